@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# What every scenario can use. A scenario file defines functions named test_<claim>. t/run calls
+# each in an empty scratch folder, under `set -euo pipefail`, with the built tools first in PATH,
+# ROOT naming the checkout and BUILD the build folder.
+
+fail() {
+    printf 'FAILED: %s\n' "$*" >&2
+    exit 1
+}
+
+skip() {
+    printf '%s\n' "$*" >&2
+    exit 77
+}
+
+# expect_equal ACTUAL EXPECTED [WHAT]
+expect_equal() {
+    [[ $1 == "$2" ]] || fail "${3:-value}: got '$1', expected '$2'"
+}
+
+# expect_status STATUS COMMAND...: leaves the command's output in the files out and err.
+expect_status() {
+    local expected=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [[ $status == "$expected" ]] || fail "$* ended with $status, expected $expected: $(cat err)"
+}
+
+# expect_text FILE TEXT
+expect_text() {
+    grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(head -c 2000 "$1")"
+}
+
+expect_empty() {
+    [[ ! -s $1 ]] || fail "$1 is not empty: $(head -c 2000 "$1")"
+}
+
+# expect_json FILE FILTER EXPECTED: the jq filter's compact, raw output is EXPECTED.
+expect_json() {
+    expect_equal "$(jq -cr "$2" "$1")" "$3" "$2"
+}
