@@ -1,0 +1,37 @@
+/* The subcommands, and what they share. Adding one takes a file here and a row in main.c. */
+#ifndef QOSPROF_CMD_COMMAND_H
+#define QOSPROF_CMD_COMMAND_H
+
+#include "analysis/lib/base/error.h"
+#include "analysis/lib/base/options.h"
+
+enum status {
+    STATUS_OK = 0,
+    STATUS_CHECK_FAILED = 1,
+    STATUS_BAD_INPUT = 2,
+};
+
+struct command {
+    struct usage usage;
+    /* argv[0] is the command's name. Returns the exit status; main then checks standard output. */
+    int (*run)(char **argv);
+};
+
+extern const struct command loops_command;
+extern const struct command record_command;
+extern const struct command report_command;
+extern const struct command explore_command;
+
+/* Parses the command line. Returns false if the command is over, having printed help or a mistake,
+ * freed `operands` and set `status`. */
+bool command_parse(const struct command *command, char **argv, void *settings,
+                   struct strings *operands, int *status);
+
+/* Prints "qosprof: " and one line on standard error, with control characters made harmless. */
+void command_note(const char *format, ...) PRINTF_LIKE(1);
+
+/* Both print as command_note does and return STATUS_BAD_INPUT. The second points to --help. */
+int command_fail(const struct error *error);
+int command_misused(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

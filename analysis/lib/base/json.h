@@ -1,0 +1,59 @@
+/* Reading and printing the project's JSON documents, over jansson. */
+#ifndef QOSPROF_BASE_JSON_H
+#define QOSPROF_BASE_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "analysis/lib/base/error.h"
+
+enum {
+    DOCUMENT_LIMIT_BYTES = 1 << 29
+};
+
+/* Loads an object whose `format` is the given one and whose `version` is from 1 to `version`. A
+ * UTF-8 byte-order mark is skipped. Anything else is refused by what it is: UTF-16, a program, a
+ * compressed file, another of our formats. The caller releases the result with json_decref. */
+json_t *document_load(const char *path, const char *format, int version, struct error *error);
+
+/* A new object with `format` and `version`. */
+json_t *document_new(const char *format, int version);
+
+/* Prints an object with one member a line, in the order of insertion; a member that is an array
+ * gets one element a line. Write errors stay in the stream. */
+void document_print(const json_t *document, FILE *out);
+
+/* The same, replacing a file as output_open does. */
+bool document_save(const json_t *document, const char *path, struct error *error);
+
+/* The same layout a piece at a time, for documents too large to build first. Values are stolen. */
+struct printer {
+    FILE *out;
+    bool array_is_empty;
+};
+
+void printer_begin(struct printer *printer, FILE *out, const char *format, int version);
+void printer_member(struct printer *printer, const char *key, json_t *value);
+void printer_begin_array(struct printer *printer, const char *key);
+void printer_element(struct printer *printer, json_t *value);
+void printer_end_array(struct printer *printer);
+void printer_end(struct printer *printer);
+
+/* Constructors that never return NULL, which jansson would take as "leave the member out". */
+
+/* NULL becomes null, and bytes that are not UTF-8 become U+FFFD. */
+json_t *json_text(const char *string);
+
+/* Printed with up to 15 digits. NaN and the infinities become null. */
+json_t *json_double(double number);
+json_t *json_rounded(double number, int decimals);
+
+/* An integer, or from 2^63 the nearest double. */
+json_t *json_count(uint64_t number);
+
+/* "a string", "an array"... for messages; "nothing" for NULL. */
+const char *json_kind(const json_t *value);
+
+#endif

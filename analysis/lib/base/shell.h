@@ -1,0 +1,16 @@
+/* Words as a shell reads and finds them. The caller frees every result. */
+#ifndef QOSPROF_BASE_SHELL_H
+#define QOSPROF_BASE_SHELL_H
+
+/* One word that a shell reads back as `word`, quoted only if it needs to be. A word with control
+ * characters uses $'...' (bash, zsh, POSIX 2024), so the result is also safe to print. */
+char *shell_quote(const char *word);
+
+/* The words of a NULL-terminated list, quoted and joined by spaces. */
+char *shell_join(char *const *words);
+
+/* The file that a shell would run: `name` itself if it has a slash, otherwise the first executable
+ * of that name in PATH, or NULL. */
+char *shell_find(const char *name);
+
+#endif

@@ -1,0 +1,53 @@
+/* Growing strings, lists of strings, and users' text made fit to print. */
+#ifndef QOSPROF_BASE_TEXT_H
+#define QOSPROF_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "analysis/lib/base/error.h"
+
+/* Starts as {0}. After any append, `data` is NUL-terminated. Free it with free(text.data). */
+struct text {
+    char *data;
+    size_t length;
+    size_t capacity;
+};
+
+void text_append(struct text *text, const char *string);
+void text_append_bytes(struct text *text, const char *bytes, size_t length);
+void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+
+/* Hands the string, never NULL, to the caller and leaves the text empty. */
+char *text_take(struct text *text);
+
+/* Starts as {0} and owns its strings. Once it has any, items[count] is NULL, as exec wants. */
+struct strings {
+    char **items;
+    size_t count;
+};
+
+void strings_add(struct strings *list, const char *string);
+void strings_add_owned(struct strings *list, char *string);
+bool strings_contain(const struct strings *list, const char *string);
+void strings_free(struct strings *list);
+
+bool starts_with(const char *string, const char *prefix);
+
+/* The part of a path after its last slash. */
+const char *base_name(const char *path);
+
+/* The length of the well-formed UTF-8 character at `string`, or 0 if there is none. */
+size_t utf8_length(const char *string);
+
+/* The caller frees what these return. */
+
+/* A copy that cannot steer a terminal: control characters, direction overrides and bytes that are
+ * not UTF-8 become \xNN. */
+char *printable(const char *string);
+
+/* 1234567 as "1,234,567". */
+char *with_commas(uint64_t number);
+
+#endif
