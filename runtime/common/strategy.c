@@ -1,0 +1,43 @@
+#include "runtime/common/strategy.h"
+
+#include "runtime/common/text.h"
+#include "runtime/include/qosprof-reasons.h"
+
+#include <string.h>
+
+static const char *const strategy_names[QOSPROF_STRATEGY_COUNT] = {
+    [QOSPROF_SAMPLE] = "sample",
+    [QOSPROF_TRUNCATE] = "truncate",
+    [QOSPROF_TRUNCATE_START] = "truncate-start",
+    [QOSPROF_RANDOM] = "random",
+};
+
+#define REASON_ROW(id, name, sentence) {name, sentence},
+static const struct {
+    const char *name;
+    const char *sentence;
+} reasons[] = {QOSPROF_REASONS(REASON_ROW)};
+
+const char *strategy_name(enum qosprof_strategy strategy)
+{
+    return strategy_names[strategy];
+}
+
+bool strategy_parse(const char *text, size_t length, enum qosprof_strategy *strategy)
+{
+    for (int i = 0; i < QOSPROF_STRATEGY_COUNT; i++) {
+        if (span_is((struct span){text, length}, strategy_names[i])) {
+            *strategy = (enum qosprof_strategy)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *reason_sentence(const char *name)
+{
+    for (size_t i = 0; i < sizeof reasons / sizeof *reasons; i++)
+        if (strcmp(name, reasons[i].name) == 0)
+            return reasons[i].sentence;
+    return "the plugin gave a reason that this version of QoSProf does not know";
+}

@@ -1,0 +1,21 @@
+/* The names that users see for strategies, and for the reasons why a loop lacks one. */
+#ifndef QOSPROF_COMMON_STRATEGY_H
+#define QOSPROF_COMMON_STRATEGY_H
+
+#include "runtime/include/qosprof-abi.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define STRATEGY_ALL ((1u << QOSPROF_STRATEGY_COUNT) - 1)
+#define STRATEGY_CHOICES "sample, truncate, truncate-start or random"
+
+const char *strategy_name(enum qosprof_strategy strategy);
+
+/* Ignores letter case. Returns false if the text names no strategy. */
+bool strategy_parse(const char *text, size_t length, enum qosprof_strategy *strategy);
+
+/* The sentence for a name from qosprof-reasons.h; a general one for a name it does not list. */
+const char *reason_sentence(const char *name);
+
+#endif

@@ -1,0 +1,32 @@
+/* Pieces of text, read the same way in every locale and without touching errno. */
+#ifndef QOSPROF_COMMON_TEXT_H
+#define QOSPROF_COMMON_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Part of someone else's string. It need not end in a NUL. */
+struct span {
+    const char *text;
+    size_t length;
+};
+
+struct span span_of(const char *text);
+
+/* Without the spaces, tabs and line ends at either end. */
+struct span span_trim(struct span span);
+
+/* Whether the span is this lower-case word, in any letter case. */
+bool span_is(struct span span, const char *word);
+
+/* Whether the span is one or more decimal digits. */
+bool span_is_digits(struct span span);
+
+/* Reads a span that is all digits, in base 10 or 16. False if it is not, or passes 2^64 - 1. */
+bool span_to_number(struct span span, unsigned base, uint64_t *number);
+
+/* What follows the last slash. */
+const char *path_base_name(const char *path);
+
+#endif

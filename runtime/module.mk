@@ -1,0 +1,2 @@
+# What analysis compiles too.
+COMMON_SOURCES := $(wildcard runtime/common/*.c)
