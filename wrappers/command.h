@@ -1,0 +1,36 @@
+/* What a compiler's command line asks for. Never fails: a line that GCC will refuse needs nothing
+ * added, so that GCC's own message is the one that the user sees. */
+#ifndef QOSPROF_WRAPPERS_COMMAND_H
+#define QOSPROF_WRAPPERS_COMMAND_H
+
+#include "wrappers/util.h"
+
+#define OWN_OPTION_PREFIX "--qosprof-"
+
+enum plugin_need {
+    PLUGIN_NONE,
+    PLUGIN_IF_BUILT, /* a link: GCC compiles any -flto object in it, without being asked */
+    PLUGIN_REQUIRED,
+};
+
+enum runtime_need {
+    RUNTIME_NONE,
+    RUNTIME_SHARED,
+    RUNTIME_STATIC,
+    RUNTIME_OTHER_ABI, /* a link, such as -m32, that the runtime does not fit */
+};
+
+struct command {
+    struct words arguments;   /* for the compiler: the user's, less our own options */
+    struct words own_options; /* NAME[=VALUE] of each --qosprof-NAME[=VALUE] */
+    bool needs_headers;
+    enum plugin_need plugin;
+    enum runtime_need runtime;
+};
+
+/* arguments has no program name. Reads the response files that it names. */
+struct command command_classify(const struct words *arguments);
+
+void command_free(struct command *command);
+
+#endif
