@@ -22,18 +22,51 @@ ALL :=
 UNIT_TESTS :=
 
 .DELETE_ON_ERROR:
-.PHONY: all check clean
+.PHONY: all check clean demo install lint test
 all:
 
+CHECK_PACKAGES = CC='$(CC)' CXX='$(CXX)' CPPFLAGS='$(subst ','\'',$(CPPFLAGS))' \
+	scripts/packages check build
+
+# Four goals have to work before the compiler is there, so they do without the modules, which run it.
+ifneq ($(filter-out clean demo lint test,$(or $(MAKECMDGOALS),all)),)
+ifeq ($(wildcard $(OBJ)),)
+ifneq ($(shell $(CHECK_PACKAGES) && echo present),present)
+$(error Cannot build without them)
+endif
+endif
 include $(wildcard plugin/module.mk runtime/module.mk wrappers/module.mk analysis/module.mk \
 	t/module.mk t/*/module.mk)
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+endif
 
 all: $(ALL)
 
 check: all $(UNIT_TESTS)
 	BUILD=$(BUILD) t/run $(UNIT_TESTS) t/scenario/*.sh
 
+# Through the environment, a folder's name needs no quoting.
+PREFIX ?= /usr/local
+install: export DESTINATION = $(DESTDIR)$(PREFIX)
+install: all
+	scripts/install $(BUILD) "$$DESTINATION"
+
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+test:
+	@scripts/packages install build examples test
+	@scripts/photo --fetch $(BUILD) >/dev/null
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent check
+
+demo:
+	@scripts/packages install build examples
+	@echo 'Building QoSProf in $(BUILD)/'
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
+	@scripts/demo $(BUILD)
+
+lint:
+	@scripts/packages install build examples test lint
+	@scripts/lint
+
 clean:
 	rm -rf $(BUILD)
-
--include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

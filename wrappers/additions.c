@@ -19,9 +19,9 @@ static void add_plugin(struct words *line, const struct command *command, const 
         for (size_t i = 0; i < command->own_options.count; i++)
             words_take(line, format("-fplugin-arg-qosprof-%s", command->own_options.items[i]));
     } else if (command->plugin == PLUGIN_REQUIRED) {
-        fatal("there is no plugin for GCC %u on %s: '%s' is missing; build and install one from "
-              "QoSProf's source with 'make install CC=gcc-%u CXX=g++-%u'",
-              gcc->major, gcc->target, plugin, gcc->major, gcc->major);
+        fatal("there is no plugin for GCC %u on %s: '%s' is missing; build it in QoSProf's source "
+              "with 'make plugin PLUGIN_GCC=%s-gcc-%u', or that GCC's own name",
+              gcc->major, gcc->target, plugin, gcc->target, gcc->major);
     }
     free(plugin);
 }

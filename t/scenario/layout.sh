@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# The includes run one way:
+#
+#   plugin -> ABI headers <- runtime;  analysis/cmd -> analysis/lib -> runtime/common <- runtime
+
+shopt -s extglob
+
+# may_include FILE HEADER
+may_include() {
+    case $1:$2 in
+    plugin/*:plugin/* | plugin/*:runtime/include/qosprof-@(abi|reasons).h) ;;
+    wrappers/*:wrappers/*) ;;
+    runtime/include/*:runtime/include/*) ;;
+    runtime/include/*) return 1 ;;
+    runtime/common/*:runtime/@(common|include)/*) ;;
+    runtime/common/*) return 1 ;;
+    runtime/*:runtime/*) ;;
+    analysis/*:analysis/lib/* | analysis/*:runtime/@(common|include)/*) ;;
+    analysis/lib/*) return 1 ;;
+    analysis/*:analysis/*) ;;
+    *) return 1 ;;
+    esac
+}
+
+# Prints "FILE HEADER" for each include, in the tree at $1, that goes against the arrows.
+wrong_includes() (
+    cd "$1" || exit
+    grep -rHE '^\s*#\s*include' --include='*.[ch]' --include='*.cc' plugin runtime analysis wrappers |
+        sed -E 's/:[^"<]*["<]([^">]*).*/ \1/' | while read -r file name; do
+        for header in "${file%/*}/$name" "$name" "runtime/include/$name"; do
+            [[ -f $header ]] || continue
+            header=$(realpath --relative-to=. "$header")
+            may_include "$file" "$header" || echo "$file $header"
+            break
+        done
+    done
+)
+
+test_includes_run_one_way() {
+    expect_equal "$(wrong_includes "$ROOT")" ""
+}
+
+test_an_include_against_the_arrows_is_noticed() {
+    mkdir -p plugin runtime/common analysis/{cmd,lib} wrappers
+    touch runtime/tree.h runtime/common/entry.h analysis/cmd/command.h
+    echo '#include "runtime/tree.h"' >plugin/pass.cc
+    echo '#include "../tree.h"' >runtime/common/entry.c
+    printf '#include <%s>\n' analysis/cmd/command.h runtime/common/entry.h >analysis/lib/load.c
+    expect_equal "$(wrong_includes . | sort)" "analysis/lib/load.c analysis/cmd/command.h
+plugin/pass.cc runtime/tree.h
+runtime/common/entry.c runtime/tree.h"
+}
+
+test_the_runtime_needs_only_libc() {
+    expect_equal "$(readelf -d "$BUILD/lib/libqosprof.so" |
+        sed -n '/ld-linux/d; s/.*NEEDED.*\[\(.*\)\]/\1/p')" libc.so.6
+}
+
+test_analysis_does_not_link_the_runtime() {
+    nm "$BUILD/bin/qosprof" >symbols
+    expect_text symbols ' T main'
+    expect_equal "$(grep -c __qosprof_ symbols)" 0
+}
