@@ -1,0 +1,82 @@
+/* h only ever changes by a multiplication, so it is never a position. No action moves its variable
+ * by more than 4, which keeps a nest of three loops within the arrays. */
+#include "t/differential/generator/action.h"
+
+#include "t/differential/generator/choose.h"
+
+#define READER .type = "const unsigned char *", .start = "src"
+#define WRITER .type = "unsigned char *", .start = "out"
+#define WORD_WRITER .type = "unsigned *", .start = "words"
+#define NUMBER(name) .type = (name), .start = "0"
+
+static const struct action positions[] = {
+    {"*v#++ = $V + 1;", WRITER, .amount = "1"},
+    {"*v#++ = $V * 3 + 1;", WORD_WRITER, .amount = "1"},
+    {"*--v# = h + $V;", WORD_WRITER, .amount = "-1"},
+    {"*v#++ = $V; *v#++ = h;", WRITER, .amount = "2"},
+    {"v#[0] += $V; v#[1] ^= 5; v# += $S;", WORD_WRITER, .amount = "$S"},
+    {"h = h * 31 + *v#; v# += $S;", READER, .amount = "$S"},
+    {"v# += 3; h = h * 31 + *v#; v#--;", READER, .amount = "2"},
+    {"h = mix(h, *v#); v# = &v#[4];", READER, .amount = "4"},
+    {"if ($C) h = h * 31 + *v#; v#++;", READER, .amount = "1"},
+    {"if ($C) *v#++ = 1; else { *v# = 2; v# += 1; }", WRITER, .amount = "1"},
+    {"if ($C) { *v# = 1; v# += $S; } else v# += $S;", WORD_WRITER, .amount = "$S"},
+    {"switch ($V % 3) { case 0: *v#++ = 7; break; case 1: v#++; break; default: *v#++ = 9; }",
+     WRITER, .amount = "1"},
+    {"words[v#++] = $V + 1;", NUMBER("int"), .amount = "1"},
+    {"out[++v#] = $V + 1;", NUMBER("size_t"), .amount = "1"},
+    {"words[v#] += $V; v# -= $S;", NUMBER("long"), .amount = "-$S"},
+    {"{ int next = v# + 2; words[v#] = next; v# = next; }", NUMBER("int"), .amount = "2"},
+    {"h = h * 31 + src[v#]; v# += 3;", .type = "unsigned char", .start = "240", .amount = "3"},
+    {"h = h * 31 + src[v#--];", .type = "signed char", .start = "-120", .amount = "-1"},
+    {"h = h * 31 + v#; v# += $S;", .type = "short", .start = "32760", .amount = "$S"},
+    {"h = h * 31 + v#; v# -= $S + 1;", NUMBER("unsigned"), .amount = "-($S + 1)"},
+};
+
+static const struct action others[] = {
+    /* Steps that make no position. */
+    {"if ($C) *v#++ = $V + 1;", WRITER},
+    {"if ($C) words[v#++] = h;", NUMBER("int")},
+    {"if ($C) *v#++ = 1; else v# += 2;", WORD_WRITER},
+    {"h = h * 31 + *v#; v# += 1 + $C;", READER},
+    {"out[v#] += $V; v# = (v# + 1) & 7;", NUMBER("int")},
+    {"v# = v# * 3 + 1; h = h * 31 + v#;", NUMBER("unsigned")},
+    {"v# += 0.5; h = h * 31 + (unsigned)v#;", NUMBER("double")},
+    {.code = "h = h * 31 + ticks++;"},
+    /* Tallies. */
+    {"v#++;", NUMBER("int")},
+    {"v# += $S;", NUMBER("long")},
+    {"v# -= 2;", NUMBER("unsigned char")},
+    {"v#++; v# += 2;", NUMBER("unsigned")},
+    {"v#++;", READER},
+    {"if ($C) v#++;", NUMBER("int")},
+    /* Sums and stores, many of which vectorise. */
+    {"v# += src[$X];", NUMBER("int")},
+    {"v# += $V;", NUMBER("unsigned long")},
+    {"v# += src[$X] * 0.25;", NUMBER("double")},
+    {"if (src[$X] > v#) v# = src[$X];", NUMBER("int")},
+    {.code = "words[$X] += src[$X] + 1;"},
+    {.code = "out[$X] = 7;"},
+    {.code = "out[$X] = src[$X];"},
+    /* Checksums. */
+    {.code = "h = h * 31 + $V;"},
+    {.code = "h = mix(h, $V);"},
+    {.code = "h = h * 31 + opaque($V);"},
+    {.code = "switch ($V % 5) { case 0: h *= 3; break; case 1: h *= 5; case 3: h = h * 7 + 1; }"},
+    {.code = "do { h = h * 31 + $V; if ($C) break; h *= 3; } while (0);"},
+};
+
+static const struct action cxx_actions[] = {
+    {.code = "Guard guard#($V);"},
+    {.code = "h = h * 31 + Guard($V).value;"},
+    {.code = "std::vector<unsigned> copy#(2, $V); h = h * 31 + copy#[1];"},
+    {.code = "auto add# = [&h](unsigned x) { h = h * 31 + x; }; add#($V);"},
+    {"h = [=] { return h * 31 + *v#; }(); v#++;", READER, .amount = "1"},
+};
+
+const struct action *choose_action(bool cxx)
+{
+    if (cxx && percent(20))
+        return &ONE_OF(cxx_actions);
+    return percent(45) ? &ONE_OF(positions) : &ONE_OF(others);
+}

@@ -1,0 +1,319 @@
+/* A loop comes out like this, where the marked lines are the oracle's alone:
+ *
+ *     {
+ *         setup
+ *   +     struct execution e = begin_loop("f@1", trips);
+ *         head {
+ *   +         if (skip_iteration(&e)) { advance the positions; continue; }
+ *             body
+ *         } tail
+ *     }
+ *
+ * The generator knows the positions because it wrote the steps, and the oracle finds `trips` by
+ * running the loop's header on copies of its variables. Neither analyses any code. */
+#include "t/differential/generator/loop.h"
+
+#include "t/differential/generator/action.h"
+#include "t/differential/generator/choose.h"
+#include "t/differential/generator/shape.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    MAX_STATEMENTS = 3,
+    MAX_MOVERS = 64
+};
+
+/* A variable that every iteration steps. */
+struct mover {
+    const char *name;
+    const char *start;
+    const char *amount; /* null if it varies with the loop's counter, which makes no position */
+};
+
+enum extent {
+    FIXED,      /* the same trip count throughout the function */
+    TRIANGULAR, /* set by the parent's counter */
+    ERRATIC,    /* set by the data */
+};
+
+struct loop {
+    struct function *function;
+    struct loop *parent;
+    int depth;
+    struct shape shape;
+    struct names names;
+    enum extent extent;
+    const char *last_step; /* the shape's step, where it ends the body */
+    bool may_have_continued;
+    bool breaks;  /* the body can end the loop, and go on in the parent's body */
+    bool escapes; /* the body can end the loop and the parent too */
+    struct mover movers[MAX_MOVERS];
+    int mover_count;
+};
+
+static void add_loop(struct loop *loop, const char *first_statement, bool always_runs);
+
+static void add_code(struct loop *loop, const char *template)
+{
+    add_line(&loop->function->code, expand(&loop->names, template));
+}
+
+static const char *choose_step(const struct function *function)
+{
+    const char *steps[] = {"1", "2", "3", "st", "st", format("%sstep", function->members)};
+    return ONE_OF(steps);
+}
+
+/* A step that a continue can bypass is not made on every iteration. */
+static void add_mover(struct loop *loop, struct mover mover)
+{
+    assert(loop->mover_count < MAX_MOVERS);
+    if (!loop->may_have_continued)
+        loop->movers[loop->mover_count++] = mover;
+}
+
+static void declare(struct function *function, const char *type, const struct mover *variable)
+{
+    bool is_pointer = strchr(type, '*');
+    add_line(&function->declarations,
+             format("%s%s%s = %s;", type, is_pointer ? "" : " ", variable->name, variable->start));
+    add_result(function,
+               is_pointer ? format("%s - %s", variable->name, variable->start) : variable->name);
+}
+
+/* ---- Statements ---- */
+
+static void add_action(struct loop *loop)
+{
+    struct function *function = loop->function;
+    const struct action *action = choose_action(function->output->cxx);
+    struct names names = loop->names;
+    names.number = ++function->last_number;
+    names.step = choose_step(function);
+    add_line(&function->code, expand(&names, action->code));
+
+    struct mover variable = {expand(&names, "v#"), action->start, expand(&names, action->amount)};
+    if (action->type)
+        declare(function, action->type, &variable);
+    if (action->amount)
+        add_mover(loop, variable);
+}
+
+static void add_continue(struct loop *loop)
+{
+    const char *jump = format("%s continue;", loop->last_step);
+    add_code(loop, percent(70) ? format("if ($C) { %s }", jump)
+                               : format("switch ((int)$C) { case 0: break; default: %s }", jump));
+    loop->may_have_continued = true;
+}
+
+/* Jumps to just after the target, which is the loop or one around it, or out of all if null. */
+static void add_jump(struct loop *loop, struct loop *target, const char *jump)
+{
+    add_code(loop, format("if ($R) %s", jump));
+    for (; loop != target; loop = loop->parent)
+        loop->escapes = true;
+    if (target)
+        target->breaks = true;
+}
+
+static void add_exit(struct loop *loop)
+{
+    if (loop->function->catches && percent(50)) {
+        add_jump(loop, NULL, "throw h + $V;");
+    } else if (percent(50)) {
+        add_jump(loop, loop, "break;");
+    } else if (percent(40)) {
+        struct loop *target = loop->parent ? loop->parent : loop;
+        add_jump(loop, target, expand(&target->names, "goto after#;"));
+    } else {
+        add_jump(loop, NULL, percent(50) ? "goto done;" : "return h + $V;");
+    }
+}
+
+/* The inner loop reads a row, and this loop then moves on to the next. */
+static void add_row_loop(struct loop *loop, struct loop *inner)
+{
+    struct function *function = loop->function;
+    struct mover row = {format("row%d", ++function->last_number), "src", NULL};
+    row.amount = choose_step(function);
+    declare(function, "const unsigned char *", &row);
+    add_loop(inner, format("h = h * 31 + %s[$X];", row.name), true);
+    add_code(loop, format("%s += %s;", row.name, row.amount));
+    add_mover(loop, row);
+}
+
+static void add_inner_loop(struct loop *loop)
+{
+    struct loop inner = {.function = loop->function, .parent = loop, .depth = loop->depth + 1};
+    if (percent(25)) {
+        add_row_loop(loop, &inner);
+    } else if (percent(15)) {
+        add_code(loop, "if ($C)");
+        add_loop(&inner, NULL, false);
+    } else {
+        add_loop(&inner, NULL, true);
+    }
+}
+
+static void add_statement(struct loop *loop)
+{
+    bool may_nest = loop->depth + 1 < MAX_DEPTH;
+    if (may_nest && percent(loop->depth == 0 ? 30 : 18))
+        add_inner_loop(loop);
+    else if (may_nest && !loop->function->is_helper && percent(7))
+        add_code(loop, format("h = %s(n0, n1, n2, st, s, h + $V);", write_helper(loop->function)));
+    else if (percent(12))
+        add_exit(loop);
+    else if (!loop->shape.closing && percent(8))
+        add_continue(loop);
+    else
+        add_action(loop);
+}
+
+static void add_body(struct loop *loop, const char *first_statement)
+{
+    bool step_first = percent(30);
+    loop->last_step = loop->shape.step && !step_first ? loop->shape.step : "";
+    add_code(loop, loop->shape.opening);
+    add_code(loop, step_first ? loop->shape.step : NULL);
+    add_code(loop, first_statement);
+    for (int count = 1 + below(MAX_STATEMENTS); count > 0; count--)
+        add_statement(loop);
+    add_code(loop, loop->last_step);
+    add_code(loop, loop->shape.closing);
+}
+
+/* ---- What the oracle does ---- */
+
+/* An expression for the trip count. Its declarations hide the loop's own variables. */
+static const char *count_trips(const struct loop *loop)
+{
+    const struct shape *shape = &loop->shape;
+    const struct names *names = &loop->names;
+    if (shape->promise > WALKED)
+        return "-1";
+    return format("({ long trips = 0; %s %s %s { trips++; %s } %s trips; })",
+                  expand(names, shape->variables), expand(names, shape->setup),
+                  expand(names, shape->head), expand(names, shape->step),
+                  expand(names, shape->tail));
+}
+
+static const char *skip_statement(const struct loop *loop)
+{
+    const char *advance = expand(&loop->names, loop->shape.step);
+    for (const struct mover *mover = loop->movers; mover < loop->movers + loop->mover_count;
+         mover++)
+        if (mover->amount)
+            advance = format("%s %s += %s;", advance, mover->name, mover->amount);
+    return format("if (skip_iteration(&e%d)) { %s continue; }", loop->names.number, advance);
+}
+
+/* Decides what each of the loop's movers is to the parent. It is a position there if the loop is
+ * counted and always runs to its end, and none if the data decides how far it goes. Between those
+ * lie amounts that never vary but that a compiler cannot be asked to foresee. The rules do not
+ * settle these, so such a mover is reset before the loop, which makes it no position. */
+static void pass_movers_out(const struct loop *loop, struct line *resets, bool always_runs)
+{
+    bool foreseeable = loop->shape.promise == COUNTED && !loop->shape.calls && !loop->escapes;
+    if (!loop->parent || !always_runs)
+        return;
+    for (int i = 0; i < loop->mover_count; i++) {
+        struct mover mover = loop->movers[i];
+        if (!foreseeable || !mover.amount || percent(15)) {
+            resets->text = format("%s%s = %s; ", resets->text, mover.name, mover.start);
+        } else if (!loop->breaks && loop->extent != ERRATIC) {
+            mover.amount =
+                loop->extent == FIXED ? format("%s * %s", count_trips(loop), mover.amount) : NULL;
+            add_mover(loop->parent, mover);
+        }
+    }
+}
+
+/* Returns the loop's name. */
+static const char *write_promise(const struct loop *loop)
+{
+    static const char *const strategies[] = {
+        [COUNTED] = "random,sample,truncate,truncate-start random,sample,truncate,truncate-start",
+        [WALKED] = "random,sample random,sample,truncate,truncate-start",
+        [SAMPLED] = "random,sample random,sample",
+        [REFUSED] = "- -",
+    };
+    struct function *function = loop->function;
+    const char *name = format("%s@%d", function->name, ++function->loop_count);
+    fprintf(function->output->promises, "%s %s\n", name, strategies[loop->shape.promise]);
+    return name;
+}
+
+/* ---- The loop ---- */
+
+static const char *choose_trips(struct loop *loop)
+{
+    static const char *const constants[] = {"0", "1", "2", "4", "4", "16", "32"};
+    if (loop->parent && !loop->shape.fixed && percent(20)) {
+        loop->extent = percent(60) ? TRIANGULAR : ERRATIC;
+        const char *source = loop->extent == TRIANGULAR ? "$V" : "(h = h * 33 + $V)";
+        add_code(loop, format("int m# = %s %% 5;", expand(&loop->parent->names, source)));
+        return expand(&loop->names, "m#");
+    }
+    if (percent(20))
+        return constants[below(loop->depth == 0 ? LENGTH(constants) : 5)];
+    return format("%sn%d", percent(25) ? loop->function->members : "", loop->depth);
+}
+
+static void choose_names(struct loop *loop)
+{
+    struct names *names = &loop->names;
+    names->number = ++loop->function->last_number;
+    names->trips = choose_trips(loop);
+    names->step = choose_step(loop->function);
+    const char *value = expand(names, loop->shape.value);
+    names->value = format("(unsigned)(%s)", value);
+    names->index = loop->shape.small ? value : format("%s & 255", names->value);
+}
+
+/* The variables are the block's, and perhaps read just after the loop, or the function's. */
+static const char *place_variables(struct loop *loop)
+{
+    const struct shape *shape = &loop->shape;
+    if (shape->after && percent(50)) {
+        add_line(&loop->function->declarations, expand(&loop->names, shape->variables));
+        add_result(loop->function, expand(&loop->names, shape->after));
+        return NULL;
+    }
+    add_code(loop, shape->variables);
+    return shape->after && percent(50) ? format("h = h * 31 + (%s);", shape->after) : NULL;
+}
+
+static void add_loop(struct loop *loop, const char *first_statement, bool always_runs)
+{
+    struct listing *code = &loop->function->code;
+    loop->shape = choose_shape(loop->function->output->cxx);
+    const char *name = write_promise(loop);
+
+    open_block(code, "");
+    choose_names(loop);
+    struct line *resets = add_line(code, "");
+    const char *read_after = place_variables(loop);
+    add_code(loop, loop->shape.setup);
+    add_oracle_line(code, format("struct execution e%d = begin_loop(\"%s\", %s);",
+                                 loop->names.number, name, count_trips(loop)));
+    open_block(code, expand(&loop->names, loop->shape.head));
+    struct line *skip = add_oracle_line(code, "");
+    add_body(loop, first_statement);
+    close_block(code, expand(&loop->names, loop->shape.tail));
+    add_code(loop, loop->breaks ? "after#:;" : NULL);
+    add_code(loop, read_after);
+    close_block(code, "");
+
+    skip->text = skip_statement(loop);
+    pass_movers_out(loop, resets, always_runs);
+}
+
+void add_nest(struct function *function, int depth)
+{
+    struct loop loop = {.function = function, .depth = depth};
+    add_loop(&loop, NULL, true);
+}
