@@ -11,3 +11,9 @@ $(GENERATOR): $(GENERATOR_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 check: $(GENERATOR)
+
+SEEDS ?= 100 119
+
+.PHONY: test-differential
+test-differential: all $(GENERATOR)
+	@BUILD=$(BUILD) t/differential/soak $(SEEDS)

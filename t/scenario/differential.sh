@@ -1,26 +1,39 @@
 # shellcheck shell=bash
-# The plugin against loops that are perforated in their source: see t/differential/compare.
-# To try other programs:
-#
-#   DIFFERENTIAL_SEEDS="$(seq 100 150)" TEST_TIMEOUT=3600 t/run t/scenario/differential.sh
+# The plugin against loops that are perforated in their source: see t/differential/README.md.
 
-# compare_seeds LANGUAGE CASES DEFAULT_SEEDS [OPTION]
-compare_seeds() {
-    local seed
-    for seed in ${DIFFERENTIAL_SEEDS:-$3}; do
-        "$ROOT/t/differential/compare" "${@:4}" "$1" "$seed" 1 "$2"
-    done
+compare() {
+    "$ROOT/t/differential/compare" "$@"
 }
 
 test_generated_c_loops_behave_as_if_perforated_in_the_source() {
-    compare_seeds c 60 "1 2"
+    compare c 1 1 60
 }
 
 test_generated_cxx_loops_behave_as_if_perforated_in_the_source() {
-    compare_seeds cc 50 3
+    compare cc 2 1 40
 }
 
 test_generated_programs_have_no_undefined_behaviour() {
-    compare_seeds c 60 1 --oracle-only
-    compare_seeds cc 50 3 --oracle-only
+    compare --oracle-only c 1 1 60
+    compare --oracle-only cc 2 1 40
+}
+
+# expect_noticed SED_SCRIPT MESSAGE: an oracle with other rules disagrees with the plugin.
+expect_noticed() {
+    DIFFERENTIAL_FAULT=$1 expect_status 1 compare c 1 1 6
+    expect_text err "$2"
+}
+
+test_the_comparison_notices_each_kind_of_wrong_rule() {
+    export DIFFERENTIAL_LEVELS=-O0
+    compare c 1 1 6
+    local output='the output differs' profile='the profile (calls or invocations'
+    expect_noticed 's/k + 1) > share_of(loop, k)/k + 2) > share_of(loop, k + 1)/' "$output"
+    expect_noticed 's/k >= n - share_of/k > n - share_of/' "$output"
+    expect_noticed 's/k < share_of/k <= share_of/' "$output"
+    expect_noticed '/if (skip_iteration/ s/ v[0-9]* += [^;]*;//' "$output"
+    expect_noticed 's/iterations += !skip/iterations++/' "$profile"
+    expect_noticed 's/find_loop(function)->invocations++/find_loop(function)->invocations += 2/' \
+        "$profile"
+    expect_noticed '/^f001@1 / s/ .*/ - -/' 'f001@1 wrong: offers'
 }

@@ -64,6 +64,10 @@ static const struct action others[] = {
     {.code = "h = h * 31 + opaque($V);"},
     {.code = "switch ($V % 5) { case 0: h *= 3; break; case 1: h *= 5; case 3: h = h * 7 + 1; }"},
     {.code = "do { h = h * 31 + $V; if ($C) break; h *= 3; } while (0);"},
+    /* Statements that make the compiler add code, or that it cannot see into. */
+    {.code = "{ int row[$V % 3 + 1]; row[0] = $V; h = h * 31 + peek(row); }"},
+    {.code = "__attribute__((cleanup(release))) unsigned held# = $V;"},
+    {.code = "h = h * 31 + $V; __asm__ volatile(\"\" : \"+r\"(h) : : \"memory\");"},
 };
 
 static const struct action cxx_actions[] = {
@@ -71,6 +75,8 @@ static const struct action cxx_actions[] = {
     {.code = "h = h * 31 + Guard($V).value;"},
     {.code = "std::vector<unsigned> copy#(2, $V); h = h * 31 + copy#[1];"},
     {.code = "auto add# = [&h](unsigned x) { h = h * 31 + x; }; add#($V);"},
+    {.code = "try { throw_if($R, h); h *= 3; } catch (unsigned caught) { h = caught * 5; }"},
+    {"try { throw_if($R, h); *v# = 1; } catch (...) { *v# = 2; } v#++;", WRITER, .amount = "1"},
     {"h = [=] { return h * 31 + *v#; }(); v#++;", READER, .amount = "1"},
 };
 

@@ -3,6 +3,8 @@
 #include "t/differential/generator/choose.h"
 #include "t/differential/generator/loop.h"
 
+#include <string.h>
+
 static void print_text(const struct output *output, const char *text)
 {
     fprintf(output->subject, "%s\n", text);
@@ -51,6 +53,7 @@ static void write_function(struct function *function, const char *heading)
     add_line(&function->declarations, "const unsigned char *src = s->src;");
     add_line(&function->declarations, "unsigned char *out = s->out;");
     add_line(&function->declarations, "unsigned *words = s->words;");
+    add_oracle_line(&function->declarations, format("count_call(\"%s\");", function->name));
     add_nests(function);
 
     print_text(output, format("%s\n{", heading));
@@ -72,7 +75,9 @@ const char *write_helper(struct function *caller)
     };
     const char *name = format("%s_helper%d", caller->case_name, ++caller->last_number);
     struct function helper = {caller->output, name, name, "s->", .is_helper = true};
-    write_function(&helper, format("%s unsigned %s(PARAMETERS)", ONE_OF(linkages), name));
+    const char *linkage = ONE_OF(linkages);
+    helper.may_recurse = !strstr(linkage, "always_inline") && percent(40);
+    write_function(&helper, format("%s unsigned %s(PARAMETERS)", linkage, name));
     return name;
 }
 
@@ -102,6 +107,17 @@ static void write_method(const struct output *output, const char *name)
                               name, name));
 }
 
+/* setjmp is in the caller, since it would leave the loops' variables undefined. */
+static void write_jumper(const struct output *output, const char *name)
+{
+    const char *jumper = format("%s_jumper", name);
+    struct function function = {output, jumper, name, .members = "s->", .may_longjmp = true};
+    write_function(&function, format("static unsigned %s(PARAMETERS)", jumper));
+    print_text(output, format("unsigned %s(PARAMETERS)\n{\n    if (setjmp(landing))\n"
+                              "        return 0;\n    return %s(ARGUMENTS);\n}",
+                              name, jumper));
+}
+
 void write_case(const struct output *output, const char *name)
 {
     print_text(output, format("\n/* begin %s */", name));
@@ -109,6 +125,8 @@ void write_case(const struct output *output, const char *name)
         write_template(output, name);
     } else if (output->cxx && percent(25)) {
         write_method(output, name);
+    } else if (!output->cxx && percent(8)) {
+        write_jumper(output, name);
     } else {
         struct function function = {output, name, name, .members = "s->"};
         write_function(&function, format("unsigned %s(PARAMETERS)", name));

@@ -18,6 +18,8 @@ struct function {
     const char *case_name; /* starts its helpers' names */
     const char *members;   /* the way to a member of struct world: "s->" or "this->" */
     bool is_helper;        /* prints nothing, and so may be pure */
+    bool may_recurse;
+    bool may_longjmp;
     bool catches;
     int loop_count;
     int last_number; /* for the names of variables and helpers */

@@ -122,7 +122,9 @@ static void add_jump(struct loop *loop, struct loop *target, const char *jump)
 static void add_exit(struct loop *loop)
 {
     if (loop->function->catches && percent(50)) {
-        add_jump(loop, NULL, "throw h + $V;");
+        add_jump(loop, NULL, percent(50) ? "throw h + $V;" : "throw_if(opaque($V) % 4, h);");
+    } else if (loop->function->may_longjmp && percent(70)) {
+        add_jump(loop, NULL, "jump_out(h + $V);");
     } else if (percent(50)) {
         add_jump(loop, loop, "break;");
     } else if (percent(40)) {
@@ -165,7 +167,9 @@ static void add_statement(struct loop *loop)
         add_inner_loop(loop);
     else if (may_nest && !loop->function->is_helper && percent(7))
         add_code(loop, format("h = %s(n0, n1, n2, st, s, h + $V);", write_helper(loop->function)));
-    else if (percent(12))
+    else if (loop->function->may_recurse && percent(30))
+        add_code(loop, format("if (n0 && $R) h = %s(0, n1, n2, st, s, h);", loop->function->name));
+    else if (percent(loop->function->may_longjmp ? 30 : 12))
         add_exit(loop);
     else if (!loop->shape.closing && percent(8))
         add_continue(loop);

@@ -4,6 +4,7 @@
 #define DIFFERENTIAL_CASES_H
 
 #include <limits.h>
+#include <setjmp.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -56,6 +57,15 @@ __attribute__((const)) int same(int value);
 /* Counts *left down. Returns what it held, and 0 once that is used up. */
 int take(int *left);
 
+/* Adds the value to ticks, and jumps to `landing`. */
+__attribute__((noreturn)) void jump_out(unsigned value);
+extern jmp_buf landing;
+
+static inline void release(const unsigned *held)
+{
+    ticks = ticks * 7 + *held;
+}
+
 static inline unsigned mix(unsigned h, unsigned value)
 {
     return (h ^ value) * 16777619U + 1;
@@ -71,6 +81,12 @@ static inline int bump(int *place)
 
 const std::vector<unsigned> &vector_of(int length);
 const std::list<unsigned> &list_of(int length);
+
+static inline void throw_if(bool condition, unsigned value)
+{
+    if (condition)
+        throw value + 1;
+}
 
 /* Leaves a trace of each construction and destruction, and of their order. */
 struct Guard {

@@ -12,6 +12,7 @@ static const struct {
 };
 
 unsigned ticks;
+jmp_buf landing;
 
 static unsigned char source[2 * REACH];
 static unsigned char bytes[2 * REACH];
@@ -53,6 +54,12 @@ int same(int value)
 int take(int *left)
 {
     return *left > 0 ? (*left)-- : 0;
+}
+
+void jump_out(unsigned value)
+{
+    ticks += value;
+    longjmp(landing, 1);
 }
 
 static void fill_inputs(void)

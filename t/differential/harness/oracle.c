@@ -104,6 +104,12 @@ struct execution begin_loop(const char *name, long trips)
     return (struct execution){loop, trips, 0};
 }
 
+/* A function is kept as a loop that never iterates. */
+void count_call(const char *function)
+{
+    find_loop(function)->invocations++;
+}
+
 /* floor(count * rate) */
 static long share_of(const struct oracle_loop *loop, long count)
 {
