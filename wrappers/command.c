@@ -182,6 +182,8 @@ struct command command_classify(const struct words *arguments)
     bool refused = scan.awaiting || scan.response_files >= RESPONSE_FILE_LIMIT;
     if (!refused && !saw(&scan, EFFECT_QUERY)) {
         command.needs_headers = scan.inputs & INPUT_PREPROCESSED;
+        command.only_preprocesses =
+            saw(&scan, EFFECT_NO_CODE) && (scan.inputs & INPUT_INSTRUMENTED);
         command.plugin = decide_plugin(&scan);
         command.runtime = decide_runtime(&scan);
     }

@@ -24,6 +24,7 @@ struct command {
     struct words arguments;   /* for the compiler: the user's, less our own options */
     struct words own_options; /* NAME[=VALUE] of each --qosprof-NAME[=VALUE] */
     bool needs_headers;
+    bool only_preprocesses; /* source that the plugin would otherwise have seen */
     enum plugin_need plugin;
     enum runtime_need runtime;
 };

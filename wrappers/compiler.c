@@ -230,6 +230,15 @@ struct gcc_identity compiler_identify(const struct compiler *compiler)
     return identity;
 }
 
+void compiler_refuse_clang(const struct compiler *compiler)
+{
+    char version[256];
+
+    ask(compiler, "--version", version, sizeof(version));
+    if (strstr(version, "clang version"))
+        fatal("'%s' is %s; expected a GCC", compiler->program.items[0], version);
+}
+
 void compiler_exec(const struct compiler *compiler, const struct words *arguments)
 {
     struct words line = {0};

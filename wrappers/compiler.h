@@ -22,6 +22,9 @@ struct compiler compiler_find(const char *wrapper_name);
 /* Starts no process where the compiler's real name tells, as on Debian; otherwise asks it. */
 struct gcc_identity compiler_identify(const struct compiler *compiler);
 
+/* Clang answers GCC's queries, and would otherwise pass for a GCC that lacks a plugin. */
+void compiler_refuse_clang(const struct compiler *compiler);
+
 /* Reads a name such as x86_64-linux-gnu-gcc-12. */
 bool gcc_identity_from_name(const char *name, struct gcc_identity *identity);
 

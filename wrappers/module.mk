@@ -5,7 +5,11 @@ WRAPPER_LINKS := $(addprefix $(BIN)/,q++ qosprof-gcc qosprof-g++)
 WRAPPER_FLAGS = $(C_FLAGS) -DQOSPROF_TARGET='"$(shell $(CC) -dumpmachine)"'
 WRAPPER_TEST_SOURCES := $(wildcard t/unit/wrappers/*.c) $(filter-out %/main.c,$(WRAPPER_SOURCES))
 
-ALL += $(BIN)/qcc $(WRAPPER_LINKS)
+# The runtime's headers and shared library, again, in folders that hold nothing else.
+PRIVATE_LINKS := $(patsubst $(BUILD)/%,$(LIB)/qosprof/%,\
+	$(filter $(INCLUDE)/%.h $(LIB)/libqosprof.so $(LIB)/libqosprof.so.%,$(ALL)))
+
+ALL += $(BIN)/qcc $(WRAPPER_LINKS) $(PRIVATE_LINKS) $(LIB)/qosprof/ccache-stamp.h
 UNIT_TESTS += $(BUILD)/t/wrappers $(BUILD)/t/wrappers-sanitized
 
 $(OBJ)/wrappers/plain/%.o: %.c
@@ -16,7 +20,16 @@ $(OBJ)/wrappers/sanitized/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(WRAPPER_FLAGS) $(SANITIZE) -c $< -o $@
 
-$(BIN)/qcc: $(WRAPPER_SOURCES:%.c=$(OBJ)/wrappers/plain/%.o)
+$(PRIVATE_LINKS): $(LIB)/qosprof/%: | $(BUILD)/%
+	@mkdir -p $(@D)
+	ln -sf ../../../$* $@
+
+$(LIB)/qosprof/ccache-stamp.h: wrappers/ccache-stamp.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BIN)/qcc: $(WRAPPER_SOURCES:%.c=$(OBJ)/wrappers/plain/%.o) \
+	| $(PRIVATE_LINKS) $(LIB)/qosprof/ccache-stamp.h
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
