@@ -39,3 +39,14 @@ expect_empty() {
 expect_json() {
     expect_equal "$(jq -cr "$2" "$1")" "$3" "$2"
 }
+
+# run_documented FILE [HEADING]: runs the ```sh blocks of a Markdown file, or of one section of it.
+# Leaves their output in the files out and err.
+run_documented() {
+    awk -v heading="${2-}" '
+        /^```/ { runs = !inside && $0 == "```sh"; inside = !inside; next }
+        !inside && sub(/^#+ /, "") { section = $0 }
+        runs && (heading == "" || section == heading)' "$1" >documented.sh
+    [[ -s documented.sh ]] || fail "$1 has no commands${2:+ under $2}"
+    expect_status 0 bash -euo pipefail documented.sh
+}
