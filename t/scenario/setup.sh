@@ -13,7 +13,7 @@ stand_in() {
 bare_machine() {
     local tool
     stand_in bin/id "echo $1"
-    for tool in bash dirname env ln make; do
+    for tool in bash dirname env ln make tail; do
         ln -s "$(command -v "$tool")" bin/
     done
 }
@@ -35,6 +35,7 @@ test_plain_make_names_what_is_missing_and_installs_nothing() {
     expect_status 2 on_it make -C "$ROOT" BUILD="$PWD/build"
     expect_text err 'apt-get install gcc g++ '
     expect_text err libjansson-dev
+    expect_text err gcc-12-plugin-dev
     [[ ! -e calls && ! -e $ROOT/calls && ! -e build ]] || fail "make did more than name them"
 }
 
@@ -65,6 +66,14 @@ test_other_users_install_through_sudo() {
     stand_in bin/sudo 'echo -n "sudo " >>calls; exec "$@"'
     expect_status 0 on_it "$ROOT/scripts/packages" install lint
     expect_equal "$(cut -d' ' -f1,2 calls | uniq)" 'sudo apt-get'
+}
+
+test_a_failed_installation_shows_what_apt_said() {
+    bare_machine 0
+    stand_in bin/apt-get 'echo "E: no network" >&2; exit 100'
+    expect_status 1 on_it "$ROOT/scripts/packages" install lint
+    expect_text err 'apt-get could not install them'
+    expect_text err 'E: no network'
 }
 
 test_other_systems_are_told_the_names() {
