@@ -17,6 +17,9 @@ enum promise {
  * SAMPLED or REFUSED: that is how the oracle learns the trip count. */
 struct shape {
     enum promise promise;
+    bool small;            /* the value can index the arrays */
+    bool fixed;            /* the trip count does not come from $N */
+    bool calls;            /* the bound comes from a call, so an outer loop cannot foresee it */
     const char *variables; /* declarations, which may move to the top of the function */
     const char *setup;
     const char *head;
@@ -26,9 +29,6 @@ struct shape {
     const char *closing; /* ends the body; such a body has no continue */
     const char *value;   /* an integer that changes with each iteration */
     const char *after;   /* an integer, made of the variables, to read after the loop */
-    bool small;          /* the value can index the arrays */
-    bool fixed;          /* the trip count does not come from $N */
-    bool calls;          /* the bound comes from a call, so an outer loop cannot foresee it */
 };
 
 struct shape choose_shape(bool cxx);
