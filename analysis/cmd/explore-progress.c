@@ -1,0 +1,53 @@
+#include "analysis/cmd/explore.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/cmd/command.h"
+#include "analysis/lib/base/table.h"
+
+#define ERASE_LINE "\r\033[K"
+
+void progress_line_clear(struct progress_line *line)
+{
+    if (line->is_showing)
+        fputs(ERASE_LINE, stderr);
+    line->is_showing = false;
+}
+
+static void report(void *data, const char *stage, size_t done, size_t total)
+{
+    struct progress_line *line = data;
+    if (!line->is_live) {
+        if (done == 0)
+            command_note("%s", stage);
+        return;
+    }
+    fprintf(stderr, ERASE_LINE "qosprof: %s", stage);
+    if (total > 0)
+        fprintf(stderr, ": %zu of %zu runs", done, total);
+    line->is_showing = true;
+}
+
+static void remark(void *data, const char *sentence)
+{
+    progress_line_clear(data);
+    explore_note(sentence);
+}
+
+void explore_note(const char *paragraph)
+{
+    static const char prefix[] = "qosprof: ";
+    fputs(prefix, stderr);
+    print_wrapped(stderr, strlen(prefix), "%s", paragraph);
+}
+
+struct progress progress_line_start(struct progress_line *line)
+{
+    const char *terminal = getenv("TERM");
+    *line = (struct progress_line){
+        .is_live = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
+    };
+    return (struct progress){report, remark, line};
+}

@@ -1,0 +1,40 @@
+/* The parts of `qosprof explore`. */
+#ifndef QOSPROF_CMD_EXPLORE_H
+#define QOSPROF_CMD_EXPLORE_H
+
+#include "analysis/lib/base/json.h"
+#include "analysis/lib/search/search.h"
+
+/* A finished search. Borrows all that it points to. */
+struct findings {
+    char *const *command;
+    const struct search_request *request;
+    const struct search *search;
+};
+
+/* explore-json.c: the report as a document, which the caller releases. */
+json_t *explore_document(const struct findings *findings);
+
+/* explore-tables.c and explore-advice.c: the first and the second half of the report as text. */
+void explore_print_tables(const struct findings *findings, FILE *out);
+void explore_print_advice(const struct findings *findings, FILE *out);
+
+/* A loss or a bias as the text shows it: "0%", "~0%", "4.20%", "-12.5%", ">999%". */
+struct percent {
+    char text[16];
+};
+struct percent percent_of(double fraction);
+
+/* explore-progress.c: on standard error. A terminal gets one line that is kept up to date; anything
+ * else gets a line for each stage. */
+struct progress_line {
+    bool is_live;
+    bool is_showing;
+};
+struct progress progress_line_start(struct progress_line *line);
+void progress_line_clear(struct progress_line *line);
+
+/* As command_note, but wrapped. */
+void explore_note(const char *paragraph);
+
+#endif

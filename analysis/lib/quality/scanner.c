@@ -1,0 +1,172 @@
+#include "analysis/lib/quality/scanner.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_NUMBER = 1400, /* any double, written out in full; a longer run of digits is a word */
+    SHORTEST_DIGEST = 8,
+    ESCAPE = 0x1b,
+};
+
+/* 0 outside the text, on either side. */
+static unsigned char peek(struct content text, size_t at)
+{
+    return at < text.size ? (unsigned char)text.bytes[at] : 0;
+}
+
+static bool in_word(unsigned char c)
+{
+    return isalnum(c) || c == '_';
+}
+
+static size_t end_of_word(struct content text, size_t at)
+{
+    while (in_word(peek(text, at)))
+        at++;
+    return at;
+}
+
+static size_t end_of_escape(struct content text, size_t at)
+{
+    if (peek(text, ++at) != '[')
+        return at;
+    do
+        at++;
+    while (peek(text, at) >= ' ' && peek(text, at) < '@');
+    return at + 1;
+}
+
+/* The length of what could belong to one number. It stops at a second point and at a sign that
+ * follows no exponent mark, so that 1-2-3-4... is not copied again for each of its numbers. */
+static size_t measure_number(struct content text, size_t start)
+{
+    size_t at = start + (peek(text, start) == '-' || peek(text, start) == '+');
+    bool point = false;
+    for (; at - start <= LONGEST_NUMBER; at++) {
+        unsigned char c = peek(text, at);
+        int before = tolower(peek(text, at - 1));
+        if (c == '.' && !point)
+            point = true;
+        else if (!isalnum(c) && !((c == '-' || c == '+') && before && strchr("edp", before)))
+            break;
+    }
+    return at - start;
+}
+
+static bool is_digest(struct content text, size_t start, size_t end)
+{
+    for (size_t at = start; at < end; at++)
+        if (!isxdigit(peek(text, at)))
+            return false;
+    return end - start >= SHORTEST_DIGEST;
+}
+
+/* Whether the letters in [start, end) leave the number before them a number. */
+static bool is_unit(struct content text, size_t number, size_t start, size_t end)
+{
+    unsigned char last = peek(text, start - 1);
+    if (!isdigit(last) && last != '.')
+        return false; /* "info", "nanoseconds" */
+    for (size_t at = start; at < end; at++)
+        if (isdigit(peek(text, at)))
+            return false;
+    return !is_digest(text, number, end);
+}
+
+/* Fortran writes 1.5E+03 as 1.5D+03. */
+static void respell_exponent(char *number)
+{
+    char *mark = number + strspn(number, "+-.0123456789");
+    if (tolower((unsigned char)*mark) == 'd' && (mark[1] == '+' || mark[1] == '-'))
+        *mark = 'e';
+}
+
+/* Typeset text has U+2212 for a minus sign. */
+static bool follows_typeset_minus(struct content text, size_t start)
+{
+    return start >= 3 && memcmp(text.bytes + start - 3, "\xe2\x88\x92", 3) == 0;
+}
+
+/* Returns where the number at `start` ends, or `start` if there is none. */
+static size_t read_number(struct content text, size_t start, double *value)
+{
+    char copy[LONGEST_NUMBER + 1];
+    char *rest = NULL;
+    unsigned char first = peek(text, start);
+
+    if (!isdigit(first) && !(first && strchr("+-.nNiI", first)))
+        return start;
+    if (!isalnum(first) && in_word(peek(text, start - 1)))
+        return start; /* the dash of 10-20 */
+    size_t length = measure_number(text, start);
+    if (length > LONGEST_NUMBER)
+        return start;
+    memcpy(copy, text.bytes + start, length);
+    copy[length] = '\0';
+    respell_exponent(copy);
+    *value = strtod(copy, &rest);
+    if (follows_typeset_minus(text, start))
+        *value = -*value;
+
+    size_t end = start + (size_t)(rest - copy);
+    size_t word_end = end_of_word(text, end);
+    return end == start || word_end == end || is_unit(text, start, end, word_end) ? end : start;
+}
+
+static void pass_word(struct scanner *scanner)
+{
+    for (; in_word(peek(scanner->text, scanner->at)); scanner->at++)
+        scanner->words = scanner->words * 1000003 + peek(scanner->text, scanner->at);
+}
+
+struct scanner scanner_start(struct content text)
+{
+    return (struct scanner){.text = text};
+}
+
+bool scanner_next(struct scanner *scanner, double *value)
+{
+    while (scanner->at < scanner->text.size) {
+        size_t start = scanner->at;
+        scanner->at = read_number(scanner->text, start, value);
+        bool found = scanner->at > start;
+        pass_word(scanner);
+        if (found)
+            return true;
+        if (scanner->at > start)
+            continue;
+        scanner->at =
+            peek(scanner->text, start) == ESCAPE ? end_of_escape(scanner->text, start) : start + 1;
+    }
+    return false;
+}
+
+/* The length of the printable character or white space at `at`, or 0. */
+static size_t character_length(struct content text, size_t at)
+{
+    unsigned char c = peek(text, at);
+    if (c < 0x80)
+        return isprint(c) || isspace(c) || c == ESCAPE || c == '\b';
+    if (c < 0xc2 || c > 0xf4)
+        return 0;
+    size_t length = 2 + (c >= 0xe0) + (c >= 0xf0);
+    for (size_t i = 1; i < length; i++)
+        if ((peek(text, at + i) & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+bool content_is_binary(struct content output)
+{
+    size_t odd = 0;
+    for (size_t at = 0; at < output.size;) {
+        size_t length = character_length(output, at);
+        if (output.bytes[at] == '\0')
+            return true;
+        odd += length == 0;
+        at += length ? length : 1;
+    }
+    return odd > output.size / 10;
+}

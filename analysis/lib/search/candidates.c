@@ -1,0 +1,76 @@
+#include "analysis/lib/search/candidates.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/map.h"
+#include "analysis/lib/profile/summary.h"
+
+static struct candidate *find_or_add(struct search *search, struct map *by_name,
+                                     const struct profile_loop *loop)
+{
+    size_t *index = map_at(by_name, loop->name, strlen(loop->name));
+    if (*index == NO_INDEX) {
+        *index = search->candidate_count;
+        *APPEND(search->candidates, search->candidate_count) = (struct candidate){
+            .name = xstrdup(loop->name),
+            .function = xstrdup(loop->function),
+            .file = xstrdup(loop->file),
+            .line = loop->line,
+            .strategies = loop->strategies,
+            .reason = loop->reason ? xstrdup(loop->reason) : NULL,
+        };
+    }
+    return &search->candidates[*index];
+}
+
+static void add_shares(struct search *search, struct map *by_name, const struct profile *profile,
+                       size_t input_count)
+{
+    struct summary summary;
+    summary_compute(profile, &summary);
+    for (size_t i = 0; i < profile->loop_count; i++) {
+        double share = summary_share(&summary, summary.loops[i].total);
+        if (share == 0)
+            continue;
+        struct candidate *candidate = find_or_add(search, by_name, &profile->loops[i]);
+        candidate->share += share / (double)input_count;
+        candidate->largest_share = fmax(candidate->largest_share, share);
+    }
+    summary_free(&summary);
+}
+
+static int compare_shares(const void *left, const void *right, void *data)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    (void)data;
+    return a->share != b->share ? COMPARE(b->share, a->share) : strcmp(a->name, b->name);
+}
+
+void candidates_pick(const struct profile *const *profiles, size_t count, struct search *search)
+{
+    struct map by_name = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < count; i++)
+        add_shares(search, &by_name, profiles[i], count);
+    map_free(&by_name);
+    for (size_t i = 0; i < search->candidate_count; i++) {
+        if (search->candidates[i].largest_share > SEARCH_LEAST_SHARE)
+            search->candidates[kept++] = search->candidates[i];
+        else
+            candidate_free(&search->candidates[i]);
+    }
+    search->candidate_count = kept;
+    array_sort(search->candidates, kept, sizeof *search->candidates, compare_shares, NULL);
+}
+
+void candidate_free(struct candidate *candidate)
+{
+    free(candidate->name);
+    free(candidate->function);
+    free(candidate->file);
+    free(candidate->reason);
+}

@@ -1,0 +1,16 @@
+/* The timed confirmation: pairs of runs, one unperforated and one perforated, with no probes and
+ * nothing else under way. The order within a pair alternates, so drift favours neither. */
+#ifndef QOSPROF_SEARCH_TIMING_H
+#define QOSPROF_SEARCH_TIMING_H
+
+#include "analysis/lib/search/lab.h"
+
+/* Fills in the search's timing. A run that fails gives TIMING_FAILED, not an error. */
+bool timing_confirm(struct lab *lab, const char *perforate, struct error *error);
+
+/* Student's interval on the logarithms of two or more ratios. */
+struct interval timing_interval(const double *ratios, size_t count);
+
+enum timing_verdict timing_judge(struct interval speedup);
+
+#endif

@@ -1,0 +1,15 @@
+/* The calling process's descendants, as /proc shows them. The caller is a child subreaper, so none
+ * can leave the family by changing its group or session or by outliving its parent. */
+#ifndef QOSPROF_TRIAL_FAMILY_H
+#define QOSPROF_TRIAL_FAMILY_H
+
+#include "analysis/lib/trial/trial.h"
+
+/* The processes and resident memory that they have now, and the bytes that they have ever written.
+ * Takes time in proportion to all the processes of the machine. */
+struct resources family_measure(void);
+
+/* Kills and reaps every one of them. */
+void family_kill(void);
+
+#endif

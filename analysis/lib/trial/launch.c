@@ -1,0 +1,184 @@
+#include "analysis/lib/trial/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "analysis/lib/base/text.h"
+#include "analysis/lib/trial/feed.h"
+#include "analysis/lib/trial/folder.h"
+
+/* New memory then holds 0x5a: far from zero as an integer, a pointer or a floating-point number. */
+#define PERTURB_BYTE "165"
+
+bool command_mentions(char *const *command, const char *placeholder)
+{
+    for (; *command; command++)
+        if (strstr(*command, placeholder))
+            return true;
+    return false;
+}
+
+/* One pass, so that an input whose name holds a placeholder stays as it is. */
+static char *expand(const char *word, const struct trial *trial, const char *folder)
+{
+    struct text text = {0};
+    while (*word) {
+        if (trial->input && starts_with(word, INPUT_PLACEHOLDER)) {
+            text_append(&text, trial->input);
+            word += strlen(INPUT_PLACEHOLDER);
+        } else if (starts_with(word, OUTPUT_PLACEHOLDER)) {
+            text_format(&text, "%s/" FOLDER_OUTPUT, folder);
+            word += strlen(OUTPUT_PLACEHOLDER);
+        } else {
+            text_append_bytes(&text, word++, 1);
+        }
+    }
+    return text_take(&text);
+}
+
+static bool is_inherited(const char *setting)
+{
+    static const char *const harmless[] = {
+        "QOSPROF_SEED=", "QOSPROF_CC=", "QOSPROF_CXX=", "QOSPROF_FC="};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (starts_with(setting, harmless[i]))
+            return true;
+    return !starts_with(setting, "QOSPROF_") && !starts_with(setting, "TMPDIR=") &&
+           !starts_with(setting, "MALLOC_PERTURB_=");
+}
+
+/* glibc leaves alone the small blocks that pass through its per-thread cache. */
+static void add_perturbation(struct strings *settings)
+{
+    static const char no_cache[] = "glibc.malloc.tcache_count=0";
+    strings_add(settings, "MALLOC_PERTURB_=" PERTURB_BYTE);
+    for (size_t i = 0; i < settings->count; i++) {
+        char *earlier = settings->items[i];
+        if (starts_with(earlier, "GLIBC_TUNABLES=")) {
+            settings->items[i] = xformat("%s:%s", earlier, no_cache);
+            free(earlier);
+            return;
+        }
+    }
+    strings_add_owned(settings, xformat("GLIBC_TUNABLES=%s", no_cache));
+}
+
+static char *make_profile_setting(const char *folder)
+{
+    struct text text = {0};
+    text_append(&text, "QOSPROF_PROFILE=");
+    for (; *folder; folder++)
+        text_format(&text, *folder == '%' ? "%%%c" : "%c", *folder);
+    text_append(&text, "/" FOLDER_PROFILE ".%p");
+    return text_take(&text);
+}
+
+static struct strings make_environment(const struct trial *trial, const char *folder)
+{
+    struct strings settings = {0};
+    for (char **setting = environ; *setting; setting++)
+        if (is_inherited(*setting))
+            strings_add(&settings, *setting);
+    strings_add_owned(&settings, xformat("TMPDIR=%s/" FOLDER_TMP, folder));
+    if (trial->perforate)
+        strings_add_owned(&settings, xformat("QOSPROF_PERFORATE=%s", trial->perforate));
+    if (trial->kind == TRIAL_TIMED)
+        return settings;
+    strings_add_owned(&settings, make_profile_setting(folder));
+    if (trial->limits.work)
+        strings_add_owned(&settings, xformat("QOSPROF_WORK_LIMIT=%" PRIu64, trial->limits.work));
+    if (trial->kind == TRIAL_PERTURBED)
+        add_perturbation(&settings);
+    return settings;
+}
+
+static bool capture(int target, const char *folder, const char *name)
+{
+    char *path = xformat("%s/%s", folder, name);
+    int fd = open(path, O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+    free(path);
+    return fd == target || (fd >= 0 && dup2(fd, target) >= 0 && close(fd) == 0);
+}
+
+static void lower_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
+        limit.rlim_cur = value;
+        setrlimit(resource, &limit);
+    }
+}
+
+/* If the machine runs out of memory before the warden looks, the trial is the one to go. */
+static void volunteer_for_the_oom_killer(void)
+{
+    FILE *file = fopen("/proc/self/oom_score_adj", "we");
+    if (file) {
+        fputs("1000", file);
+        fclose(file);
+    }
+}
+
+/* Memory has no limit here: those on address space break threads and sanitizers, which reserve far
+ * more than they use. The warden watches what is resident instead. */
+static void confine(const struct trial *trial)
+{
+    sigset_t none;
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    volunteer_for_the_oom_killer();
+    lower_limit(RLIMIT_CORE, 0);
+    if (trial->limits.written_bytes)
+        lower_limit(RLIMIT_FSIZE, trial->limits.written_bytes);
+    /* What a stray pointer hits, and so the verdict, should not change from search to search. */
+    if (trial->kind != TRIAL_TIMED)
+        personality((unsigned)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* Returns only on failure, with errno set. */
+static void become_command(char *const *command, const struct trial *trial, const char *folder,
+                           int input)
+{
+    struct strings words = {0};
+    struct strings environment = make_environment(trial, folder);
+    do
+        strings_add_owned(&words, expand(*command, trial, folder));
+    while (*++command);
+    if (dup2(input, STDIN_FILENO) < 0 || !capture(STDOUT_FILENO, folder, FOLDER_STDOUT) ||
+        !capture(STDERR_FILENO, folder, FOLDER_STDERR))
+        return;
+    confine(trial);
+    execvpe(words.items[0], words.items, environment.items);
+}
+
+pid_t launch(const struct runner *runner, const struct trial *trial, const char *folder)
+{
+    int input = feed_connect(&runner->feed);
+    int failure[2]; /* closed by a successful exec; otherwise it carries errno */
+    if (input < 0 || pipe2(failure, O_CLOEXEC) != 0)
+        return -1;
+
+    pid_t pid = fork();
+    if (pid == 0) {
+        become_command(runner->command, trial, folder, input);
+        _exit(write(failure[1], &errno, sizeof errno) > 0 ? 127 : 126);
+    }
+    int problem = errno;
+    close(input);
+    close(failure[1]);
+    if (read(failure[0], &problem, sizeof problem) > 0)
+        pid = -1;
+    close(failure[0]);
+    errno = problem;
+    return pid;
+}

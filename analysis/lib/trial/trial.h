@@ -1,0 +1,110 @@
+/* Runs the user's command many times over, with results that may be wrong in any way.
+ *
+ *   qosprof ---- warden ---- command ---- whatever the command starts
+ *
+ * Each trial has a warden: a process that holds it to its limits, and afterwards kills all that it
+ * started and removes its folder. The warden does so even if qosprof itself is killed. */
+#ifndef QOSPROF_TRIAL_TRIAL_H
+#define QOSPROF_TRIAL_TRIAL_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "analysis/lib/base/error.h"
+#include "analysis/lib/profile/profile.h"
+#include "analysis/lib/quality/quality.h"
+
+#define INPUT_PLACEHOLDER "{input}"
+#define OUTPUT_PLACEHOLDER "{output}"
+
+/* What all of a trial's processes use together. As a limit, 0 means none. */
+struct resources {
+    uint64_t work;
+    uint64_t wall_ns;
+    uint64_t cpu_ns; /* never limited */
+    uint64_t memory_bytes;
+    uint64_t written_bytes;
+    uint64_t processes;
+};
+
+enum trial_kind {
+    TRIAL_PROFILED,  /* on the work clock, at fixed addresses where the system allows it */
+    TRIAL_PERTURBED, /* likewise, with malloc's new and freed memory filled with junk */
+    TRIAL_TIMED,     /* as the user would run it */
+};
+
+struct trial {
+    enum trial_kind kind;
+    const char *input;     /* what {input} stands for, or NULL */
+    const char *perforate; /* a value for QOSPROF_PERFORATE, or NULL */
+    struct resources limits;
+};
+
+enum trial_end {
+    TRIAL_EXITED,      /* code is the status */
+    TRIAL_SIGNALLED,   /* code is the signal */
+    TRIAL_NOT_STARTED, /* code is errno */
+    TRIAL_OVER_WORK,
+    TRIAL_OVER_TIME,
+    TRIAL_OVER_MEMORY,
+    TRIAL_OVER_DISK,
+    TRIAL_OVER_PROCESSES,
+};
+
+/* Owns all that it points to. */
+struct trial_result {
+    enum trial_end end;
+    int code;
+    struct resources used;
+    struct profile profile; /* `processes` is 0 if none was written */
+    char *profile_problem;  /* why one that was written could not be read, or NULL */
+    struct content output;  /* the {output} file, or else standard output */
+    char *output_problem;   /* completes "the command ...", or NULL */
+    char *last_words;       /* the end of standard error */
+};
+
+bool trial_succeeded(const struct trial_result *result);
+
+/* Completes "the command ...": "ended with status 3". The caller frees it. */
+char *trial_describe_end(const struct trial_result *result);
+
+void trial_result_free(struct trial_result *result);
+
+/* Where every trial's standard input comes from. */
+struct feed {
+    int fd; /* a regular file, which each trial opens afresh; -1 for an empty input */
+    off_t offset;
+    bool is_recording; /* the next trial reads qosprof's own pipe, and fd keeps a copy */
+};
+
+/* From runner_open to runner_close, SIGINT, SIGTERM and SIGHUP do not end the process. They make
+ * runner_run clean up, set `interrupted_by` and fail. For a process with one thread. */
+struct runner {
+    char *const *command; /* borrowed */
+    struct feed feed;
+    int interrupted_by;
+    int signal_fd;
+    sigset_t earlier_mask;
+};
+
+bool runner_open(struct runner *runner, char *const *command, struct error *error);
+void runner_close(struct runner *runner);
+
+/* Told of each trial as it ends, in any order. To keep the result, copy it and zero the original.
+ */
+typedef void trial_handler(size_t index, struct trial_result *result, void *data);
+
+/* Runs up to `jobs` trials at once. It fails only if it is interrupted or cannot do its own part;
+ * whatever the command does is a result. No process or file of any trial remains on return. */
+bool runner_run(struct runner *runner, const struct trial *trials, size_t count, size_t jobs,
+                trial_handler *handler, void *data, struct error *error);
+
+bool runner_run_one(struct runner *runner, const struct trial *trial, struct trial_result *result,
+                    struct error *error);
+
+/* Whether any word of the command holds the placeholder. */
+bool command_mentions(char *const *command, const char *placeholder);
+
+#endif

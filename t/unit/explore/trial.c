@@ -1,0 +1,180 @@
+/* Trials of shell scripts. Each script that misbehaves is bounded, in case its limit fails. */
+#include <criterion/criterion.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/lib/base/file.h"
+#include "analysis/lib/trial/footprint.h"
+#include "analysis/lib/trial/trial.h"
+
+#define MIB (UINT64_C(1) << 20)
+
+static char *scratch;
+static struct trial_result result;
+static struct error error;
+
+static void enter_scratch(void)
+{
+    scratch = scratch_create(&error);
+    cr_assert(scratch && chdir(scratch) == 0 && setenv("TMPDIR", scratch, 1) == 0);
+    cr_assert(freopen("/dev/null", "r", stdin));
+}
+
+static void leave_scratch(void)
+{
+    trial_result_free(&result);
+    remove_tree(scratch);
+    free(scratch);
+}
+
+TestSuite(trial, .init = enter_scratch, .fini = leave_scratch, .timeout = 60);
+
+static void run_words(char *const *command, struct trial trial)
+{
+    struct runner runner;
+    trial_result_free(&result);
+    cr_assert(runner_open(&runner, command, &error), "%s", error.message);
+    cr_assert(runner_run_one(&runner, &trial, &result, &error), "%s", error.message);
+    runner_close(&runner);
+}
+
+static void run(const char *script, struct trial trial)
+{
+    run_words((char *[]){"bash", "-c", (char *)script, NULL}, trial);
+}
+
+static void expect_output(const char *expected)
+{
+    char *found = xstrndup(result.output.size ? result.output.bytes : "", result.output.size);
+    cr_expect_str_eq(found, expected, "found '%s', expected '%s'", found, expected);
+    free(found);
+}
+
+static void expect_end(const char *expected)
+{
+    char *found = trial_describe_end(&result);
+    cr_expect_str_eq(found, expected, "found '%s', expected '%s'", found, expected);
+    free(found);
+}
+
+Test(trial, the_end_of_the_command_is_described)
+{
+    run("echo why >&2; exit 3", (struct trial){0});
+    expect_end("ended with status 3");
+    cr_expect_str_eq(result.last_words, "why\n");
+    run("kill -SEGV $$", (struct trial){0});
+    expect_end("died of SIGSEGV");
+    run_words((char *[]){"./absent", NULL}, (struct trial){0});
+    expect_end("could not be started: No such file or directory");
+}
+
+Test(trial, an_input_stays_text)
+{
+    run_words((char *[]){"printf", "%s", "-i={input}", NULL},
+              (struct trial){.input = "a b;$(x) {output}"});
+    expect_output("-i=a b;$(x) {output}");
+}
+
+Test(trial, the_output_file_is_judged_instead_of_standard_output)
+{
+    run("echo chatter; printf 1 >{output}", (struct trial){0});
+    expect_output("1");
+    run("printf 2 >{output}.png", (struct trial){0});
+    expect_output("2");
+    run(": {output}", (struct trial){0});
+    cr_expect_str_eq(result.output_problem, "wrote no {output} file");
+    run("touch {output}.1 {output}.2", (struct trial){0});
+    cr_expect_str_eq(result.output_problem, "wrote 2 files named after {output}, not one");
+}
+
+Test(trial, the_users_own_settings_do_not_reach_a_trial)
+{
+    static const char script[] = "printf %s \"$QOSPROF_PLAN,$QOSPROF_PERFORATE,$QOSPROF_WORK_LIMIT,"
+                                 "${QOSPROF_PROFILE:+on},$MALLOC_PERTURB_,$QOSPROF_SEED\"";
+    setenv("QOSPROF_PLAN", "plan.json", 1);
+    setenv("QOSPROF_PERFORATE", "loop:9:1", 1);
+    setenv("QOSPROF_SEED", "7", 1);
+    run(script, (struct trial){.kind = TRIAL_TIMED, .limits.work = 5});
+    expect_output(",,,,,7");
+    run(script, (struct trial){TRIAL_PERTURBED, .perforate = "loop:1:0.5", .limits.work = 5});
+    expect_output(",loop:1:0.5,5,on,165,7");
+}
+
+Test(trial, the_time_limit_stops_a_command_that_ignores_signals)
+{
+    run("trap '' TERM INT; sleep 30", (struct trial){.limits.wall_ns = 50000000});
+    cr_expect_eq(result.end, TRIAL_OVER_TIME);
+}
+
+Test(trial, the_memory_limit_stops_a_command_that_grows)
+{
+    run("x=x; for i in {1..27}; do x=$x$x; done; sleep 5",
+        (struct trial){.limits.memory_bytes = 64 * MIB});
+    cr_expect_eq(result.end, TRIAL_OVER_MEMORY);
+}
+
+Test(trial, the_disk_limit_stops_one_large_file_and_many_small_ones)
+{
+    run("head -c 8M /dev/zero", (struct trial){.limits.written_bytes = MIB});
+    cr_expect_eq(result.end, TRIAL_OVER_DISK);
+    run("for i in {1..16}; do head -c 300K /dev/zero >$TMPDIR/$i; done; sleep 5",
+        (struct trial){.limits.written_bytes = MIB});
+    cr_expect_eq(result.end, TRIAL_OVER_DISK);
+}
+
+Test(trial, the_process_limit_stops_a_command_that_forks)
+{
+    run("for i in {1..20}; do sleep 5 & done; wait", (struct trial){.limits.processes = 10});
+    cr_expect_eq(result.end, TRIAL_OVER_PROCESSES);
+}
+
+Test(trial, no_process_or_file_outlives_a_trial_even_in_a_session_of_its_own)
+{
+    run("touch $TMPDIR/litter; (setsid bash -c 'echo $$; exec sleep 30' &) | head -1",
+        (struct trial){0});
+    char *number = xstrndup(result.output.bytes, result.output.size);
+    pid_t pid = (pid_t)strtol(number, NULL, 10);
+    free(number);
+    cr_assert_gt(pid, 1);
+    cr_expect(kill(pid, 0) != 0 && errno == ESRCH);
+    cr_expect_eq(rmdir(scratch), 0);
+}
+
+static void count_success(size_t index, struct trial_result *one, void *counts)
+{
+    ((int *)counts)[index] += trial_succeeded(one);
+}
+
+/* Each waits for the other's file, so neither can succeed alone. */
+Test(trial, trials_run_side_by_side)
+{
+    char *command[] = {"sh", "-c", "touch {input}; until [ -e a -a -e b ]; do sleep 0.01; done", 0};
+    struct resources limits = {.wall_ns = UINT64_C(20000000000)};
+    struct trial trials[] = {{.input = "a", .limits = limits}, {.input = "b", .limits = limits}};
+    struct runner runner;
+    int counts[2] = {0};
+
+    cr_assert(runner_open(&runner, command, &error));
+    cr_assert(runner_run(&runner, trials, 2, 2, count_success, counts, &error));
+    runner_close(&runner);
+    cr_expect(counts[0] == 1 && counts[1] == 1);
+}
+
+static void expect_footprint(const char *script, const char *expected)
+{
+    char *command[] = {"bash", "-c", (char *)script, NULL};
+    struct footprint footprint = footprint_watch(command, &(struct strings){0});
+    run_words(command, (struct trial){0});
+    char *written = footprint_end(&footprint);
+    cr_expect_str_eq(written ? written : "nothing", expected, "for %s: %s", script, written);
+    free(written);
+}
+
+Test(trial, a_file_of_a_fixed_name_is_noticed)
+{
+    expect_footprint("mkdir sub; echo >/dev/null; echo >{output}; echo >$TMPDIR/x", "nothing");
+    expect_footprint("echo >result", "result");
+    expect_footprint("echo >sub/result; rm sub/result", "sub/result");
+}
