@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "analysis/lib/base/error.h"
+#include "runtime/common/arena.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -37,6 +38,13 @@ void *array_grow(void *array, size_t count, size_t size) __attribute__((returns_
 /* qsort_r that accepts an empty array that is NULL. */
 void array_sort(void *array, size_t count, size_t size,
                 int (*compare)(const void *a, const void *b, void *data), void *data);
+
+/* The indexes from 0 to count - 1, sorted. `compare` gets pointers to two of them. */
+size_t *sorted_indexes(size_t count, int (*compare)(const void *a, const void *b, void *data),
+                       const void *data);
+
+/* An empty arena for runtime/common, whose allocations do not fail. End it with arena_release. */
+struct arena heap_arena(void);
 
 /* -1, 0 or 1, for comparison functions. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

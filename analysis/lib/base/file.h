@@ -13,6 +13,10 @@
  * is NUL-terminated and may hold other NULs. */
 bool file_read(const char *path, size_t limit_bytes, struct text *content, struct error *error);
 
+/* The same from a descriptor's position on. `path` is only for messages. */
+bool file_read_open(int fd, const char *path, size_t limit_bytes, struct text *content,
+                    struct error *error);
+
 /* A file being replaced. Until output_commit succeeds, the earlier file is untouched. A symbolic
  * link is followed and a replaced file keeps its permissions. What cannot be replaced (a device, a
  * pipe, /dev/stdout) is written in place. */

@@ -21,7 +21,7 @@ json_t *document_load(const char *path, const char *format, int version, struct 
 /* A new object with `format` and `version`. */
 json_t *document_new(const char *format, int version);
 
-/* Prints an object with one member a line, in the order of insertion; a member that is an array
+/* Prints a document with one member a line, in the order of insertion; a member that is an array
  * gets one element a line. Write errors stay in the stream. */
 void document_print(const json_t *document, FILE *out);
 
@@ -38,8 +38,13 @@ void printer_begin(struct printer *printer, FILE *out, const char *format, int v
 void printer_member(struct printer *printer, const char *key, json_t *value);
 void printer_begin_array(struct printer *printer, const char *key);
 void printer_element(struct printer *printer, json_t *value);
+/* Starts an element's line, for a caller that prints the element itself. */
+void printer_begin_element(struct printer *printer);
 void printer_end_array(struct printer *printer);
 void printer_end(struct printer *printer);
+
+/* A value as the printer writes it, on one line. Steals the value; the caller frees the text. */
+char *json_encode(json_t *value);
 
 /* Constructors that never return NULL, which jansson would take as "leave the member out". */
 
@@ -52,6 +57,17 @@ json_t *json_rounded(double number, int decimals);
 
 /* An integer, or from 2^63 the nearest double. */
 json_t *json_count(uint64_t number);
+
+struct record_member {
+    const char *key;
+    json_t *value;
+};
+
+/* An object of these members, whose values it steals. JSON_RECORD({"id", json_count(1)}, ...) */
+json_t *json_record(const struct record_member *members, size_t count);
+#define JSON_RECORD(...)                                                                           \
+    json_record((struct record_member[]){__VA_ARGS__},                                             \
+                sizeof((struct record_member[]){__VA_ARGS__}) / sizeof(struct record_member))
 
 /* "a string", "an array"... for messages; "nothing" for NULL. */
 const char *json_kind(const json_t *value);

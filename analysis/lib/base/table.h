@@ -30,6 +30,10 @@ struct table {
 void table_add(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 void table_add_count(struct table *table, uint64_t count); /* 1,234 */
 void table_add_share(struct table *table, double share);   /* 0.123 as 12.3% */
+void table_add_amount(struct table *table, double amount); /* 1.23k */
+
+/* A node of a tree, indented by its depth. Past 24 levels, the depth is shown as a number. */
+void table_add_nested(struct table *table, size_t depth, const char *format, ...) PRINTF_LIKE(3);
 
 /* Prints the titles and the rows, and frees the cells. */
 void table_print(struct table *table, FILE *out);

@@ -38,6 +38,9 @@ bool starts_with(const char *string, const char *prefix);
 /* The part of a path after its last slash. */
 const char *base_name(const char *path);
 
+/* A path that says nothing of this machine: a relative one whole, an absolute one's base name. */
+const char *portable_path(const char *path);
+
 /* The length of the well-formed UTF-8 character at `string`, or 0 if there is none. */
 size_t utf8_length(const char *string);
 
@@ -49,5 +52,8 @@ char *printable(const char *string);
 
 /* 1234567 as "1,234,567". */
 char *with_commas(uint64_t number);
+
+/* A number that is not negative, to three digits: "7", "12.5", "999", "1.23k", "45.6M". */
+char *with_prefix(double number);
 
 #endif

@@ -11,30 +11,15 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/profile/loop.h"
+#include "runtime/common/moments.h"
 
 #define PROFILE_FORMAT "qosprof-profile"
+#define PROFILE_DEFAULT_PATH "qosprof-profile.json"
 
 enum {
     PROFILE_VERSION = 1,
     PROFILE_LOOP_DEPTH_LIMIT = 1024, /* loops nested in one function */
-};
-
-__extension__ typedef unsigned __int128 uint128;
-
-/* Its number is its index plus 1. */
-struct profile_loop {
-    char *name;     /* unique in the profile */
-    char *selector; /* the name in its own program, which differs if a merge had to add a tag */
-    uint64_t key;
-    char *function;
-    uint64_t signature;
-    uint32_t ordinal;
-    char *file;
-    uint32_t line;
-    uint32_t column;
-    size_t parent;
-    unsigned strategies; /* bit (1 << strategy) for each enum qosprof_strategy allowed */
-    char *reason;        /* or NULL */
 };
 
 struct profile_function {
@@ -65,13 +50,9 @@ struct profile_context {
     size_t parent;
     size_t function;
     struct call_site site;
-    uint64_t count;
+    struct moments calls; /* of each call's work */
     uint64_t total;
     uint64_t self;
-    uint64_t min;
-    uint64_t max;
-    uint128 sum;
-    uint128 squares;
     struct loop_run *runs;
     size_t run_count;
 };
@@ -84,8 +65,8 @@ struct profile_recursion {
 
 struct profile {
     char *clock;
-    char *ended;     /* of merged profiles, the first that is not "exit" */
-    char *perforate; /* of merged profiles, the first that is not empty */
+    char *ended;     /* of merged profiles, "exit" only if all say so */
+    char *perforate; /* of merged profiles, empty only if all are */
     uint64_t processes;
     uint64_t threads;
     uint64_t cpu_ns;
@@ -102,13 +83,18 @@ struct profile {
 /* Loads and checks a file. `profile` is overwritten, and is empty after a failure. */
 bool profile_load(const char *path, struct profile *profile, struct error *error);
 
-/* Loads and merges FILE and every FILE.PID beside it, which is what a process tree writes. The
- * result does not depend on process ids. Finding none is no error: `processes` is then 0. */
+/* Loads and merges FILE and every FILE.PID beside it, which is what a process tree writes. Only
+ * the order of the arrays depends on process ids. Finding none is no error: `processes` is 0. */
 bool profile_gather(const char *path, struct profile *profile, struct error *error);
 
+/* A value for QOSPROF_PROFILE: `folder`, with any % in it made literal, a slash and `name`. The
+ * caller frees it. */
+char *profile_pattern(const char *folder, const char *name);
+
 /* Adds `other` to `profile`, which may be empty. Counts and moments add exactly. Functions and
- * loops match by name, signature and file, so the two may come from different programs. It fails
- * if the clocks differ or a count overflows; `profile` is then only good for profile_free. */
+ * loops match by what and where they are in the source, so the two may come from different
+ * programs; a loop's name gains a tag if it needs one. It fails if the clocks differ or a count
+ * overflows, and `profile` is then only good for profile_free. */
 bool profile_merge(struct profile *profile, const struct profile *other, struct error *error);
 
 /* Write errors stay in the stream. */
@@ -120,9 +106,11 @@ uint64_t profile_total(const struct profile *profile);
 /* The index of the loop with this name, or NO_INDEX. Takes linear time. */
 size_t profile_find_loop(const struct profile *profile, const char *name);
 
-/* Of each call's work. The deviation is the population's. */
-double context_mean(const struct profile_context *context);
-double context_stddev(const struct profile_context *context);
+/* Whether `work` is too small a part of `total` to report unless asked: under 1 in 10,000. */
+bool work_is_insignificant(uint64_t work, uint64_t total);
+
+/* Stops at the largest value instead of wrapping. */
+void add_saturating(uint64_t *sum, uint64_t term);
 
 void profile_free(struct profile *profile);
 

@@ -1,0 +1,103 @@
+#include "analysis/lib/base/fields.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "analysis/lib/base/alloc.h"
+
+void fields_fail(struct fields *fields, const char *key, const char *format, ...)
+{
+    if (fields->failed)
+        return;
+
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvformat(format, arguments);
+    va_end(arguments);
+
+    error_set(fields->error, "%s: %s", key, message);
+    fields->failed = true;
+    free(message);
+}
+
+void fields_reject(struct fields *fields, const char *key, const json_t *value,
+                   const char *expected)
+{
+    bool show_value = json_is_number(value) || json_is_string(value);
+    char *found =
+        show_value ? json_encode(json_incref((json_t *)value)) : xstrdup(json_kind(value));
+
+    fields_fail(fields, key, "found %.100s, expected %s", found, expected);
+    free(found);
+}
+
+bool field_is_absent(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return !value || json_is_null(value);
+}
+
+const char *field_string(struct fields *fields, const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    if (json_is_string(value))
+        return json_string_value(value);
+
+    fields_reject(fields, key, value, "a string");
+    return "";
+}
+
+uint64_t field_number(struct fields *fields, const json_t *object, const char *key, uint64_t least,
+                      uint64_t most)
+{
+    const json_t *value = json_object_get(object, key);
+    json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
+    if (number >= 0 && (uint64_t)number >= least && (uint64_t)number <= most)
+        return (uint64_t)number;
+
+    char *expected;
+    if (least == most)
+        expected = xformat("%" PRIu64, least);
+    else if (most >= INT64_MAX)
+        expected = xformat("a whole number, %" PRIu64 " or more", least);
+    else
+        expected = xformat("a whole number from %" PRIu64 " to %" PRIu64, least, most);
+    fields_reject(fields, key, value, expected);
+    free(expected);
+    return least;
+}
+
+static void read_record(struct fields *fields, const json_t *record, const char *key, size_t index,
+                        record_reader *read, void *data)
+{
+    if (json_is_object(record)) {
+        read(fields, record, data);
+        if (!fields->failed)
+            return;
+    }
+
+    char *place = index == NO_INDEX ? xstrdup(key) : xformat("%s[%zu]", key, index);
+    if (fields->failed)
+        error_set(fields->error, "%s.%s", place, fields->error->message);
+    else
+        fields_reject(fields, place, record, "an object");
+    free(place);
+}
+
+void field_record(struct fields *fields, const json_t *object, const char *key, record_reader *read,
+                  void *data)
+{
+    if (!fields->failed)
+        read_record(fields, json_object_get(object, key), key, NO_INDEX, read, data);
+}
+
+void field_records(struct fields *fields, const json_t *object, const char *key,
+                   record_reader *read, void *data)
+{
+    const json_t *array = json_object_get(object, key);
+
+    if (!json_is_array(array))
+        fields_reject(fields, key, array, "an array");
+    for (size_t i = 0; i < json_array_size(array) && !fields->failed; i++)
+        read_record(fields, json_array_get(array, i), key, i, read, data);
+}

@@ -1,0 +1,41 @@
+/* Typed access to the members of a JSON document, with errors that name the place.
+ *
+ * The first fault is kept and later calls give harmless values, so a reader takes a whole record
+ * and asks once whether it failed. */
+#ifndef QOSPROF_BASE_FIELDS_H
+#define QOSPROF_BASE_FIELDS_H
+
+#include "analysis/lib/base/json.h"
+
+/* Starts as {.error = error}. */
+struct fields {
+    struct error *error;
+    bool failed;
+};
+
+/* Records "KEY: MESSAGE", unless there is a fault already. */
+void fields_fail(struct fields *fields, const char *key, const char *format, ...) PRINTF_LIKE(3);
+
+/* Records that `value`, which may be NULL, is not what `expected` describes. */
+void fields_reject(struct fields *fields, const char *key, const json_t *value,
+                   const char *expected);
+
+/* Whether the member is missing or null. */
+bool field_is_absent(const json_t *object, const char *key);
+
+/* The document owns the string. Gives "" on a fault. */
+const char *field_string(struct fields *fields, const json_t *object, const char *key);
+
+/* A whole number from `least` to `most`. Gives `least` on a fault. */
+uint64_t field_number(struct fields *fields, const json_t *object, const char *key, uint64_t least,
+                      uint64_t most);
+
+/* Calls `read` on a member that must be an object, or on each element of one that must be an array
+ * of objects, up to the first fault. A fault's place gains "KEY." or "KEY[INDEX].". */
+typedef void record_reader(struct fields *fields, const json_t *record, void *data);
+void field_record(struct fields *fields, const json_t *object, const char *key, record_reader *read,
+                  void *data);
+void field_records(struct fields *fields, const json_t *object, const char *key,
+                   record_reader *read, void *data);
+
+#endif

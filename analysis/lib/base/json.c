@@ -1,0 +1,296 @@
+#include "analysis/lib/base/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/file.h"
+
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
+
+static const struct {
+    const char *magic;
+    size_t size;
+    const char *kind;
+} foreign_files[] = {
+    {MAGIC("\xff\xfe\0\0"), "UTF-32 text (save it as UTF-8)"},
+    {MAGIC("\0\0\xfe\xff"), "UTF-32 text (save it as UTF-8)"},
+    {MAGIC("\xff\xfe"), "UTF-16 text (save it as UTF-8)"},
+    {MAGIC("\xfe\xff"), "UTF-16 text (save it as UTF-8)"},
+    {MAGIC("{\0"), "UTF-16 text (save it as UTF-8)"},
+    {MAGIC("\0{"), "UTF-16 text (save it as UTF-8)"},
+    {MAGIC("\177ELF"), "a program (`qosprof record` runs one)"},
+    {MAGIC("#!"), "a script (`qosprof record` runs one)"},
+    {MAGIC("\x1f\x8b"), "gzip data (decompress it first)"},
+    {MAGIC("\x28\xb5\x2f\xfd"), "zstd data (decompress it first)"},
+    {MAGIC("\3757zXZ"), "xz data (decompress it first)"},
+    {MAGIC("PK\3\4"), "a zip archive (unpack it first)"},
+    {MAGIC("PERFILE2"), "a recording of perf"},
+    {MAGIC("gmon"), "a profile of gprof"},
+    {MAGIC("# callgrind format"), "a profile of callgrind"},
+};
+
+static const struct {
+    const char *format;
+    const char *kind;
+} own_formats[] = {
+    {"qosprof-profile", "a profile from `qosprof record`"},
+    {"qosprof-report", "a report from `qosprof report --json`"},
+    {"qosprof-loops", "a list from `qosprof loops --json`"},
+    {"qosprof-explore", "a report from `qosprof explore`"},
+};
+
+static char *describe_format(const char *format)
+{
+    for (size_t i = 0; i < COUNT_OF(own_formats); i++)
+        if (strcmp(format, own_formats[i].format) == 0)
+            return xstrdup(own_formats[i].kind);
+    return xformat("a document of format \"%.100s\"", format);
+}
+
+static const char *foreign_kind(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < COUNT_OF(foreign_files); i++)
+        if (size >= foreign_files[i].size &&
+            memcmp(bytes, foreign_files[i].magic, foreign_files[i].size) == 0)
+            return foreign_files[i].kind;
+    return strspn(bytes, " \t\r\n") == size ? "an empty file" : NULL;
+}
+
+static json_t *parse(const struct text *content, const char *path, const char *expected,
+                     struct error *error)
+{
+    size_t mark = starts_with(content->data, "\xef\xbb\xbf") ? 3 : 0;
+    const char *bytes = content->data + mark;
+    size_t size = content->length - mark;
+
+    const char *kind = foreign_kind(bytes, size);
+    if (kind) {
+        error_set(error, "%s: found %s, expected %s", path, kind, expected);
+        return NULL;
+    }
+
+    json_error_t fault;
+    json_t *document = json_loadb(bytes, size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
+    if (document)
+        return document;
+
+    const char *found = "text that is not JSON";
+    if (json_error_code(&fault) == json_error_premature_end_of_input)
+        found = "JSON that is cut short";
+    else if (json_error_code(&fault) == json_error_invalid_utf8)
+        found = "text that is not UTF-8";
+    error_set(error, "%s:%d:%d: found %s (%s), expected %s", path, fault.line, fault.column, found,
+              fault.text, expected);
+    return NULL;
+}
+
+static bool check_format(const json_t *document, const char *format, const char *expected,
+                         struct error *error)
+{
+    const char *actual = json_string_value(json_object_get(document, "format"));
+    if (!actual)
+        return error_set(error, "found JSON with no \"format\", expected %s", expected);
+    if (strcmp(actual, format) == 0)
+        return true;
+
+    char *found = describe_format(actual);
+    error_set(error, "found %s, expected %s", found, expected);
+    free(found);
+    return false;
+}
+
+static bool check_version(const json_t *document, int newest, struct error *error)
+{
+    const json_t *member = json_object_get(document, "version");
+    if (!json_is_integer(member))
+        return error_set(error, "version: found %s, expected a whole number", json_kind(member));
+
+    long long version = json_integer_value(member);
+    if (version < 1 || version > newest)
+        return error_set(error, "found version %lld, but this qosprof reads versions 1 to %d",
+                         version, newest);
+    return true;
+}
+
+json_t *document_load(const char *path, const char *format, int version, struct error *error)
+{
+    struct text content = {0};
+    if (!file_read(path, DOCUMENT_LIMIT_BYTES, &content, error))
+        return NULL;
+
+    char *expected = describe_format(format);
+    json_t *document = parse(&content, path, expected, error);
+    if (document && !(check_format(document, format, expected, error) &&
+                      check_version(document, version, error))) {
+        error_prefix(error, "%s", path);
+        json_decref(document);
+        document = NULL;
+    }
+    free(expected);
+    free(content.data);
+    return document;
+}
+
+json_t *document_new(const char *format, int version)
+{
+    return checked(json_pack("{s:s, s:i}", "format", format, "version", version));
+}
+
+char *json_encode(json_t *value)
+{
+    char *text = checked(json_dumps(checked(value), JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
+    json_decref(value);
+    return text;
+}
+
+static void print_value(json_t *value, FILE *out)
+{
+    char *text = json_encode(value);
+    fputs(text, out);
+    free(text);
+}
+
+static void print_key(const char *key, FILE *out)
+{
+    fputs(",\n  ", out);
+    print_value(json_text(key), out);
+    fputs(": ", out);
+}
+
+void printer_begin(struct printer *printer, FILE *out, const char *format, int version)
+{
+    *printer = (struct printer){.out = out};
+    fputs("{\n  \"format\": ", out);
+    print_value(json_text(format), out);
+    printer_member(printer, "version", json_integer(version));
+}
+
+void printer_member(struct printer *printer, const char *key, json_t *value)
+{
+    if (!json_is_array(value)) {
+        print_key(key, printer->out);
+        print_value(value, printer->out);
+        return;
+    }
+    printer_begin_array(printer, key);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        printer_element(printer, json_incref(json_array_get(value, i)));
+    printer_end_array(printer);
+    json_decref(value);
+}
+
+void printer_begin_array(struct printer *printer, const char *key)
+{
+    print_key(key, printer->out);
+    fputc('[', printer->out);
+    printer->array_is_empty = true;
+}
+
+void printer_begin_element(struct printer *printer)
+{
+    fputs(printer->array_is_empty ? "\n    " : ",\n    ", printer->out);
+    printer->array_is_empty = false;
+}
+
+void printer_element(struct printer *printer, json_t *value)
+{
+    printer_begin_element(printer);
+    print_value(value, printer->out);
+}
+
+void printer_end_array(struct printer *printer)
+{
+    fputs(printer->array_is_empty ? "]" : "\n  ]", printer->out);
+}
+
+void printer_end(struct printer *printer)
+{
+    fputs("\n}\n", printer->out);
+}
+
+void document_print(const json_t *document, FILE *out)
+{
+    struct printer printer;
+    const char *key;
+    json_t *value;
+
+    printer_begin(&printer, out, json_string_value(json_object_get(document, "format")),
+                  (int)json_integer_value(json_object_get(document, "version")));
+    json_object_foreach((json_t *)document, key, value)
+    {
+        if (strcmp(key, "format") != 0 && strcmp(key, "version") != 0)
+            printer_member(&printer, key, json_incref(value));
+    }
+    printer_end(&printer);
+}
+
+bool document_save(const json_t *document, const char *path, struct error *error)
+{
+    struct output output;
+    if (!output_open(&output, path, error))
+        return false;
+    document_print(document, output.stream);
+    return output_commit(&output, error);
+}
+
+json_t *json_text(const char *string)
+{
+    if (!string)
+        return json_null();
+
+    json_t *value = json_string(string);
+    if (value)
+        return value;
+
+    struct text repaired = {0};
+    while (*string) {
+        size_t length = utf8_length(string);
+        if (length > 0)
+            text_append_bytes(&repaired, string, length);
+        else
+            text_append(&repaired, "\xef\xbf\xbd");
+        string += length ? length : 1;
+    }
+    value = json_string(repaired.data);
+    free(repaired.data);
+    return checked(value);
+}
+
+json_t *json_double(double number)
+{
+    /* Adding zero turns -0.0 into 0.0. */
+    return isfinite(number) ? checked(json_real(number + 0.0)) : json_null();
+}
+
+json_t *json_rounded(double number, int decimals)
+{
+    double scale = pow(10, decimals);
+    return json_double(isfinite(number * scale) ? round(number * scale) / scale : number);
+}
+
+json_t *json_count(uint64_t number)
+{
+    return checked(number > INT64_MAX ? json_real((double)number)
+                                      : json_integer((json_int_t)number));
+}
+
+json_t *json_record(const struct record_member *members, size_t count)
+{
+    json_t *record = checked(json_object());
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new_nocheck(record, members[i].key, checked(members[i].value));
+    return record;
+}
+
+const char *json_kind(const json_t *value)
+{
+    static const char *const kinds[] = {
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array",
+        [JSON_STRING] = "a string",  [JSON_INTEGER] = "a whole number",
+        [JSON_REAL] = "a fraction",  [JSON_TRUE] = "true",
+        [JSON_FALSE] = "false",      [JSON_NULL] = "null",
+    };
+    return value ? kinds[json_typeof(value)] : "nothing";
+}

@@ -1,0 +1,154 @@
+#include "analysis/lib/base/options.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/table.h"
+
+enum {
+    HELP_COLUMN = 24
+};
+
+static const struct option_spec help_option = {'h', "help", NULL, OPTION_FLAG, 0, "show this help"};
+
+static bool names_option(const char *word, const struct option_spec *option)
+{
+    if (word[1] != '-')
+        return word[1] == option->letter && (word[2] == '\0' || option->kind != OPTION_FLAG);
+
+    size_t length = strcspn(word + 2, "=");
+    return length == strlen(option->name) && strncmp(word + 2, option->name, length) == 0;
+}
+
+static const struct option_spec *find_option(const struct usage *usage, const char *word)
+{
+    for (const struct option_spec *option = usage->options; option->name; option++)
+        if (names_option(word, option))
+            return option;
+    return names_option(word, &help_option) ? &help_option : NULL;
+}
+
+static const char *attached_value(const char *word)
+{
+    if (word[1] != '-')
+        return word[2] ? word + 2 : NULL;
+
+    const char *equals = strchr(word, '=');
+    return equals ? equals + 1 : NULL;
+}
+
+/* The character checks keep out what strtod and strtoull also take: signs, hexadecimal, "nan". */
+static bool parse_number(const char *value, double *number)
+{
+    char *end;
+    *number = strtod(value, &end);
+    return strspn(value, "0123456789.") > 0 && !strpbrk(value, "xX") && !*end && isfinite(*number);
+}
+
+static bool parse_count(const char *value, uint64_t *count)
+{
+    char *end;
+    errno = 0;
+    *count = strtoull(value, &end, 10);
+    return strspn(value, "0123456789") > 0 && !*end && errno == 0;
+}
+
+static bool store(const struct option_spec *option, const char *value, void *settings,
+                  struct error *error)
+{
+    void *field = (char *)settings + option->offset;
+
+    if (option->kind == OPTION_FLAG) {
+        *(bool *)field = true;
+        return !value || error_set(error, "--%s takes no value, found '%s'", option->name, value);
+    }
+    if (!value)
+        return error_set(error, "--%s needs a value (%s)", option->name, option->value);
+
+    if (option->kind == OPTION_NUMBER)
+        return parse_number(value, field) ||
+               error_set(error, "--%s: found '%s', expected a number such as 0.25, not below 0",
+                         option->name, value);
+    if (option->kind == OPTION_COUNT)
+        return parse_count(value, field) ||
+               error_set(error, "--%s: found '%s', expected a whole number, not below 0",
+                         option->name, value);
+    if (option->kind == OPTION_LIST)
+        strings_add(field, value);
+    else
+        *(const char **)field = value;
+    return true;
+}
+
+enum options_result options_parse(const struct usage *usage, char **argv, void *settings,
+                                  struct strings *operands, struct error *error)
+{
+    bool options_ended = false;
+
+    for (char **next = argv + 1; *next;) {
+        const char *word = *next++;
+        if (options_ended || word[0] != '-' || word[1] == '\0') {
+            strings_add(operands, word);
+            options_ended |= usage->runs_command;
+            continue;
+        }
+        if (strcmp(word, "--") == 0) {
+            options_ended = true;
+            continue;
+        }
+
+        const struct option_spec *option = find_option(usage, word);
+        if (option == &help_option)
+            return OPTIONS_HELP;
+        if (!option) {
+            error_set(error, "unknown option '%s'", word);
+            return OPTIONS_FAILED;
+        }
+        const char *value = attached_value(word);
+        if (!value && option->kind != OPTION_FLAG && *next && strcmp(*next, "--") != 0)
+            value = *next++;
+        if (!store(option, value, settings, error))
+            return OPTIONS_FAILED;
+    }
+    return OPTIONS_PARSED;
+}
+
+static void print_option(const struct option_spec *option, FILE *out)
+{
+    int width = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
+
+    width += fprintf(out, "--%s", option->name);
+    if (option->value)
+        width += fprintf(out, " %s", option->value);
+    if (width + 2 > HELP_COLUMN) {
+        fputc('\n', out);
+        width = 0;
+    }
+    fprintf(out, "%*s", HELP_COLUMN - width, "");
+    print_wrapped(out, HELP_COLUMN, "%s", option->help);
+}
+
+static void print_details(const char *details, FILE *out)
+{
+    while (*details) {
+        int length = (int)strcspn(details, "\n");
+        if (*details == ' ')
+            fprintf(out, "%.*s\n", length, details);
+        else
+            print_wrapped(out, 0, "%.*s", length, details);
+        details += length + (details[length] == '\n');
+    }
+}
+
+void options_print_help(const struct usage *usage, FILE *out)
+{
+    fprintf(out, "Usage: qosprof %s [OPTION]... %s\n\n", usage->name, usage->operands);
+    print_details(usage->details ? usage->details : usage->summary, out);
+    fputs("\nOptions:\n", out);
+    for (const struct option_spec *option = usage->options; option->name; option++)
+        print_option(option, out);
+    print_option(&help_option, out);
+}

@@ -1,0 +1,104 @@
+#include "analysis/lib/base/shell.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/text.h"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+/* A tilde is expanded only at the start of a word, or after = or : in an assignment. */
+static bool is_plain(const char *word)
+{
+    return word[0] && word[strspn(word, NAME_CHARACTERS "@%+=:,./-~")] == '\0' &&
+           !strchr("~=", word[0]) && !strstr(word, "=~") && !strstr(word, ":~");
+}
+
+static bool is_printable(const char *word)
+{
+    char *shown = printable(word);
+    bool same = strcmp(shown, word) == 0;
+    free(shown);
+    return same;
+}
+
+static char *quote_literally(const char *word)
+{
+    struct text text = {0};
+
+    text_append(&text, "'");
+    for (; *word; word++) {
+        if (*word == '\'')
+            text_append(&text, "'\\''");
+        else
+            text_append_bytes(&text, word, 1);
+    }
+    text_append(&text, "'");
+    return text_take(&text);
+}
+
+static char *quote_with_escapes(const char *word)
+{
+    struct text text = {0};
+
+    text_append(&text, "$'");
+    for (; *word; word++) {
+        unsigned char byte = (unsigned char)*word;
+        if (byte < ' ' || byte > '~' || byte == '\'' || byte == '\\')
+            text_format(&text, "\\%03o", byte);
+        else
+            text_append_bytes(&text, word, 1);
+    }
+    text_append(&text, "'");
+    return text_take(&text);
+}
+
+char *shell_quote(const char *word)
+{
+    if (is_plain(word))
+        return xstrdup(word);
+    return is_printable(word) ? quote_literally(word) : quote_with_escapes(word);
+}
+
+char *shell_join(char *const *words)
+{
+    struct text text = {0};
+
+    for (size_t i = 0; words[i]; i++) {
+        const char *word = words[i];
+        bool looks_like_assignment = i == 0 && is_plain(word) && strchr(word, '=');
+        char *quoted = looks_like_assignment ? quote_literally(word) : shell_quote(word);
+        text_format(&text, "%s%s", i ? " " : "", quoted);
+        free(quoted);
+    }
+    return text_take(&text);
+}
+
+static bool is_executable_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+char *shell_find(const char *name)
+{
+    if (strchr(name, '/'))
+        return xstrdup(name);
+
+    const char *folders = getenv("PATH");
+    if (!folders)
+        folders = "/bin:/usr/bin";
+    for (;;) {
+        int length = (int)strcspn(folders, ":");
+        char *path = length ? xformat("%.*s/%s", length, folders, name) : xformat("./%s", name);
+        if (is_executable_file(path))
+            return path;
+        free(path);
+        if (folders[length] == '\0')
+            return NULL;
+        folders += length + 1;
+    }
+}

@@ -1,0 +1,164 @@
+#include "analysis/lib/base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/alloc.h"
+
+void text_append_bytes(struct text *text, const char *bytes, size_t length)
+{
+    if (!text->data || text->capacity - text->length <= length) {
+        text->capacity = 2 * (text->length + length) + 1;
+        text->data = xreallocarray(text->data, text->capacity, 1);
+    }
+    if (length > 0)
+        memcpy(text->data + text->length, bytes, length);
+    text->length += length;
+    text->data[text->length] = '\0';
+}
+
+void text_append(struct text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_format(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *piece = xvformat(format, arguments);
+    va_end(arguments);
+    text_append(text, piece);
+    free(piece);
+}
+
+char *text_take(struct text *text)
+{
+    char *string = text->data ? text->data : xstrdup("");
+    *text = (struct text){0};
+    return string;
+}
+
+void strings_add_owned(struct strings *list, char *string)
+{
+    if (!list->items)
+        list->items = array_grow(NULL, 0, sizeof(char *));
+    list->items[list->count++] = string;
+    list->items = array_grow(list->items, list->count, sizeof(char *));
+}
+
+void strings_add(struct strings *list, const char *string)
+{
+    strings_add_owned(list, xstrdup(string));
+}
+
+bool strings_contain(const struct strings *list, const char *string)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], string) == 0)
+            return true;
+    return false;
+}
+
+void strings_free(struct strings *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (struct strings){0};
+}
+
+bool starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *portable_path(const char *path)
+{
+    return path[0] == '/' ? base_name(path) : path;
+}
+
+static size_t utf8_decode(const char *string, uint32_t *code)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)string;
+
+    *code = bytes[0];
+    if (*code < 0x80)
+        return *code != 0;
+    if (*code < 0xc0 || *code >= 0xf8)
+        return 0;
+
+    size_t length = 2 + (size_t)(*code >= 0xe0) + (size_t)(*code >= 0xf0);
+    *code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code < smallest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+size_t utf8_length(const char *string)
+{
+    uint32_t code;
+    return utf8_decode(string, &code);
+}
+
+static bool steers_terminal(uint32_t code)
+{
+    bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return is_control || reorders;
+}
+
+char *printable(const char *string)
+{
+    struct text text = {0};
+
+    while (*string) {
+        uint32_t code;
+        size_t length = utf8_decode(string, &code);
+        if (length == 0 || steers_terminal(code)) {
+            text_format(&text, "\\x%02x", (unsigned char)*string++);
+        } else {
+            text_append_bytes(&text, string, length);
+            string += length;
+        }
+    }
+    return text_take(&text);
+}
+
+char *with_commas(uint64_t number)
+{
+    struct text text = {0};
+    uint64_t unit = 1;
+
+    while (number / unit >= 1000)
+        unit *= 1000;
+    text_format(&text, "%" PRIu64, number / unit);
+    while ((unit /= 1000) > 0)
+        text_format(&text, ",%03" PRIu64, number / unit % 1000);
+    return text_take(&text);
+}
+
+char *with_prefix(double number)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
+    size_t prefix = 0;
+
+    for (; number >= 999.5 && prefix + 1 < COUNT_OF(prefixes); prefix++)
+        number /= 1000;
+
+    bool is_whole = prefix == 0 && number == (double)(int)number;
+    int decimals = is_whole || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
+    return xformat("%.*f%s", decimals, number, prefixes[prefix]);
+}

@@ -1,0 +1,84 @@
+/* Finds and merges the profiles of a process tree. */
+#include "analysis/lib/profile/profile.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/text.h"
+#include "runtime/common/text.h"
+
+static bool belongs_to(const char *name, const char *stem)
+{
+    if (!starts_with(name, stem))
+        return false;
+
+    const char *rest = name + strlen(stem);
+    return *rest == '\0' || (*rest == '.' && span_is_digits(span_of(rest + 1)));
+}
+
+static int compare_versions(const void *a, const void *b, void *data)
+{
+    (void)data;
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* FILE first, so that its loops keep their numbers, and then by process id. */
+static bool list_files(const char *path, struct strings *files, struct error *error)
+{
+    const char *stem = base_name(path);
+    char *folder = xformat("%.*s.", (int)(stem - path), path);
+    DIR *entries = opendir(folder);
+    bool ok = entries || errno == ENOENT || error_set_errno(error, "%s", folder);
+
+    free(folder);
+    if (!entries)
+        return ok;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (belongs_to(entry->d_name, stem))
+            strings_add_owned(files, xformat("%s%s", path, entry->d_name + strlen(stem)));
+    closedir(entries);
+    array_sort(files->items, files->count, sizeof *files->items, compare_versions, NULL);
+    return true;
+}
+
+/* A merge takes time for both of its profiles, so halves are merged rather than one file at a time
+ * into a result that keeps growing. */
+static bool merge_files(char *const *files, size_t count, struct profile *profile,
+                        struct error *error)
+{
+    if (count == 1)
+        return profile_load(files[0], profile, error);
+
+    size_t half = count / 2;
+    struct profile rest = {0};
+    bool ok = merge_files(files, half, profile, error) &&
+              merge_files(files + half, count - half, &rest, error) &&
+              (profile_merge(profile, &rest, error) || error_prefix(error, "%s", files[half]));
+    profile_free(&rest);
+    return ok;
+}
+
+bool profile_gather(const char *path, struct profile *profile, struct error *error)
+{
+    struct strings files = {0};
+
+    *profile = (struct profile){0};
+    bool ok = list_files(path, &files, error) &&
+              (files.count == 0 || merge_files(files.items, files.count, profile, error));
+    strings_free(&files);
+    if (!ok)
+        profile_free(profile);
+    return ok;
+}
+
+char *profile_pattern(const char *folder, const char *name)
+{
+    struct text pattern = {0};
+
+    for (; *folder; folder++)
+        text_append_bytes(&pattern, *folder == '%' ? "%%" : folder, *folder == '%' ? 2 : 1);
+    text_format(&pattern, "/%s", name);
+    return text_take(&pattern);
+}

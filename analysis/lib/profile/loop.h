@@ -1,0 +1,37 @@
+/* A source loop, as a profile or a program lists it. Loops live in arrays, in the order of their
+ * numbers: a loop's number is its index plus 1. */
+#ifndef QOSPROF_PROFILE_LOOP_H
+#define QOSPROF_PROFILE_LOOP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "analysis/lib/base/json.h"
+
+/* Owns its strings. */
+struct profile_loop {
+    char *name; /* unique in the array, and a selector for QOSPROF_PERFORATE */
+    uint64_t key;
+    char *function;
+    uint64_t signature;
+    uint32_t ordinal;
+    char *file;
+    uint32_t line;
+    uint32_t column;
+    size_t parent;       /* the enclosing loop of the same function, or NO_INDEX */
+    unsigned strategies; /* bit (1 << strategy) for each enum qosprof_strategy allowed */
+    char *reason;        /* why not the others, or NULL */
+};
+
+/* Names the loops afresh, as the runtime would if one module held them all. */
+void loops_rename(struct profile_loop *loops, size_t count);
+
+/* The names of the strategies that the loop allows. */
+json_t *loop_strategies_json(const struct profile_loop *loop);
+
+/* The number of the loop at this index; null for NO_INDEX. */
+json_t *loop_id_json(size_t index);
+
+void loops_free(struct profile_loop *loops, size_t count);
+
+#endif

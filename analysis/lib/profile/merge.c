@@ -1,0 +1,312 @@
+/* Adds one profile to another. Functions and loops are matched first; contexts then match when
+ * their parents, functions and call sites do. */
+#include "analysis/lib/profile/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/map.h"
+
+struct merger {
+    struct profile *into;
+    const struct profile *from;
+    /* For each thing of `from`, its index in `into`. */
+    size_t *loops;
+    size_t *functions;
+    size_t *contexts;
+    bool overflowed;
+};
+
+/* What a function (with ordinal 0) or a loop is. */
+struct identity {
+    uint64_t key;
+    const char *name;
+    uint64_t signature;
+    uint32_t ordinal;
+    const char *file;
+    uint32_t line;
+};
+
+typedef struct identity identify(const struct profile *profile, size_t index);
+
+/* A call from a context: the key of contexts and recursions alike. */
+struct call_key {
+    uint64_t from;
+    uint64_t to;
+    uint64_t place;
+    uint64_t detail;
+    uint64_t loop;
+};
+
+static struct identity identify_loop(const struct profile *profile, size_t index)
+{
+    const struct profile_loop *loop = &profile->loops[index];
+    return (struct identity){loop->key,     loop->function, loop->signature,
+                             loop->ordinal, loop->file,     loop->line};
+}
+
+static struct identity identify_function(const struct profile *profile, size_t index)
+{
+    const struct profile_function *function = &profile->functions[index];
+    return (struct identity){function->key,  function->name, function->signature, 0,
+                             function->file, function->line};
+}
+
+/* A key settles it within one build, where a file may go by several paths. Between builds, which
+ * may have different keys, the place in the source does. */
+static size_t *slot_of(struct map *known, struct identity identity, bool by_key)
+{
+    char *text = by_key ? xformat("%" PRIx64 "\n%s", identity.key, identity.name)
+                        : xformat("%" PRIx64 " %u %u\n%s\n%s", identity.signature, identity.ordinal,
+                                  identity.line, identity.name, identity.file);
+    size_t *slot = map_at(known, text, strlen(text));
+    free(text);
+    return slot;
+}
+
+/* For each of the `count` things of `from`, its match among the `old_count` of `into`, or NO_INDEX.
+ * Things that one profile tells apart stay apart. */
+static size_t *match(const struct merger *merger, identify *identity_of, size_t old_count,
+                     size_t count)
+{
+    size_t *matches = xcalloc(count, sizeof *matches);
+    bool *taken = xcalloc(old_count, sizeof *taken);
+
+    for (size_t i = 0; i < count; i++)
+        matches[i] = NO_INDEX;
+    for (int by_key = 1; by_key >= 0; by_key--) {
+        struct map known = {0};
+        for (size_t i = 0; i < old_count; i++)
+            if (!taken[i])
+                *slot_of(&known, identity_of(merger->into, i), by_key) = i;
+        for (size_t i = 0; i < count; i++) {
+            if (matches[i] != NO_INDEX)
+                continue;
+            size_t old = *slot_of(&known, identity_of(merger->from, i), by_key);
+            if (old != NO_INDEX && !taken[old]) {
+                matches[i] = old;
+                taken[old] = true;
+            }
+        }
+        map_free(&known);
+    }
+    free(taken);
+    return matches;
+}
+
+static size_t translate(const size_t *indexes, size_t index)
+{
+    return index == NO_INDEX ? NO_INDEX : indexes[index];
+}
+
+static void replace(char **field, const char *text)
+{
+    free(*field);
+    *field = text ? xstrdup(text) : NULL;
+}
+
+static bool is_unused(const struct profile_loop *loop)
+{
+    return loop->reason && strcmp(loop->reason, "unused") == 0;
+}
+
+/* As with a loop's copies in one program: it allows what all the compiled ones do. */
+static void merge_strategies(struct profile_loop *loop, const struct profile_loop *other)
+{
+    unsigned common = is_unused(loop) ? other->strategies : loop->strategies & other->strategies;
+
+    if (is_unused(other) || (common == loop->strategies && !is_unused(loop)))
+        return;
+    loop->strategies = common;
+    replace(&loop->reason, other->reason);
+}
+
+static size_t add_loop(struct profile *profile, const struct profile_loop *original)
+{
+    struct profile_loop *loop = APPEND(profile->loops, profile->loop_count);
+
+    *loop = *original;
+    loop->name = xstrdup(original->name);
+    loop->function = xstrdup(original->function);
+    loop->file = xstrdup(original->file);
+    loop->reason = original->reason ? xstrdup(original->reason) : NULL;
+    return profile->loop_count - 1;
+}
+
+static void merge_loops(struct merger *merger)
+{
+    struct profile *into = merger->into;
+    const struct profile *from = merger->from;
+    size_t old_count = into->loop_count;
+
+    merger->loops = match(merger, identify_loop, old_count, from->loop_count);
+    for (size_t i = 0; i < from->loop_count; i++) {
+        if (merger->loops[i] == NO_INDEX)
+            merger->loops[i] = add_loop(into, &from->loops[i]);
+        else
+            merge_strategies(&into->loops[merger->loops[i]], &from->loops[i]);
+    }
+    for (size_t i = old_count; i < into->loop_count; i++)
+        into->loops[i].parent = translate(merger->loops, into->loops[i].parent);
+
+    bool same_loops = old_count == into->loop_count && old_count == from->loop_count;
+    if (old_count > 0 && from->loop_count > 0 && !same_loops)
+        loops_rename(into->loops, into->loop_count);
+}
+
+static void merge_functions(struct merger *merger)
+{
+    struct profile *into = merger->into;
+    const struct profile *from = merger->from;
+
+    merger->functions =
+        match(merger, identify_function, into->function_count, from->function_count);
+    for (size_t i = 0; i < from->function_count; i++) {
+        if (merger->functions[i] != NO_INDEX)
+            continue;
+        merger->functions[i] = into->function_count;
+        struct profile_function *function = APPEND(into->functions, into->function_count);
+        *function = from->functions[i];
+        function->name = xstrdup(function->name);
+        function->file = xstrdup(function->file);
+    }
+}
+
+/* A count must stay below 2^63 to be read back. */
+static void add(struct merger *merger, uint64_t *sum, uint64_t term)
+{
+    add_saturating(sum, term);
+    merger->overflowed |= *sum > INT64_MAX;
+}
+
+static size_t *call_slot(struct map *calls, size_t from, size_t to, const struct call_site *site)
+{
+    struct call_key key = {from, to, (uint64_t)site->line << 32 | site->column, site->detail,
+                           site->loop};
+    return map_at(calls, &key, sizeof key);
+}
+
+static struct call_site translate_site(const struct merger *merger, struct call_site site)
+{
+    site.loop = translate(merger->loops, site.loop);
+    return site;
+}
+
+/* `places` has an element for each loop, which is 0 before and after. */
+static void merge_runs(struct merger *merger, struct profile_context *context,
+                       const struct profile_context *other, size_t *places)
+{
+    for (size_t i = 0; i < context->run_count; i++)
+        places[context->runs[i].loop] = i + 1;
+    for (size_t i = 0; i < other->run_count; i++) {
+        const struct loop_run *term = &other->runs[i];
+        size_t loop = merger->loops[term->loop];
+        struct loop_run *run = places[loop] ? &context->runs[places[loop] - 1]
+                                            : APPEND(context->runs, context->run_count);
+        run->loop = loop;
+        add(merger, &run->invocations, term->invocations);
+        add(merger, &run->iterations, term->iterations);
+        add(merger, &run->skipped, term->skipped);
+        add(merger, &run->total, term->total);
+    }
+    for (size_t i = 0; i < context->run_count; i++)
+        places[context->runs[i].loop] = 0;
+}
+
+static void merge_counts(struct merger *merger, struct profile_context *context,
+                         const struct profile_context *other)
+{
+    moments_merge(&context->calls, &other->calls);
+    merger->overflowed |= context->calls.count > INT64_MAX ||
+                          context->calls.sum < other->calls.sum ||
+                          context->calls.squares < other->calls.squares;
+    add(merger, &context->total, other->total);
+    add(merger, &context->self, other->self);
+}
+
+static void merge_contexts(struct merger *merger)
+{
+    struct profile *into = merger->into;
+    struct map calls = {0};
+    size_t *places = xcalloc(into->loop_count, sizeof *places);
+
+    for (size_t i = 0; i < into->context_count; i++) {
+        const struct profile_context *context = &into->contexts[i];
+        *call_slot(&calls, context->parent, context->function, &context->site) = i;
+    }
+    merger->contexts = xcalloc(merger->from->context_count, sizeof *merger->contexts);
+    for (size_t i = 0; i < merger->from->context_count; i++) {
+        const struct profile_context *other = &merger->from->contexts[i];
+        struct profile_context empty = {.parent = translate(merger->contexts, other->parent),
+                                        .function = merger->functions[other->function],
+                                        .site = translate_site(merger, other->site)};
+        size_t *index = call_slot(&calls, empty.parent, empty.function, &empty.site);
+        if (*index == NO_INDEX) {
+            *index = into->context_count;
+            *APPEND(into->contexts, into->context_count) = empty;
+        }
+        merger->contexts[i] = *index;
+        merge_counts(merger, &into->contexts[*index], other);
+        merge_runs(merger, &into->contexts[*index], other, places);
+    }
+    free(places);
+    map_free(&calls);
+}
+
+static void merge_recursions(struct merger *merger)
+{
+    struct profile *into = merger->into;
+    struct map calls = {0};
+
+    for (size_t i = 0; i < into->recursion_count; i++) {
+        const struct profile_recursion *recursion = &into->recursions[i];
+        *call_slot(&calls, recursion->from, recursion->to, &recursion->site) = i;
+    }
+    for (size_t i = 0; i < merger->from->recursion_count; i++) {
+        const struct profile_recursion *other = &merger->from->recursions[i];
+        struct profile_recursion recursion = {merger->contexts[other->from],
+                                              merger->contexts[other->to],
+                                              translate_site(merger, other->site)};
+        size_t *index = call_slot(&calls, recursion.from, recursion.to, &recursion.site);
+        if (*index == NO_INDEX) {
+            *index = into->recursion_count;
+            *APPEND(into->recursions, into->recursion_count) = recursion;
+        }
+    }
+    map_free(&calls);
+}
+
+/* Keeps the first in strcmp's order that is not `usual`, whichever profile comes first. */
+static void merge_setting(char **setting, const char *other, const char *usual)
+{
+    if (!*setting || strcmp(*setting, usual) == 0 ||
+        (strcmp(other, usual) != 0 && strcmp(other, *setting) < 0))
+        replace(setting, other);
+}
+
+bool profile_merge(struct profile *profile, const struct profile *other, struct error *error)
+{
+    if (other->processes == 0)
+        return true;
+    if (profile->clock && strcmp(profile->clock, other->clock) != 0)
+        return error_set(error, "found the clock '%s', expected '%s' as in the other profiles",
+                         other->clock, profile->clock);
+
+    struct merger merger = {.into = profile, .from = other};
+    replace(&profile->clock, other->clock);
+    merge_setting(&profile->ended, other->ended, "exit");
+    merge_setting(&profile->perforate, other->perforate, "");
+    add(&merger, &profile->processes, other->processes);
+    add(&merger, &profile->threads, other->threads);
+    add(&merger, &profile->cpu_ns, other->cpu_ns);
+    merge_loops(&merger);
+    merge_functions(&merger);
+    merge_contexts(&merger);
+    merge_recursions(&merger);
+
+    free(merger.loops);
+    free(merger.functions);
+    free(merger.contexts);
+    return !merger.overflowed || error_set(error, "the profiles' counts add up to 2^63 or more");
+}

@@ -1,0 +1,54 @@
+#include "analysis/lib/profile/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SIGNIFICANCE_DIVISOR = 10000
+};
+
+void add_saturating(uint64_t *sum, uint64_t term)
+{
+    if (__builtin_add_overflow(*sum, term, sum))
+        *sum = UINT64_MAX;
+}
+
+uint64_t profile_total(const struct profile *profile)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < profile->context_count; i++)
+        if (profile->contexts[i].parent == NO_INDEX)
+            add_saturating(&total, profile->contexts[i].total);
+    return total;
+}
+
+size_t profile_find_loop(const struct profile *profile, const char *name)
+{
+    for (size_t i = 0; i < profile->loop_count; i++)
+        if (strcmp(profile->loops[i].name, name) == 0)
+            return i;
+    return NO_INDEX;
+}
+
+bool work_is_insignificant(uint64_t work, uint64_t total)
+{
+    return (uint128)work * SIGNIFICANCE_DIVISOR < total;
+}
+
+void profile_free(struct profile *profile)
+{
+    for (size_t i = 0; i < profile->function_count; i++) {
+        free(profile->functions[i].name);
+        free(profile->functions[i].file);
+    }
+    for (size_t i = 0; i < profile->context_count; i++)
+        free(profile->contexts[i].runs);
+    loops_free(profile->loops, profile->loop_count);
+    free(profile->functions);
+    free(profile->contexts);
+    free(profile->recursions);
+    free(profile->clock);
+    free(profile->ended);
+    free(profile->perforate);
+    *profile = (struct profile){0};
+}

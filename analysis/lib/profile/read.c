@@ -1,0 +1,255 @@
+/* The reader of raw profiles. What it accepts, the rest of the library trusts: indexes are in
+ * range, parents precede their contexts, chains of loops end, and loops' names differ. */
+#include "analysis/lib/profile/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/lib/base/fields.h"
+#include "analysis/lib/base/map.h"
+#include "runtime/common/strategy.h"
+#include "runtime/common/text.h"
+
+struct reader {
+    struct profile *profile;
+    size_t loop_count; /* known ahead, since a loop may come before its parent */
+    struct map loop_names;
+    size_t *last_context;   /* for each loop, 1 + the last context that listed it */
+    struct call_site *site; /* the one being read */
+};
+
+static uint64_t read_count(struct fields *fields, const json_t *record, const char *key)
+{
+    return field_number(fields, record, key, 0, INT64_MAX);
+}
+
+static uint32_t read_small(struct fields *fields, const json_t *record, const char *key)
+{
+    return (uint32_t)field_number(fields, record, key, 0, UINT32_MAX);
+}
+
+static char *read_string(struct fields *fields, const json_t *record, const char *key)
+{
+    return xstrdup(field_string(fields, record, key));
+}
+
+static uint64_t read_hash(struct fields *fields, const json_t *record, const char *key)
+{
+    uint64_t hash = 0;
+    if (!span_to_number(span_of(field_string(fields, record, key)), 16, &hash))
+        fields_reject(fields, key, json_object_get(record, key), "up to 16 hexadecimal digits");
+    return hash;
+}
+
+static uint128 read_wide(struct fields *fields, const json_t *record, const char *key)
+{
+    uint128 number = 0;
+    if (!uint128_parse(field_string(fields, record, key), &number))
+        fields_reject(fields, key, json_object_get(record, key), "decimal digits, below 2^128");
+    return number;
+}
+
+/* One of `count` things that are numbered from `first`, as an index from 0. */
+static size_t read_reference(struct fields *fields, const json_t *record, const char *key,
+                             size_t first, size_t count, const char *expected)
+{
+    const json_t *value = json_object_get(record, key);
+    size_t index = (size_t)json_integer_value(value) - first;
+    if (json_is_integer(value) && index < count)
+        return index;
+
+    fields_reject(fields, key, value, expected);
+    return NO_INDEX;
+}
+
+static size_t read_optional_loop(struct fields *fields, const json_t *record, const char *key,
+                                 const struct reader *reader)
+{
+    if (json_is_null(json_object_get(record, key)))
+        return NO_INDEX;
+    return read_reference(fields, record, key, 1, reader->loop_count, "a loop's id or null");
+}
+
+/* A strategy that a later version knows is ignored, as a field would be. */
+static unsigned read_strategies(struct fields *fields, const json_t *record)
+{
+    const json_t *names = json_object_get(record, "strategies");
+    unsigned strategies = 0;
+
+    if (!json_is_array(names))
+        fields_reject(fields, "strategies", names, "an array");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const json_t *name = json_array_get(names, i);
+        enum qosprof_strategy strategy;
+        if (!json_is_string(name))
+            fields_reject(fields, "strategies", name, "names of strategies");
+        else if (strategy_parse(json_string_value(name), json_string_length(name), &strategy))
+            strategies |= 1U << strategy;
+    }
+    return strategies;
+}
+
+static void read_loop(struct fields *fields, const json_t *record, void *data)
+{
+    struct reader *reader = data;
+    struct profile *profile = reader->profile;
+    struct profile_loop *loop = APPEND(profile->loops, profile->loop_count);
+
+    field_number(fields, record, "id", profile->loop_count, profile->loop_count);
+    loop->name = read_string(fields, record, "name");
+    loop->key = read_hash(fields, record, "key");
+    loop->function = read_string(fields, record, "function");
+    loop->signature = read_hash(fields, record, "signature");
+    loop->ordinal = read_small(fields, record, "ordinal");
+    loop->file = read_string(fields, record, "file");
+    loop->line = read_small(fields, record, "line");
+    loop->column = read_small(fields, record, "column");
+    loop->parent = read_optional_loop(fields, record, "parent", reader);
+    loop->strategies = read_strategies(fields, record);
+    if (!field_is_absent(record, "reason"))
+        loop->reason = read_string(fields, record, "reason");
+
+    size_t *namesake = map_at(&reader->loop_names, loop->name, strlen(loop->name));
+    if (*namesake != NO_INDEX)
+        fields_reject(fields, "name", json_object_get(record, "name"),
+                      "one that no other loop has");
+    *namesake = profile->loop_count;
+}
+
+static void check_loop_depths(struct fields *fields, const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->loop_count && !fields->failed; i++) {
+        size_t loop = i;
+        for (int depth = 0; loop != NO_INDEX && depth < PROFILE_LOOP_DEPTH_LIMIT; depth++)
+            loop = profile->loops[loop].parent;
+        if (loop != NO_INDEX)
+            fields_fail(fields, "loops", "the parents of %s go in a circle, or more than %d deep",
+                        profile->loops[i].name, PROFILE_LOOP_DEPTH_LIMIT);
+    }
+}
+
+static void read_function(struct fields *fields, const json_t *record, void *data)
+{
+    struct profile *profile = data;
+    struct profile_function *function = APPEND(profile->functions, profile->function_count);
+
+    function->key = read_hash(fields, record, "key");
+    function->name = read_string(fields, record, "name");
+    function->signature = read_hash(fields, record, "signature");
+    function->file = read_string(fields, record, "file");
+    function->line = read_small(fields, record, "line");
+}
+
+static void read_site_fields(struct fields *fields, const json_t *record, void *data)
+{
+    struct reader *reader = data;
+
+    reader->site->line = read_small(fields, record, "line");
+    reader->site->column = read_small(fields, record, "column");
+    reader->site->detail = read_count(fields, record, "detail");
+    reader->site->loop = read_optional_loop(fields, record, "loop", reader);
+}
+
+static void read_site(struct fields *fields, const json_t *record, struct reader *reader,
+                      struct call_site *site)
+{
+    site->loop = NO_INDEX;
+    reader->site = site;
+    if (!json_is_null(json_object_get(record, "site")))
+        field_record(fields, record, "site", read_site_fields, reader);
+}
+
+static void read_run(struct fields *fields, const json_t *record, void *data)
+{
+    struct reader *reader = data;
+    struct profile *profile = reader->profile;
+    struct profile_context *context = &profile->contexts[profile->context_count - 1];
+    struct loop_run *run = APPEND(context->runs, context->run_count);
+
+    run->loop = read_reference(fields, record, "id", 1, reader->loop_count, "a loop's id");
+    run->invocations = read_count(fields, record, "invocations");
+    run->iterations = read_count(fields, record, "iterations");
+    run->skipped = read_count(fields, record, "skipped");
+    run->total = read_count(fields, record, "total");
+    if (fields->failed)
+        return;
+    if (reader->last_context[run->loop] == profile->context_count)
+        fields_fail(fields, "id", "found %zu again, expected each loop once", run->loop + 1);
+    reader->last_context[run->loop] = profile->context_count;
+}
+
+static void read_context(struct fields *fields, const json_t *record, void *data)
+{
+    struct reader *reader = data;
+    struct profile *profile = reader->profile;
+    struct profile_context *context = APPEND(profile->contexts, profile->context_count);
+
+    context->parent = NO_INDEX;
+    if (!json_is_null(json_object_get(record, "parent")))
+        context->parent = read_reference(fields, record, "parent", 0, profile->context_count - 1,
+                                         "the index of an earlier context or null");
+    context->function = read_reference(fields, record, "function", 0, profile->function_count,
+                                       "an index into functions");
+    read_site(fields, record, reader, &context->site);
+    context->calls.count = read_count(fields, record, "count");
+    context->total = read_count(fields, record, "total");
+    context->self = field_number(fields, record, "self", 0, context->total);
+    context->calls.sum = read_wide(fields, record, "sum");
+    context->calls.squares = read_wide(fields, record, "squares");
+    context->calls.min = read_count(fields, record, "min");
+    context->calls.max = field_number(fields, record, "max", context->calls.min, INT64_MAX);
+    field_records(fields, record, "loops", read_run, reader);
+}
+
+static void read_recursion(struct fields *fields, const json_t *record, void *data)
+{
+    static const char expected[] = "an index into contexts";
+    struct reader *reader = data;
+    struct profile *profile = reader->profile;
+    struct profile_recursion *recursion = APPEND(profile->recursions, profile->recursion_count);
+
+    recursion->from = read_reference(fields, record, "from", 0, profile->context_count, expected);
+    recursion->to = read_reference(fields, record, "to", 0, profile->context_count, expected);
+    read_site(fields, record, reader, &recursion->site);
+}
+
+static void read_document(struct fields *fields, const json_t *document, struct profile *profile)
+{
+    struct reader reader = {.profile = profile};
+    reader.loop_count = json_array_size(json_object_get(document, "loops"));
+    reader.last_context = xcalloc(reader.loop_count, sizeof *reader.last_context);
+
+    profile->clock = read_string(fields, document, "clock");
+    profile->ended = read_string(fields, document, "ended");
+    profile->processes = field_is_absent(document, "processes")
+                             ? 1
+                             : field_number(fields, document, "processes", 1, INT64_MAX);
+    profile->threads = read_count(fields, document, "threads");
+    profile->cpu_ns = read_count(fields, document, "cpu_ns");
+    profile->perforate = read_string(fields, document, "perforate");
+    field_records(fields, document, "loops", read_loop, &reader);
+    check_loop_depths(fields, profile);
+    field_records(fields, document, "functions", read_function, profile);
+    field_records(fields, document, "contexts", read_context, &reader);
+    field_records(fields, document, "recursions", read_recursion, &reader);
+
+    map_free(&reader.loop_names);
+    free(reader.last_context);
+}
+
+bool profile_load(const char *path, struct profile *profile, struct error *error)
+{
+    *profile = (struct profile){0};
+    json_t *document = document_load(path, PROFILE_FORMAT, PROFILE_VERSION, error);
+    if (!document)
+        return false;
+
+    struct fields fields = {.error = error};
+    read_document(&fields, document, profile);
+    json_decref(document);
+    if (!fields.failed)
+        return true;
+
+    profile_free(profile);
+    return error_prefix(error, "%s", path);
+}

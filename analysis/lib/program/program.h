@@ -1,0 +1,23 @@
+/* A program on disk, and the loops that the runtime would find in it at start. */
+#ifndef QOSPROF_PROGRAM_PROGRAM_H
+#define QOSPROF_PROGRAM_PROGRAM_H
+
+#include "analysis/lib/base/text.h"
+#include "analysis/lib/profile/loop.h"
+
+/* Owns all that it points to. */
+struct program {
+    char *path;
+    struct profile_loop *loops; /* with the runtime's numbers and names */
+    size_t loop_count;
+    bool is_instrumented; /* any of its code was built with the plugin, with or without loops */
+    struct strings gaps;  /* a sentence for each reason why loops may be missing */
+};
+
+/* A name with no slash is looked up in PATH and then in the current folder. `program` is
+ * overwritten, and is empty after a failure. */
+bool program_load(const char *name, struct program *program, struct error *error);
+
+void program_free(struct program *program);
+
+#endif

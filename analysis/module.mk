@@ -1,0 +1,42 @@
+# qosprof, and the unit tests of its libraries. Each is linked from an archive of the libraries.
+
+ANALYSIS_LIB_SOURCES := $(wildcard analysis/lib/*/*.c runtime/common/*.c)
+ANALYSIS_CMD_SOURCES := analysis/main.c $(wildcard analysis/cmd/*.c)
+ANALYSIS_LIBS := -ljansson -lelf -lm
+ANALYSIS_SUITES := $(notdir $(wildcard t/unit/analysis t/unit/explore))
+
+# analysis_objects(VARIANT, SOURCES)
+analysis_objects = $(2:%.c=$(OBJ)/analysis/$(1)/%.o)
+
+ALL += $(BIN)/qosprof
+UNIT_TESTS += $(foreach suite,$(ANALYSIS_SUITES),$(BUILD)/t/$(suite) $(BUILD)/t/$(suite)-sanitized)
+
+# analysis_variant(VARIANT, FLAGS)
+define analysis_variant
+$(OBJ)/analysis/$(1)/%.o: %.c
+	@mkdir -p $$(@D)
+	$$(CC) $$(C_FLAGS) $(2) -c $$< -o $$@
+
+$(OBJ)/analysis/$(1)/libanalysis.a: $(call analysis_objects,$(1),$(ANALYSIS_LIB_SOURCES))
+	rm -f $$@
+	$$(AR) qcs $$@ $$^
+endef
+
+# analysis_program(PROGRAM, SOURCES, VARIANT, FLAGS)
+define analysis_program
+$(1): $(call analysis_objects,$(3),$(2)) $(OBJ)/analysis/$(3)/libanalysis.a
+	@mkdir -p $$(@D)
+	$$(CC) $$(CFLAGS) $$(LDFLAGS) $$^ $(4) $$(ANALYSIS_LIBS) -o $$@
+endef
+
+# analysis_suite(SUITE)
+define analysis_suite
+$(call analysis_program,$(BUILD)/t/$(1),$(wildcard t/unit/$(1)/*.c),plain,-lcriterion)
+$(call analysis_program,$(BUILD)/t/$(1)-sanitized,$(wildcard t/unit/$(1)/*.c),sanitized,\
+	$$(SANITIZE) -lcriterion)
+endef
+
+$(eval $(call analysis_variant,plain,))
+$(eval $(call analysis_variant,sanitized,$$(SANITIZE)))
+$(eval $(call analysis_program,$(BIN)/qosprof,$(ANALYSIS_CMD_SOURCES),plain,))
+$(foreach suite,$(ANALYSIS_SUITES),$(eval $(call analysis_suite,$(suite))))
