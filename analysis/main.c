@@ -10,6 +10,8 @@
 static const struct command *const commands[] = {
     &loops_command,
     &record_command,
+    &report_command,
+    &explore_command,
 };
 
 static void print_overview(FILE *out)

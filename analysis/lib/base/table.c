@@ -93,7 +93,7 @@ static void print_row(const struct table *table, const size_t *widths, size_t ro
             fprintf(out, "%*s%s", (int)spaces, "", cell);
             spaces = 0;
         }
-        spaces += padding - before + GAP;
+        spaces += padding - before + (widths[column] > 0 || *cell ? GAP : 0);
     }
     fputc('\n', out);
 }

@@ -35,7 +35,7 @@ void table_add_amount(struct table *table, double amount); /* 1.23k */
 /* A node of a tree, indented by its depth. Past 24 levels, the depth is shown as a number. */
 void table_add_nested(struct table *table, size_t depth, const char *format, ...) PRINTF_LIKE(3);
 
-/* Prints the titles and the rows, and frees the cells. */
+/* Prints the titles and the rows, and frees the cells. A column with no text takes no room. */
 void table_print(struct table *table, FILE *out);
 
 /* Prints one paragraph and a newline, wrapped at spaces to 80 columns. The cursor is taken to be at

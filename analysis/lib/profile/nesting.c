@@ -62,8 +62,7 @@ static void add_tree_edges(struct builder *builder)
                 edge.outer = builder->enclosing[i];
                 edge.via = NESTING_CALL;
             }
-            if (edge.outer != NO_INDEX)
-                add_edge(builder, edge);
+            add_edge(builder, edge);
         }
     }
 }

@@ -13,7 +13,7 @@ enum nesting_via {
 };
 
 struct nesting_edge {
-    size_t outer; /* indexes into the profile's loops */
+    size_t outer; /* an index into the profile's loops, or NO_INDEX for outside any loop */
     size_t inner;
     enum nesting_via via;
     uint64_t weight; /* the inner loop's work along this edge; 0 for NESTING_RECURSION */

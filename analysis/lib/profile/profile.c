@@ -3,10 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SIGNIFICANCE_DIVISOR = 10000
-};
-
 void add_saturating(uint64_t *sum, uint64_t term)
 {
     if (__builtin_add_overflow(*sum, term, sum))
@@ -28,11 +24,6 @@ size_t profile_find_loop(const struct profile *profile, const char *name)
         if (strcmp(profile->loops[i].name, name) == 0)
             return i;
     return NO_INDEX;
-}
-
-bool work_is_insignificant(uint64_t work, uint64_t total)
-{
-    return (uint128)work * SIGNIFICANCE_DIVISOR < total;
 }
 
 void profile_free(struct profile *profile)

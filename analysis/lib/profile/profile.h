@@ -106,9 +106,6 @@ uint64_t profile_total(const struct profile *profile);
 /* The index of the loop with this name, or NO_INDEX. Takes linear time. */
 size_t profile_find_loop(const struct profile *profile, const char *name);
 
-/* Whether `work` is too small a part of `total` to report unless asked: under 1 in 10,000. */
-bool work_is_insignificant(uint64_t work, uint64_t total);
-
 /* Stops at the largest value instead of wrapping. */
 void add_saturating(uint64_t *sum, uint64_t term);
 

@@ -142,6 +142,11 @@ void summary_free(struct summary *summary)
     *summary = (struct summary){0};
 }
 
+bool loop_ran(const struct loop_summary *loop)
+{
+    return loop->invocations > 0 || loop->iterations > 0 || loop->skipped > 0 || loop->total > 0;
+}
+
 double summary_share(const struct summary *summary, uint64_t work)
 {
     return summary->total ? (double)work / (double)summary->total : 0;

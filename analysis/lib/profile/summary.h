@@ -31,6 +31,9 @@ struct summary {
 void summary_compute(const struct profile *profile, struct summary *summary);
 void summary_free(struct summary *summary);
 
+/* A forked child can go on with a loop that it did not start, so invocations alone do not tell. */
+bool loop_ran(const struct loop_summary *loop);
+
 /* work / total, or 0 if there is no work at all. */
 double summary_share(const struct summary *summary, uint64_t work);
 

@@ -1,0 +1,57 @@
+/* What `qosprof report` shows of a profile, before it is given a form.
+ *
+ * Nothing here depends on the order of the profile's arrays, which varies with threads and process
+ * ids, nor on a line number beyond the order of one function's calls. */
+#ifndef QOSPROF_REPORT_REPORT_H
+#define QOSPROF_REPORT_REPORT_H
+
+#include "analysis/lib/base/forest.h"
+#include "analysis/lib/profile/nesting.h"
+#include "analysis/lib/profile/sites.h"
+#include "analysis/lib/profile/summary.h"
+
+#define REPORT_FORMAT "qosprof-report"
+
+enum {
+    REPORT_VERSION = 1,
+    REPORT_JSON_DEPTH_LIMIT = 10000, /* each context repeats its path, so size goes as the square */
+};
+
+enum report_order {
+    REPORT_BY_NAME, /* for files that are compared: a change in work moves no record */
+    REPORT_BY_WORK, /* the most first, then by name */
+};
+
+/* Indexes into one of the profile's arrays. */
+struct selection {
+    size_t *items;
+    size_t count;
+    size_t omitted; /* how many ran but are too small */
+};
+
+struct report {
+    const struct profile *profile; /* borrowed */
+    double least_share;
+    struct summary summary;
+    struct site_number *sites; /* parallel to the profile's contexts */
+    struct selection functions;
+    struct selection loops;
+    struct forest contexts; /* only those that are shown are linked */
+    size_t omitted_contexts;
+    size_t depth;           /* the length of the longest path that is shown */
+    struct nesting nesting; /* between the loops that are shown; by outer loop, NO_INDEX first */
+};
+
+/* Keeps what ran and has at least `least_share` of the work, callees included. */
+void report_compute(const struct profile *profile, double least_share, enum report_order order,
+                    struct report *report);
+void report_free(struct report *report);
+
+/* Write errors stay in the stream. */
+void report_print_text(const struct report *report, FILE *out);
+
+/* Fails, having printed nothing, if the contexts are deeper than REPORT_JSON_DEPTH_LIMIT. */
+bool report_print_json(const struct report *report, bool with_locations, FILE *out,
+                       struct error *error);
+
+#endif
