@@ -1,0 +1,95 @@
+#include "runtime/guest.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static THREAD_LOCAL unsigned visits;
+
+void guest_begin(struct guest_visit *visit)
+{
+    /* A fault kills the process if its signal is blocked, whatever handler the program has. */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+    sigset_t blocked;
+
+    visit->error_number = errno;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &visit->signals);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit->cancel_state);
+    visits++;
+}
+
+void guest_end(const struct guest_visit *visit)
+{
+    visits--;
+    pthread_setcancelstate(visit->cancel_state, NULL);
+    pthread_sigmask(SIG_SETMASK, &visit->signals, NULL);
+    errno = visit->error_number;
+}
+
+bool guest_is_visiting(void)
+{
+    return visits > 0;
+}
+
+static void *map(size_t bytes, int sharing)
+{
+    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
+    return block == MAP_FAILED ? NULL : block;
+}
+
+void *guest_map(size_t bytes)
+{
+    return map(bytes, MAP_PRIVATE);
+}
+
+void *guest_map_shared(size_t bytes)
+{
+    return map(bytes, MAP_SHARED);
+}
+
+void guest_unmap(void *block, size_t bytes)
+{
+    munmap(block, bytes);
+}
+
+/* A write to a closed pipe, or past the limit on file size, also raises a signal. It is still
+ * blocked, and would end the program as soon as the visit does. */
+static void discard_signal(int number)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    sigtimedwait(&set, NULL, &(struct timespec){0});
+}
+
+int guest_write(int descriptor, const char *bytes, size_t length)
+{
+    while (length) {
+        ssize_t written = write(descriptor, bytes, length);
+        if (written >= 0) {
+            bytes += written;
+            length -= (size_t)written;
+        } else if (errno != EINTR) {
+            int error_number = errno;
+            if (error_number == EPIPE || error_number == EFBIG)
+                discard_signal(error_number == EPIPE ? SIGPIPE : SIGXFSZ);
+            return error_number;
+        }
+    }
+    return 0;
+}
+
+const char *guest_error_text(int error_number)
+{
+#if __GLIBC_PREREQ(2, 32)
+    const char *text = strerrordesc_np(error_number);
+    return text ? text : "Unknown error";
+#else
+    return strerror(error_number);
+#endif
+}

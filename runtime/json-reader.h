@@ -1,0 +1,30 @@
+/* Finds values in a JSON text, in place, without building a tree. */
+#ifndef QOSPROF_JSON_READER_H
+#define QOSPROF_JSON_READER_H
+
+#include "runtime/common/arena.h"
+#include "runtime/common/text.h"
+
+enum {
+    JSON_DEPTH_LIMIT = 64
+};
+
+struct json_fault {
+    const char *expected;
+    size_t offset;
+};
+
+/* Whether the text is one JSON value. The functions below need a text that passed, or a value that
+ * was found in one. */
+bool json_check(struct span text, struct json_fault *fault);
+
+/* The text of the object's last member of that name. Empty if it has none or is no object. */
+struct span json_member(struct span object, const char *name);
+
+bool json_value_is_string(struct span value);
+
+/* A string value without its quotes and escapes; \u0000 becomes U+FFFD, as half a surrogate pair
+ * does. NULL if there is no memory. */
+char *json_unquote(struct span value, struct arena *arena);
+
+#endif

@@ -1,0 +1,25 @@
+/* A file that appears whole or not at all: it is written under a temporary name and renamed. */
+#ifndef QOSPROF_OUTPUT_FILE_H
+#define QOSPROF_OUTPUT_FILE_H
+
+#include "runtime/common/arena.h"
+
+#include <stdbool.h>
+
+struct output_file {
+    int descriptor;
+    const char *path;
+    const char *temporary; /* NULL for a stream */
+};
+
+/* Whether the path is a device, a pipe or an open descriptor, which is written where it is. */
+bool output_file_is_stream(const char *path);
+
+/* Returns 0, or an error number. A symbolic link is followed, and stays a link. */
+int output_file_open(struct output_file *file, const char *path, struct arena *arena);
+
+/* Puts the file in place if error_number is 0, and otherwise leaves any earlier file as it was.
+ * Returns the first error number, or 0. */
+int output_file_close(const struct output_file *file, int error_number);
+
+#endif

@@ -1,0 +1,129 @@
+/* The calls that generated code makes as functions start and end. */
+#include "runtime/probes.h"
+
+#include "runtime/thread.h"
+
+/* As many as a site can refer to. */
+enum {
+    MOST_LOOPS = 1 << (QOSPROF_SITE_COLUMN_SHIFT - QOSPROF_SITE_LOOP_SHIFT)
+};
+
+/* For calls that count nowhere. Any thread may scribble on it, and it is on no stack. */
+static struct qosprof_loop_counters idle_loops[MOST_LOOPS];
+static struct frame idle_frame = {.visible = {.limit = UINT64_MAX, .loops = idle_loops}};
+
+static _Atomic uint64_t dropped_calls;
+
+uint64_t probes_take_dropped_calls(void)
+{
+    return atomic_exchange(&dropped_calls, 0);
+}
+
+/* The thread's first stack that no interrupted probe is changing, or NULL. */
+static struct stack *find_free_stack(void)
+{
+    struct thread *thread = thread_acquire();
+    struct stack *stack = thread ? thread->stack : NULL;
+
+    for (; stack && stack->busy; stack = stack->for_handlers)
+        if (!stack->for_handlers)
+            __atomic_store_n(&stack->for_handlers,
+                             stack_new(&thread->arena, stack->bottom.visible.limit),
+                             __ATOMIC_RELEASE);
+    return stack;
+}
+
+static struct frame *push_new_call(const struct qosprof_function *function)
+{
+    struct guest_visit visit;
+    struct frame *frame = NULL;
+
+    guest_begin(&visit);
+    struct stack *stack = find_free_stack();
+    if (stack) {
+        stack_set_busy(stack, true);
+        const struct edge *edge = stack_prepare(stack, function);
+        frame = edge ? stack_push(stack, edge) : NULL;
+        stack_set_busy(stack, false);
+    }
+    guest_end(&visit);
+    return frame;
+}
+
+static COLD struct qosprof_frame *enter_slowly(const struct qosprof_function *function)
+{
+    if (guest_is_visiting())
+        return &idle_frame.visible;
+
+    struct frame *frame = thread_stack->out_of_memory ? NULL : push_new_call(function);
+    if (frame)
+        return &frame->visible;
+    dropped_calls++;
+    return &idle_frame.visible;
+}
+
+EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *function)
+{
+    struct stack *stack = thread_stack;
+    if (UNLIKELY(stack->busy))
+        return enter_slowly(function);
+
+    stack_set_busy(stack, true);
+    struct frame *top = stack->top;
+    const struct edge *edge = tree_find(&stack->tree, top->context, top->visible.site, function);
+    if (UNLIKELY(!edge || !top->callee)) {
+        stack_set_busy(stack, false);
+        return enter_slowly(function);
+    }
+    struct frame *frame = stack_push(stack, edge);
+    stack_set_busy(stack, false);
+    return &frame->visible;
+}
+
+/* False for the idle frame, for one that has ended, and for another thread's. */
+static bool is_active(const struct frame *frame)
+{
+    const struct stack *stack = thread_stack;
+    while (stack && stack != frame->stack)
+        stack = stack->for_handlers;
+    return stack && frame->depth <= stack->top->depth;
+}
+
+static inline void leave_top(struct stack *stack, uint64_t now)
+{
+    stack_set_busy(stack, true);
+    stack_pop(stack, now);
+    stack_set_busy(stack, false);
+}
+
+/* If deeper calls never said that they ended, the caller's reading lacks their work. */
+static COLD void leave_slowly(struct frame *frame, uint64_t now)
+{
+    if (!is_active(frame))
+        return;
+
+    uint64_t flushed = frame->visible.now;
+    stack_unwind(frame->stack, frame);
+    leave_top(frame->stack, now + (frame->visible.now - flushed));
+}
+
+EXPORTED void __qosprof_leave(struct qosprof_frame *visible, uint64_t now)
+{
+    struct frame *frame = (struct frame *)visible;
+    struct stack *stack = thread_stack;
+
+    if (UNLIKELY(frame != stack->top))
+        leave_slowly(frame, now);
+    else
+        leave_top(stack, now);
+}
+
+EXPORTED void __qosprof_resume(struct qosprof_frame *visible)
+{
+    struct frame *frame = (struct frame *)visible;
+
+    if (is_active(frame)) {
+        stack_unwind(frame->stack, frame);
+        frame->context->may_have_open_loops = true;
+    }
+}

@@ -1,0 +1,132 @@
+/* The runtime's life in a process: waking, libraries, forks and the two ways to end. */
+#include "runtime/message.h"
+#include "runtime/modules.h"
+#include "runtime/probes.h"
+#include "runtime/profile.h"
+#include "runtime/thread.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    STATUS_WORK_LIMIT = 124,
+    STATUS_STRICT = 125,
+};
+
+static _Atomic enum {
+    UNSTARTED,
+    ASLEEP,
+    AWAKE,
+} state;
+
+/* The lock guards all that follows. It is held only in a visit, so no signal handler can want it
+ * from a thread that has it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct guest_visit holder_visit;
+static struct arena arena = GUEST_ARENA;
+static struct settings settings;
+static struct catalog catalog = {.arena = &arena};
+static struct perforation perforation = {.settings = &settings, .catalog = &catalog};
+static struct modules modules = {.catalog = &catalog, .perforation = &perforation};
+static pid_t first_process;
+
+static void hold(void)
+{
+    struct guest_visit visit;
+    guest_begin(&visit);
+    pthread_mutex_lock(&lock);
+    holder_visit = visit;
+}
+
+static void let_go(void)
+{
+    struct guest_visit visit = holder_visit;
+    pthread_mutex_unlock(&lock);
+    guest_end(&visit);
+}
+
+static void start_child(void)
+{
+    threads_restart();
+    probes_take_dropped_calls();
+    let_go();
+}
+
+/* Returns false if the program must not run. */
+static bool wake(void)
+{
+    settings_read(&settings, &arena);
+    modules.profiling = settings.profile || settings.work_limit != UINT64_MAX;
+    if (settings.strict && settings.malformed) {
+        state = ASLEEP;
+        return false;
+    }
+    first_process = getpid();
+    threads_start(settings.work_limit);
+    pthread_atfork(hold, let_go, start_child);
+    state = modules.profiling || settings.entries.count ? AWAKE : ASLEEP;
+    return true;
+}
+
+EXPORTED void __qosprof_attach(void)
+{
+    if (state == UNSTARTED && !settings_are_present())
+        state = ASLEEP;
+    if (state == ASLEEP)
+        return;
+
+    hold();
+    bool may_run = state != UNSTARTED || wake();
+    if (state == AWAKE)
+        modules_scan(&modules);
+    let_go();
+    if (!may_run)
+        exit(STATUS_STRICT);
+}
+
+static void save_profile(const char *ended)
+{
+    if (!settings.profile)
+        return;
+
+    uint64_t dropped = probes_take_dropped_calls();
+    if (dropped)
+        message("QOSPROF_PROFILE: memory ran out, so the profile lacks %" PRIu64 " calls", dropped);
+    profile_save(&perforation, ended);
+}
+
+/* The program's exit handlers are not run: its state is that of the middle of a loop. */
+EXPORTED void __qosprof_overrun(struct qosprof_frame *frame, uint64_t now)
+{
+    __qosprof_resume(frame);
+    frame->now = now;
+    hold();
+    message("QOSPROF_WORK_LIMIT=%" PRIu64 ": a thread passed the limit, so the program is stopped",
+            settings.work_limit);
+    save_profile("work-limit");
+    _exit(STATUS_WORK_LIMIT);
+}
+
+/* A forked child leaves the entries to its parent. glibc lets a handler call exit: that changes the
+ * status, and still runs the remaining handlers and flushes the program's streams. */
+static void finish(int status, void *unused)
+{
+    (void)status;
+    (void)unused;
+    hold();
+    save_profile("exit");
+    bool all_accepted = getpid() != first_process || perforation_report(&perforation);
+    let_go();
+    if (settings.strict && !all_accepted)
+        exit(STATUS_STRICT);
+}
+
+/* Destructors run from an exit handler, so one that is registered now runs after the last of them,
+ * whatever the order of the libraries. */
+__attribute__((destructor)) static void finish_last(void)
+{
+    if (state == AWAKE && on_exit(finish, NULL) != 0)
+        finish(0, NULL);
+}

@@ -1,0 +1,220 @@
+#include "runtime/profile.h"
+
+#include "runtime/json-writer.h"
+#include "runtime/message.h"
+#include "runtime/output-file.h"
+#include "runtime/profile-path.h"
+#include "runtime/snapshot.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static void put_null(struct json_writer *out, const char *name)
+{
+    json_put_string(out, name, NULL);
+}
+
+static void put_hash(struct json_writer *out, const char *name, uint64_t hash)
+{
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
+    json_put_string(out, name, digits);
+}
+
+static void put_wide(struct json_writer *out, const char *name, uint128 number)
+{
+    char digits[UINT128_TEXT_BYTES];
+    json_put_string(out, name, uint128_format(number, digits));
+}
+
+static void put_loop_id(struct json_writer *out, const char *name, const struct catalog_loop *loop)
+{
+    if (loop)
+        json_put_number(out, name, loop->id);
+    else
+        put_null(out, name);
+}
+
+static void put_strategies(struct json_writer *out, unsigned strategies)
+{
+    json_open(out, "strategies", '[');
+    for (enum qosprof_strategy strategy = 0; strategy < QOSPROF_STRATEGY_COUNT; strategy++)
+        if (strategies & 1U << strategy)
+            json_put_string(out, NULL, strategy_name(strategy));
+    json_close(out, ']');
+}
+
+static void put_loops(struct json_writer *out, const struct catalog *catalog)
+{
+    json_open(out, "loops", '[');
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct catalog_loop *loop = catalog->loops[i];
+        json_open(out, NULL, '{');
+        json_put_number(out, "id", loop->id);
+        json_put_string(out, "name", loop->name);
+        put_hash(out, "key", loop->key);
+        json_put_string(out, "function", loop->function);
+        put_hash(out, "signature", loop->signature);
+        json_put_number(out, "ordinal", loop->ordinal);
+        json_put_string(out, "file", loop->file);
+        json_put_number(out, "line", loop->line);
+        json_put_number(out, "column", loop->column);
+        put_loop_id(out, "parent", loop->parent);
+        put_strategies(out, loop->strategies);
+        json_put_string(out, "reason", loop->reason);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static void put_function(struct json_writer *out, const void *item, const struct catalog *catalog)
+{
+    const struct function *function = ((const struct merged_function *)item)->function;
+
+    (void)catalog;
+    put_hash(out, "key", function->header.key);
+    json_put_string(out, "name", function->name);
+    put_hash(out, "signature", function->header.signature);
+    json_put_string(out, "file", function->file);
+    json_put_number(out, "line", function->header.line);
+}
+
+static void put_site(struct json_writer *out, struct site site, const struct catalog *catalog)
+{
+    json_open(out, "site", '{');
+    json_put_number(out, "line", site.line);
+    json_put_number(out, "column", site.column);
+    json_put_number(out, "detail", site.detail);
+    put_loop_id(out, "loop", catalog_find(catalog, site.loop_key));
+    json_close(out, '}');
+}
+
+static void put_totals(struct json_writer *out, const struct totals *totals)
+{
+    json_put_number(out, "count", totals->calls.count);
+    json_put_number(out, "total", totals->total);
+    json_put_number(out, "self", totals->self);
+    put_wide(out, "sum", totals->calls.sum);
+    put_wide(out, "squares", totals->calls.squares);
+    json_put_number(out, "min", totals->calls.min);
+    json_put_number(out, "max", totals->calls.max);
+}
+
+static void put_loop_counts(struct json_writer *out, const struct merged_loop *loop)
+{
+    json_open(out, NULL, '{');
+    json_put_number(out, "id", loop->id);
+    json_put_number(out, "invocations", loop->counters.invocations);
+    json_put_number(out, "iterations", loop->counters.iterations - loop->counters.skipped);
+    json_put_number(out, "skipped", loop->counters.skipped);
+    json_put_number(out, "total", loop->counters.total);
+    json_close(out, '}');
+}
+
+static void put_context(struct json_writer *out, const void *item, const struct catalog *catalog)
+{
+    const struct merged_context *context = item;
+
+    if (context->parent)
+        json_put_number(out, "parent", context->parent->index);
+    else
+        put_null(out, "parent");
+    json_put_number(out, "function", context->function->index);
+    put_site(out, context->site, catalog);
+    put_totals(out, &context->totals);
+    json_open(out, "loops", '[');
+    for (size_t i = 0; i < context->loop_count; i++)
+        put_loop_counts(out, &context->loops[i]);
+    json_close(out, ']');
+}
+
+static void put_recursion(struct json_writer *out, const void *item, const struct catalog *catalog)
+{
+    const struct merged_recursion *recursion = item;
+
+    json_put_number(out, "from", recursion->from->index);
+    json_put_number(out, "to", recursion->to->index);
+    put_site(out, recursion->site, catalog);
+}
+
+static void put_roster(struct json_writer *out, const char *name, const struct roster *roster,
+                       void (*put)(struct json_writer *, const void *, const struct catalog *),
+                       const struct catalog *catalog)
+{
+    json_open(out, name, '[');
+    for (size_t i = 0; i < roster->count; i++) {
+        json_open(out, NULL, '{');
+        put(out, roster->items[i], catalog);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+/* The profile's single fields. */
+struct heading {
+    const char *clock;
+    const char *ended;
+    uint64_t cpu_ns;
+    const char *perforate;
+};
+
+static void put_profile(struct json_writer *out, const struct heading *heading,
+                        const struct snapshot *snapshot)
+{
+    json_open(out, NULL, '{');
+    json_put_string(out, "format", "qosprof-profile");
+    json_put_number(out, "version", 1);
+    json_put_string(out, "clock", heading->clock);
+    json_put_string(out, "ended", heading->ended);
+    json_put_number(out, "threads", threads_count());
+    json_put_number(out, "cpu_ns", heading->cpu_ns);
+    json_put_string(out, "perforate", heading->perforate);
+    put_loops(out, snapshot->catalog);
+    put_roster(out, "functions", &snapshot->functions, put_function, snapshot->catalog);
+    put_roster(out, "contexts", &snapshot->contexts, put_context, snapshot->catalog);
+    put_roster(out, "recursions", &snapshot->recursions, put_recursion, snapshot->catalog);
+    json_close(out, '}');
+}
+
+static uint64_t process_cpu_ns(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+/* Returns 0, or an error number. */
+static int write_file(const char *path, const struct perforation *perforation, const char *ended,
+                      struct arena *arena)
+{
+    struct heading heading = {perforation->settings->clock, ended, process_cpu_ns(),
+                              perforation_describe(perforation, arena)};
+    struct snapshot snapshot = {.arena = arena, .catalog = perforation->catalog};
+    struct json_writer *out = arena_allocate(arena, 1, sizeof *out);
+    if (!heading.perforate || !out || !snapshot_take(&snapshot, threads_newest()))
+        return ENOMEM;
+
+    struct output_file file;
+    int error_number = output_file_open(&file, path, arena);
+    if (error_number)
+        return error_number;
+    out->descriptor = file.descriptor;
+    put_profile(out, &heading, &snapshot);
+    return output_file_close(&file, json_finish(out));
+}
+
+void profile_save(const struct perforation *perforation, const char *ended)
+{
+    struct arena arena = GUEST_ARENA;
+    const char *pattern = perforation->settings->profile;
+    const char *path = profile_path_expand(pattern, getpid(), &arena);
+    int error_number = path ? write_file(path, perforation, ended, &arena) : ENOMEM;
+
+    if (error_number)
+        message("QOSPROF_PROFILE: cannot write '" USER_TEXT "': %s", path ? path : pattern,
+                guest_error_text(error_number));
+    arena_release(&arena);
+}

@@ -1,0 +1,11 @@
+/* The writer of docs/profile-format.md. */
+#ifndef QOSPROF_PROFILE_H
+#define QOSPROF_PROFILE_H
+
+#include "runtime/perforation.h"
+
+/* Writes what all threads have counted so far to the file that the settings name for this process,
+ * or says why it cannot. `ended` is the field of that name. */
+void profile_save(const struct perforation *perforation, const char *ended);
+
+#endif

@@ -1,0 +1,187 @@
+#include "runtime/settings.h"
+
+#include "runtime/message.h"
+#include "runtime/plan.h"
+#include "runtime/profile-path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NO_PERFORATION "; no loop is perforated"
+
+struct reader {
+    struct settings *settings;
+    struct arena *arena;
+    const char *name; /* of the variable being read */
+    const char *value;
+    bool entries_lost;
+};
+
+static void complain(struct reader *reader, const char *problem, const char *consequence)
+{
+    message("%s=" USER_TEXT ": %s%s", reader->name, reader->value, problem, consequence);
+    reader->settings->malformed = true;
+}
+
+static void lose_entries(struct reader *reader, const char *problem)
+{
+    complain(reader, problem, NO_PERFORATION);
+    reader->entries_lost = true;
+}
+
+static struct span trimmed_value(const struct reader *reader)
+{
+    return span_trim(span_of(reader->value));
+}
+
+static void add_entries(struct reader *reader, const char *text)
+{
+    struct entry_list *list = &reader->settings->entries;
+    size_t first = list->count;
+
+    if (!entry_list_parse(list, text, reader->arena))
+        lose_entries(reader, "there is no memory for the entries");
+    for (size_t i = first; i < list->count; i++) {
+        const struct entry *entry = &list->entries[i];
+        if (!entry->problem)
+            continue;
+        message("%s: '" USER_TEXT "': %s" NO_PERFORATION, reader->name, entry->source,
+                entry->problem);
+        reader->settings->malformed = reader->entries_lost = true;
+    }
+}
+
+static void read_plan(struct reader *reader)
+{
+    struct plan plan = plan_load(reader->value, reader->arena);
+    if (plan.problem)
+        lose_entries(reader, plan.problem);
+    else
+        add_entries(reader, plan.perforate);
+    reader->settings->plan_entry_count = reader->settings->entries.count;
+}
+
+static void read_perforate(struct reader *reader)
+{
+    add_entries(reader, reader->value);
+}
+
+static void read_seed(struct reader *reader)
+{
+    if (!span_to_number(trimmed_value(reader), 10, &reader->settings->seed))
+        complain(reader, "expected a whole number from 0 to 18446744073709551615",
+                 "; the seed is 0");
+}
+
+/* Replaces the variable where it stands, since setenv would call the program's malloc. */
+static void hand_on(struct reader *reader, const char *value)
+{
+    char *setting = arena_format(reader->arena, "%s=%s", reader->name, value);
+    for (char **slot = environ; setting && *slot; slot++)
+        if (strncmp(*slot, setting, strlen(reader->name) + 1) == 0)
+            *slot = setting;
+}
+
+static void read_profile(struct reader *reader)
+{
+    reader->settings->profile = profile_path_pin(reader->value, getpid(), reader->arena);
+    if (reader->settings->profile)
+        hand_on(reader, reader->settings->profile);
+    else
+        complain(reader, "there is no memory", "; no profile is written");
+}
+
+static void read_clock(struct reader *reader)
+{
+    struct span clock = trimmed_value(reader);
+    struct span prefix = {clock.text, clock.length > 5 ? 5 : 0};
+
+    if (span_is(clock, "wall") || span_is(clock, "cpu") || span_is(prefix, "papi:"))
+        complain(reader, "this clock is not available in this version", "; work is counted");
+    else if (!span_is(clock, "work"))
+        complain(reader, "there is no such clock; expected work", ", which is counted");
+}
+
+static void read_trace(struct reader *reader)
+{
+    complain(reader, "tracing is not available in this version", "; no trace is written");
+}
+
+static void read_work_limit(struct reader *reader)
+{
+    uint64_t limit;
+    if (span_to_number(trimmed_value(reader), 10, &limit) && limit)
+        reader->settings->work_limit = limit;
+    else
+        complain(reader, "expected a whole number from 1 to 18446744073709551615",
+                 "; there is no limit");
+}
+
+static void read_strict(struct reader *reader)
+{
+    static const char *const off_then_on[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
+
+    for (size_t i = 0; i < sizeof off_then_on / sizeof *off_then_on; i++) {
+        if (span_is(trimmed_value(reader), off_then_on[i])) {
+            reader->settings->strict = i % 2;
+            return;
+        }
+    }
+    complain(reader, "expected 0 or 1", "; it counts as 1");
+    reader->settings->strict = true;
+}
+
+/* The plan comes first, so that QOSPROF_PERFORATE can override it. */
+static const struct {
+    const char *name;
+    void (*read)(struct reader *reader);
+} variables[] = {
+    {"QOSPROF_PLAN", read_plan},
+    {"QOSPROF_PERFORATE", read_perforate},
+    {"QOSPROF_SEED", read_seed},
+    {"QOSPROF_PROFILE", read_profile},
+    {"QOSPROF_CLOCK", read_clock},
+    {"QOSPROF_TRACE", read_trace},
+    {"QOSPROF_WORK_LIMIT", read_work_limit},
+    {"QOSPROF_STRICT", read_strict},
+};
+
+enum {
+    VARIABLE_COUNT = sizeof variables / sizeof *variables
+};
+
+/* NULL if the variable is unset or empty, or the program has more privilege than its user. */
+static const char *value_of(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool settings_are_present(void)
+{
+    for (size_t i = 0; i < VARIABLE_COUNT; i++)
+        if (value_of(variables[i].name))
+            return true;
+    return false;
+}
+
+void settings_read(struct settings *settings, struct arena *arena)
+{
+    struct reader reader = {.settings = settings, .arena = arena};
+
+    *settings = (struct settings){.clock = "work", .work_limit = UINT64_MAX};
+    for (size_t i = 0; i < VARIABLE_COUNT; i++) {
+        reader.name = variables[i].name;
+        reader.value = value_of(reader.name);
+        if (reader.value)
+            variables[i].read(&reader);
+    }
+    if (reader.entries_lost)
+        settings->entries = (struct entry_list){0};
+}
+
+const char *settings_entry_origin(const struct settings *settings, size_t index)
+{
+    return index < settings->plan_entry_count ? "QOSPROF_PLAN" : "QOSPROF_PERFORATE";
+}

@@ -1,0 +1,28 @@
+/* The QOSPROF_ variables. docs/environment.md describes them. */
+#ifndef QOSPROF_SETTINGS_H
+#define QOSPROF_SETTINGS_H
+
+#include "runtime/common/entry.h"
+
+struct settings {
+    struct entry_list entries; /* the plan's, then QOSPROF_PERFORATE's; none if any is malformed */
+    size_t plan_entry_count;
+    uint64_t seed;
+    const char *profile; /* NULL, or a pattern from profile_path_pin */
+    const char *clock;
+    uint64_t work_limit; /* UINT64_MAX for none */
+    bool strict;
+    bool malformed;
+};
+
+/* Prints a line for each problem, and hands the pinned QOSPROF_PROFILE on to descendants, so the
+ * arena must last. */
+void settings_read(struct settings *settings, struct arena *arena);
+
+/* Whether any variable is set and may be obeyed. */
+bool settings_are_present(void);
+
+/* The variable that an entry came from. */
+const char *settings_entry_origin(const struct settings *settings, size_t index);
+
+#endif

@@ -1,0 +1,140 @@
+#include "runtime/snapshot-order.h"
+
+#include "runtime/common/sort.h"
+
+#include <string.h>
+
+static int compare_functions(const void *left, const void *right)
+{
+    const struct function *a = (*(struct merged_function *const *)left)->function;
+    const struct function *b = (*(struct merged_function *const *)right)->function;
+    int order = strcmp(a->name, b->name);
+    if (!order)
+        order = compare_numbers(a->header.signature, b->header.signature);
+    return order ? order : compare_numbers(a->header.key, b->header.key);
+}
+
+static int compare_sites(const struct site *a, const struct site *b)
+{
+    int order = compare_numbers(a->line, b->line);
+    if (!order)
+        order = compare_numbers(a->column, b->column);
+    if (!order)
+        order = compare_numbers(a->detail, b->detail);
+    return order ? order : compare_numbers(a->loop_key, b->loop_key);
+}
+
+/* Only the order among siblings matters. */
+static int compare_contexts(const void *left, const void *right)
+{
+    const struct merged_context *a = *(struct merged_context *const *)left;
+    const struct merged_context *b = *(struct merged_context *const *)right;
+    int order = compare_sites(&a->site, &b->site);
+    return order ? order : compare_numbers(a->function->index, b->function->index);
+}
+
+static int compare_recursions(const void *left, const void *right)
+{
+    const struct merged_recursion *a = *(struct merged_recursion *const *)left;
+    const struct merged_recursion *b = *(struct merged_recursion *const *)right;
+    int order = compare_numbers(a->from->index, b->from->index);
+    if (!order)
+        order = compare_numbers(a->to->index, b->to->index);
+    return order ? order : compare_sites(&a->site, &b->site);
+}
+
+static int compare_loops(const void *left, const void *right)
+{
+    return compare_numbers(((const struct merged_loop *)left)->id,
+                           ((const struct merged_loop *)right)->id);
+}
+
+static void sort_roster(struct roster *roster, int (*compare)(const void *a, const void *b))
+{
+    sort_items(roster->items, roster->count, sizeof *roster->items, compare);
+}
+
+/* Links each context to its children, in the roster's order, and returns the first root. */
+static struct merged_context *link_children(const struct roster *contexts)
+{
+    struct merged_context *first_root = NULL;
+
+    for (size_t i = contexts->count; i > 0; i--) {
+        struct merged_context *context = contexts->items[i - 1];
+        struct merged_context **first =
+            context->parent ? &context->parent->first_child : &first_root;
+        context->next_sibling = *first;
+        *first = context;
+    }
+    return first_root;
+}
+
+static struct merged_context *next_depth_first(struct merged_context *context)
+{
+    if (context->first_child)
+        return context->first_child;
+    while (context && !context->next_sibling)
+        context = context->parent;
+    return context ? context->next_sibling : NULL;
+}
+
+static void combine_loops(struct merged_context *context)
+{
+    struct merged_loop *loops = context->loops;
+    size_t count = 0;
+
+    sort_items(loops, context->loop_count, sizeof *loops, compare_loops);
+    for (size_t i = 0; i < context->loop_count; i++) {
+        if (!count || loops[count - 1].id != loops[i].id) {
+            loops[count++] = loops[i];
+            continue;
+        }
+        struct qosprof_loop_counters *sum = &loops[count - 1].counters;
+        sum->invocations += loops[i].counters.invocations;
+        sum->iterations += loops[i].counters.iterations;
+        sum->skipped += loops[i].counters.skipped;
+        sum->total += loops[i].counters.total;
+    }
+    context->loop_count = count;
+}
+
+static void cap(uint64_t *value, uint64_t most)
+{
+    if (*value > most)
+        *value = most;
+}
+
+/* Counts that were read while their thread changed them may contradict each other, and a reader
+ * would refuse the whole profile for that. */
+static void reconcile(struct merged_context *context)
+{
+    struct totals *totals = &context->totals;
+
+    cap(&totals->total, INT64_MAX);
+    cap(&totals->self, totals->total);
+    cap(&totals->calls.max, INT64_MAX);
+    cap(&totals->calls.min, totals->calls.max);
+    for (size_t i = 0; i < context->loop_count; i++) {
+        struct qosprof_loop_counters *loop = &context->loops[i].counters;
+        cap(&loop->total, totals->total);
+        cap(&loop->iterations, INT64_MAX);
+        cap(&loop->skipped, loop->iterations);
+    }
+}
+
+void snapshot_put_in_order(struct snapshot *snapshot)
+{
+    sort_roster(&snapshot->functions, compare_functions);
+    for (size_t i = 0; i < snapshot->functions.count; i++)
+        ((struct merged_function *)snapshot->functions.items[i])->index = i;
+
+    sort_roster(&snapshot->contexts, compare_contexts);
+    struct merged_context *context = link_children(&snapshot->contexts);
+    for (size_t i = 0; context; i++, context = next_depth_first(context)) {
+        snapshot->contexts.items[i] = context;
+        context->index = i;
+        combine_loops(context);
+        reconcile(context);
+    }
+    sort_roster(&snapshot->recursions, compare_recursions);
+}

@@ -1,0 +1,195 @@
+/* Merging. snapshot-order.c puts the result in order. */
+#include "runtime/snapshot.h"
+
+#include "runtime/common/sort.h"
+#include "runtime/snapshot-order.h"
+
+#include <string.h>
+
+/* One stack, as it is merged. Its thread may go on adding contexts, which are left out. */
+struct source {
+    struct snapshot *snapshot;
+    const struct context **contexts; /* by index */
+    struct merged_context **merged;  /* likewise; NULL until it has something to show */
+    size_t count;
+    uint64_t now;
+};
+
+/* Returns the item with this identity, which is new and zeroed if there was none, or NULL. */
+static void *enrol(struct roster *roster, uint64_t identity, size_t size, struct arena *arena)
+{
+    void *item = table_get(&roster->by_identity, identity);
+    if (item)
+        return item;
+
+    void **items =
+        arena_grow(arena, roster->items, roster->count, &roster->capacity, sizeof *items);
+    if (!items)
+        return NULL;
+    roster->items = items;
+    item = arena_allocate(arena, 1, size);
+    if (!item || !table_put(&roster->by_identity, identity, item, arena))
+        return NULL;
+    return items[roster->count++] = item;
+}
+
+static uint64_t call_identity(const void *from, const void *to, struct site site)
+{
+    uint64_t parts[] = {(uintptr_t)to, site.line, site.column, site.detail, site.loop_key};
+    uint64_t identity = hash_mix((uintptr_t)from);
+
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        identity = hash_mix(identity + parts[i]);
+    return identity;
+}
+
+/* Units may spell a header's path differently. As in the catalog, the shortest stands. */
+static bool has_better_path(const struct function *candidate, const struct function *function)
+{
+    int order = compare_numbers(strlen(candidate->file), strlen(function->file));
+    return (order ? order : strcmp(candidate->file, function->file)) < 0;
+}
+
+static struct merged_context *merge_place(struct snapshot *snapshot, struct merged_context *parent,
+                                          const struct context *context)
+{
+    struct merged_function *function = enrol(&snapshot->functions, context->function->header.key,
+                                             sizeof *function, snapshot->arena);
+    if (!function)
+        return NULL;
+    if (!function->function || has_better_path(context->function, function->function))
+        function->function = context->function;
+
+    struct merged_context *merged =
+        enrol(&snapshot->contexts, call_identity(parent, function, context->site), sizeof *merged,
+              snapshot->arena);
+    if (merged) {
+        merged->parent = parent;
+        merged->function = function;
+        merged->site = context->site;
+    }
+    return merged;
+}
+
+static bool merge_loop(struct source *source, struct merged_context *merged, uint64_t key,
+                       struct qosprof_loop_counters counters)
+{
+    const struct catalog_loop *loop = catalog_find(source->snapshot->catalog, key);
+    if (!loop || !(counters.invocations | counters.iterations | counters.total | counters.open))
+        return true;
+
+    if (merged->loop_count == merged->loop_capacity) {
+        struct merged_loop *larger =
+            arena_allocate(source->snapshot->arena, 2 * merged->loop_count + 1, sizeof *larger);
+        if (!larger)
+            return false;
+        if (merged->loop_count)
+            memcpy(larger, merged->loops, merged->loop_count * sizeof *larger);
+        merged->loops = larger;
+        merged->loop_capacity = 2 * merged->loop_count + 1;
+    }
+    counters.total += counters.open ? source->now : 0;
+    counters.open = 0;
+    if ((int64_t)counters.total < 0)
+        counters.total = 0;
+    merged->loops[merged->loop_count++] = (struct merged_loop){loop->id, counters};
+    return true;
+}
+
+static bool merge_context(struct source *source, const struct context *context)
+{
+    struct merged_context *parent = context->parent ? source->merged[context->parent->index] : NULL;
+    struct merged_context *merged = merge_place(source->snapshot, parent, context);
+    if (!merged)
+        return false;
+
+    source->merged[context->index] = merged;
+    moments_merge(&merged->totals.calls, &context->totals.calls);
+    merged->totals.total += context->totals.total;
+    merged->totals.self += context->totals.self;
+    for (const struct loop_block *block = context->blocks; block; block = block->next)
+        for (uint32_t i = 0; i < block->function->header.loop_count; i++)
+            if (!merge_loop(source, merged, block->function->loop_keys[i], block->counters[i]))
+                return false;
+    return true;
+}
+
+static struct merged_context *merged_of(const struct source *source, const struct context *context)
+{
+    return context && context->index < source->count ? source->merged[context->index] : NULL;
+}
+
+/* Lists the contexts that have counted something or are active, and their ancestors. The others are
+ * from before a fork. */
+static void list_live_contexts(struct source *source, const struct context *context)
+{
+    for (; context; context = context->older) {
+        if (context->totals.calls.count || context->totals.total ||
+            *context->function->active == context)
+            source->contexts[context->index] = context;
+        if (source->contexts[context->index] && context->parent)
+            source->contexts[context->parent->index] = context->parent;
+    }
+}
+
+static void merge_active_calls(struct source *source, const struct frame *top)
+{
+    uint64_t callee_work = 0;
+
+    for (; top->caller; top = top->caller) {
+        struct frame frame = *top;
+        struct merged_context *merged = merged_of(source, frame.context);
+        frame.callee_work += callee_work;
+        if (merged)
+            callee_work = frame_count(&frame, source->now, &merged->totals);
+    }
+}
+
+static bool merge_recursions(struct source *source, const struct edge *edge)
+{
+    struct snapshot *snapshot = source->snapshot;
+
+    for (; edge; edge = edge->older_recursion) {
+        struct merged_recursion found = {merged_of(source, edge->from), merged_of(source, edge->to),
+                                         edge->site};
+        if (!found.from || !found.to)
+            continue;
+        struct merged_recursion *recursion =
+            enrol(&snapshot->recursions, call_identity(found.from, found.to, found.site),
+                  sizeof *recursion, snapshot->arena);
+        if (!recursion)
+            return false;
+        *recursion = found;
+    }
+    return true;
+}
+
+static bool merge_stack(struct snapshot *snapshot, const struct stack *stack)
+{
+    const struct frame *top = __atomic_load_n(&stack->top, __ATOMIC_ACQUIRE);
+    const struct context *newest = stack->tree.newest;
+    struct source source = {snapshot, .count = newest ? newest->index + 1 : 0,
+                            .now = top->visible.now};
+
+    source.contexts = arena_allocate(snapshot->arena, source.count, sizeof(struct context *));
+    source.merged = arena_allocate(snapshot->arena, source.count, sizeof(struct merged_context *));
+    if (!source.contexts || !source.merged)
+        return false;
+    list_live_contexts(&source, newest);
+    for (size_t i = 0; i < source.count; i++)
+        if (source.contexts[i] && !merge_context(&source, source.contexts[i]))
+            return false;
+    merge_active_calls(&source, top);
+    return merge_recursions(&source, stack->tree.newest_recursion);
+}
+
+bool snapshot_take(struct snapshot *snapshot, const struct thread *threads)
+{
+    for (const struct thread *thread = threads; thread; thread = thread->older)
+        for (const struct stack *stack = thread->stack; stack;
+             stack = __atomic_load_n(&stack->for_handlers, __ATOMIC_ACQUIRE))
+            if (!merge_stack(snapshot, stack))
+                return false;
+    snapshot_put_in_order(snapshot);
+    return true;
+}

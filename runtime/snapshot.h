@@ -1,0 +1,60 @@
+/* All threads' trees merged into one, in an order that depends only on what was counted.
+ *
+ * Taking one changes nothing in the threads: calls and loops that are under way count as if they
+ * ended at the last reading. A thread that runs meanwhile may be a few calls off. */
+#ifndef QOSPROF_SNAPSHOT_H
+#define QOSPROF_SNAPSHOT_H
+
+#include "runtime/common/catalog.h"
+#include "runtime/thread.h"
+
+struct merged_function {
+    const struct function *function;
+    size_t index;
+};
+
+struct merged_loop {
+    uint32_t id;
+    struct qosprof_loop_counters counters; /* none is open */
+};
+
+struct merged_context {
+    struct merged_context *parent; /* NULL for a root */
+    struct merged_function *function;
+    struct site site;
+    struct totals totals;
+    struct merged_loop *loops; /* by id, once the snapshot is in order */
+    size_t loop_count;
+    size_t loop_capacity;
+    size_t index;
+    struct merged_context *first_child;
+    struct merged_context *next_sibling;
+};
+
+struct merged_recursion {
+    const struct merged_context *from;
+    const struct merged_context *to;
+    struct site site;
+};
+
+/* An array of pointers that a hash of their identity finds. */
+struct roster {
+    void **items;
+    size_t count;
+    size_t capacity;
+    struct table by_identity;
+};
+
+/* Set the first two members; the rest start as zero. */
+struct snapshot {
+    struct arena *arena;
+    const struct catalog *catalog;
+    struct roster functions;  /* of struct merged_function, each at its index */
+    struct roster contexts;   /* of struct merged_context, likewise, and depth first */
+    struct roster recursions; /* of struct merged_recursion */
+};
+
+/* Merges these threads and all older ones. False if there is no memory. */
+bool snapshot_take(struct snapshot *snapshot, const struct thread *threads);
+
+#endif

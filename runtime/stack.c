@@ -1,0 +1,65 @@
+#include "runtime/stack.h"
+
+struct stack *stack_new(struct arena *arena, uint64_t work_limit)
+{
+    struct stack *stack = arena_allocate(arena, 1, sizeof *stack);
+    if (!stack)
+        return NULL;
+
+    stack->top = &stack->bottom;
+    stack->bottom.stack = stack;
+    stack->bottom.visible.limit = work_limit;
+    stack->tree.arena = arena;
+    return tree_start(&stack->tree) ? stack : NULL;
+}
+
+static bool add_frame(struct frame *caller)
+{
+    struct frame *frame = arena_allocate(caller->stack->tree.arena, 1, sizeof *frame);
+    if (!frame)
+        return false;
+
+    frame->visible.limit = caller->visible.limit;
+    frame->caller = caller;
+    frame->stack = caller->stack;
+    frame->depth = caller->depth + 1;
+    caller->callee = frame;
+    return true;
+}
+
+const struct edge *stack_prepare(struct stack *stack, const struct qosprof_function *descriptor)
+{
+    struct frame *top = stack->top;
+    const struct edge *edge = tree_find(&stack->tree, top->context, top->visible.site, descriptor);
+
+    if (!edge)
+        edge = tree_add(&stack->tree, top->edge, top->visible.site, descriptor);
+    if (edge && (top->callee || add_frame(top)))
+        return edge;
+    stack->out_of_memory = true;
+    return NULL;
+}
+
+void stack_unwind(struct stack *stack, struct frame *frame)
+{
+    stack_set_busy(stack, true);
+    while (stack->top != frame) {
+        stack->top->context->may_have_open_loops = true;
+        stack_pop(stack, stack->top->visible.now);
+    }
+    if (stack->for_handlers)
+        stack_unwind(stack->for_handlers, &stack->for_handlers->bottom);
+    stack_set_busy(stack, false);
+}
+
+void stack_restart(struct stack *stack)
+{
+    uint64_t now = stack->top->visible.now;
+
+    tree_clear(&stack->tree, now);
+    for (struct frame *frame = stack->top; frame; frame = frame->caller) {
+        frame->start = now;
+        frame->callee_work = 0;
+        frame->is_call = false;
+    }
+}

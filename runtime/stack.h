@@ -1,0 +1,109 @@
+/* A shadow stack of active calls, with the tree that they count in. */
+#ifndef QOSPROF_STACK_H
+#define QOSPROF_STACK_H
+
+#include "runtime/guest.h"
+#include "runtime/tree.h"
+
+#include <stdatomic.h>
+
+/* Frames are made once for each depth and used again, so their addresses stay valid. */
+struct frame {
+    struct qosprof_frame visible;
+    uint64_t start;
+    uint64_t callee_work;
+    const struct edge *edge; /* NULL in the bottom frame, as context is */
+    struct context *context;
+    bool is_call; /* false for a split-off piece, and for a call that a fork's parent counts */
+    struct frame *caller;
+    struct frame *callee;
+    struct stack *stack;
+    size_t depth;
+};
+
+struct stack {
+    struct frame *top;
+    /* Set while a probe changes the stack. A signal handler that finds it set uses the next stack,
+     * where its calls start a root of their own. */
+    volatile bool busy;
+    struct tree tree;
+    struct stack *for_handlers;
+    struct frame bottom;
+    bool out_of_memory;
+};
+
+/* NULL if there is no memory. */
+struct stack *stack_new(struct arena *arena, uint64_t work_limit);
+
+/* Makes sure that a call from the top frame has a frame, and returns its edge. NULL if there is no
+ * memory. Call it in a visit. */
+const struct edge *stack_prepare(struct stack *stack, const struct qosprof_function *descriptor);
+
+/* Ends every call above the frame, at the top frame's reading, and those of any signal handler that
+ * jumped out. */
+void stack_unwind(struct stack *stack, struct frame *frame);
+
+/* After a fork: forgets all that happened so far, which the parent reports. */
+void stack_restart(struct stack *stack);
+
+static inline void stack_set_busy(struct stack *stack, bool busy)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    stack->busy = busy;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+/* A handler may jump out between any two stores here. So a function is marked active only while a
+ * frame is on the stack whose end will unmark it. */
+static inline struct frame *stack_push(struct stack *stack, const struct edge *edge)
+{
+    struct frame *frame = stack->top->callee;
+
+    frame->start = frame->visible.now = stack->top->visible.now;
+    frame->visible.site = 0;
+    frame->visible.loops = edge->loops;
+    frame->callee_work = 0;
+    frame->edge = edge;
+    frame->context = edge->to;
+    frame->is_call = edge->is_call;
+    atomic_signal_fence(memory_order_seq_cst);
+    stack->top = frame;
+    atomic_signal_fence(memory_order_seq_cst);
+    *edge->active = edge->to;
+    return frame;
+}
+
+/* Adds a call that ends now to totals, and returns its work. The reading misses a signal handler
+ * that ran while the clock was in a register, but a call never counts less than its callees. */
+static inline uint64_t frame_count(const struct frame *frame, uint64_t now, struct totals *totals)
+{
+    uint64_t work = now - frame->start;
+
+    if (UNLIKELY((int64_t)work < (int64_t)frame->callee_work))
+        work = frame->callee_work;
+    totals->self += work - frame->callee_work;
+    if (!frame->edge->folds_into)
+        totals->total += work;
+    if (frame->is_call)
+        moments_add(&totals->calls, work);
+    return work;
+}
+
+static inline void stack_pop(struct stack *stack, uint64_t now)
+{
+    struct frame *frame = stack->top;
+    struct frame *caller = frame->caller;
+    uint64_t work = frame_count(frame, now, &frame->context->totals);
+
+    if (!frame->edge->folds_into) {
+        *frame->edge->active = NULL;
+        if (UNLIKELY(frame->context->may_have_open_loops))
+            context_close_loops(frame->context, now);
+    }
+    caller->callee_work += work;
+    caller->visible.now = frame->start + work;
+    atomic_signal_fence(memory_order_seq_cst);
+    stack->top = caller;
+}
+
+#endif

@@ -1,0 +1,82 @@
+#include "runtime/switchboard.h"
+
+struct switchboard {
+    struct qosprof_control *controls;
+    uint8_t *gates;
+    uint32_t control_count;
+    uint32_t gate_count;
+    const uint32_t *keys;
+    const uint32_t *gate_lists;
+};
+
+static void *follow(const int32_t *offset)
+{
+    return (void *)((uintptr_t)offset + (uintptr_t)(intptr_t)*offset);
+}
+
+static bool lists_are_sound(const struct switchboard *board, const uint32_t *end)
+{
+    const uint32_t *word = board->gate_lists;
+
+    for (uint32_t gate = 0; gate < board->gate_count; gate++) {
+        if (word == end || *word >= (size_t)(end - word))
+            return false;
+        for (uint32_t count = *word++; count > 0; count--)
+            if (*word++ >= board->control_count)
+                return false;
+    }
+    return true;
+}
+
+static bool read_board(struct note note, struct switchboard *board)
+{
+    const struct qosprof_switchboard *header = (const void *)note.bytes;
+    if (note.size < sizeof *header || header->version != QOSPROF_ABI_VERSION)
+        return false;
+
+    const uint32_t *words = (const void *)(header + 1);
+    size_t word_count = (note.size - sizeof *header) / sizeof *words;
+    if (header->control_count > word_count / 2)
+        return false;
+    *board = (struct switchboard){.controls = follow(&header->controls_offset),
+                                  .gates = follow(&header->gates_offset),
+                                  .control_count = header->control_count,
+                                  .gate_count = header->gate_count,
+                                  .keys = words,
+                                  .gate_lists = words + 2 * (size_t)header->control_count};
+    return lists_are_sound(board, words + word_count);
+}
+
+static void set_controls(const struct switchboard *board, const struct perforation *perforation)
+{
+    for (size_t i = 0; i < board->control_count; i++) {
+        uint64_t key = (uint64_t)board->keys[2 * i + 1] << 32 | board->keys[2 * i];
+        const struct choice *choice = perforation_find(perforation, key);
+        if (choice && !board->controls[i].on)
+            control_switch_on(&board->controls[i], choice);
+    }
+}
+
+static void set_gates(const struct switchboard *board, bool profiling)
+{
+    const uint32_t *word = board->gate_lists;
+
+    for (uint32_t gate = 0; gate < board->gate_count; gate++) {
+        uint8_t bits = profiling ? QOSPROF_GATE_PROFILE : 0;
+        for (uint32_t count = *word++; count > 0; count--)
+            if (board->controls[*word++].on)
+                bits |= QOSPROF_GATE_PERFORATE;
+        if (bits != board->gates[gate])
+            __atomic_store_n(&board->gates[gate], bits, __ATOMIC_RELEASE);
+    }
+}
+
+bool switchboard_set(struct note note, const struct perforation *perforation, bool profiling)
+{
+    struct switchboard board;
+    if (!read_board(note, &board))
+        return false;
+    set_controls(&board, perforation);
+    set_gates(&board, profiling);
+    return true;
+}

@@ -1,0 +1,40 @@
+/* What the runtime keeps for each thread. No lock guards it, so a probe never waits.
+ *
+ * When a thread ends, the next new one takes over its record and adds to the same tree. Memory thus
+ * grows with the threads that run at once, and the merged counts are the same either way. */
+#ifndef QOSPROF_THREAD_H
+#define QOSPROF_THREAD_H
+
+#include "runtime/stack.h"
+
+struct thread {
+    struct arena arena;
+    struct stack *stack;
+    struct executions *executions;
+    struct thread *older;
+    atomic_bool in_use;
+};
+
+/* The calling thread's first stack. While it has none, this is one that is always busy. */
+extern THREAD_LOCAL struct stack *thread_stack;
+
+/* Call it once, before any gate opens. */
+void threads_start(uint64_t work_limit);
+
+/* The calling thread's record, which it takes now if it has none. NULL if there is no memory. Call
+ * it in a visit. */
+struct thread *thread_acquire(void);
+
+/* How many times this thread has asked with this index before. */
+uint64_t thread_count_execution(size_t index);
+
+/* All records, from the newest. Any thread may walk them. */
+const struct thread *threads_newest(void);
+
+/* How many threads have had a record. */
+uint64_t threads_count(void);
+
+/* In the child of a fork: keeps only the calling thread, with nothing counted yet. */
+void threads_restart(void);
+
+#endif
