@@ -43,12 +43,12 @@ static json_t *text_or_null(const char *text)
 
 static json_t *candidate_json(const struct candidate *candidate)
 {
-    return JSON_RECORD({"loop", json_text(candidate->name)},
-                       {"function", json_text(candidate->function)},
-                       {"file", json_text(candidate->file)}, {"line", json_count(candidate->line)},
-                       {"share", json_rounded(candidate->share, DECIMALS)},
-                       {"strategies", strategies_json(candidate->strategies)},
-                       {"reason", json_text(candidate->reason)});
+    return JSON_RECORD(
+        {"loop", json_text(candidate->name)}, {"function", json_text(candidate->function)},
+        {"file", json_text(portable_path(candidate->file))}, {"line", json_count(candidate->line)},
+        {"share", json_rounded(candidate->share, DECIMALS)},
+        {"strategies", strategies_json(candidate->strategies)},
+        {"reason", json_text(candidate->reason)});
 }
 
 /* What the rows of both reports have. */
@@ -59,7 +59,7 @@ static json_t *row_json(const struct findings *findings, const struct variant *v
     char *const *inputs = findings->request->inputs.items;
     return JSON_RECORD(
         {"loop", json_text(candidate->name)}, {"function", json_text(candidate->function)},
-        {"file", json_text(candidate->file)}, {"line", json_count(candidate->line)},
+        {"file", json_text(portable_path(candidate->file))}, {"line", json_count(candidate->line)},
         {"share", json_rounded(candidate->share, DECIMALS)},
         {"strategy", json_text(strategy_name(variant->strategy))},
         {"rate", json_double(rate_to_double(variant->rate))}, {"repair", json_null()},

@@ -135,7 +135,7 @@ static void print_untried(const struct findings *findings, FILE *out)
         if (candidate->strategies & findings->request->strategies)
             continue;
         add_loop(&table, candidate);
-        table_add(&table, "%s", candidate->reason ? candidate->reason : "");
+        table_add(&table, "%s", candidate->reason ? reason_sentence(candidate->reason) : "");
     }
     if (table.cells.count == 0)
         return;

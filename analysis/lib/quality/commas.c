@@ -28,37 +28,56 @@ static size_t end_of_figure(struct content text, size_t at)
     return at;
 }
 
-static char *judge_figure(const regex_t *pattern, const char *bytes, size_t length, size_t line)
+static bool could_be_one_number(const regex_t *pattern, struct content text, size_t start,
+                                size_t end)
 {
-    char *figure = xstrndup(bytes, length);
-    char *caveat = NULL;
-    if (regexec(pattern, figure, 0, NULL, 0) == 0)
-        caveat = xformat("line %zu of the output has '%s', and a comma is read as a separator "
-                         "between numbers",
-                         line, figure);
+    if (end - start > LONGEST_FIGURE || (start > 0 && text.bytes[start - 1] == '['))
+        return false;
+    char *figure = xstrndup(text.bytes + start, end - start);
+    bool matches = regexec(pattern, figure, 0, NULL, 0) == 0;
     free(figure);
-    return caveat;
+    return matches;
 }
 
-static char *find_figure(const regex_t *pattern, struct content text)
+static char *describe_figure(struct content text, size_t start)
 {
-    char *caveat = NULL;
     size_t line = 1;
-    size_t seen = 0;
+    for (size_t at = 0; at < start; at++)
+        line += text.bytes[at] == '\n';
+    return xformat("line %zu of the output has '%.*s', and a comma is read as a separator between "
+                   "numbers",
+                   line, (int)(end_of_figure(text, start) - start), text.bytes + start);
+}
 
-    for (size_t at = 0; !caveat && at < text.size && seen < FIGURES_LOOKED_AT;) {
-        if (!isdigit((unsigned char)text.bytes[at])) {
-            line += text.bytes[at++] == '\n';
+static bool is_quoted(struct content text, size_t start, size_t end)
+{
+    start -= start > 0 && text.bytes[start - 1] == '-';
+    return start > 0 && text.bytes[start - 1] == '"' && end < text.size && text.bytes[end] == '"';
+}
+
+/* One figure that can only be a list, such as 1,2,3 or [4,5], settles what commas are for, except
+ * within a quoted field. */
+static size_t find_doubtful_figure(const regex_t *pattern, struct content text)
+{
+    size_t first = NO_INDEX;
+    size_t seen = 0;
+    bool has_list = false;
+
+    for (size_t at = 0; at < text.size && seen < FIGURES_LOOKED_AT; at++) {
+        if (!isdigit((unsigned char)text.bytes[at]))
             continue;
-        }
-        size_t length = end_of_figure(text, at) - at;
-        if (length <= LONGEST_FIGURE && memchr(text.bytes + at, ',', length)) {
-            caveat = judge_figure(pattern, text.bytes + at, length, line);
-            seen++;
-        }
-        at += length;
+        size_t start = at;
+        at = end_of_figure(text, start);
+        if (!memchr(text.bytes + start, ',', at - start))
+            continue;
+        if (seen++ == 0)
+            first = start;
+        if (!could_be_one_number(pattern, text, start, at))
+            has_list = true;
+        else if (is_quoted(text, start, at))
+            return start;
     }
-    return caveat;
+    return has_list ? NO_INDEX : first;
 }
 
 char *commas_caveat(struct content reference)
@@ -66,7 +85,7 @@ char *commas_caveat(struct content reference)
     regex_t pattern;
     if (regcomp(&pattern, one_number, REG_EXTENDED | REG_NOSUB) != 0)
         return NULL;
-    char *caveat = find_figure(&pattern, reference);
+    size_t start = find_doubtful_figure(&pattern, reference);
     regfree(&pattern);
-    return caveat;
+    return start == NO_INDEX ? NULL : describe_figure(reference, start);
 }

@@ -6,6 +6,7 @@
 
 enum {
     LONGEST_NUMBER = 1400, /* any double, written out in full; a longer run of digits is a word */
+    EXACT_DIGITS = 15,
     SHORTEST_DIGEST = 8,
     ESCAPE = 0x1b,
 };
@@ -89,17 +90,33 @@ static bool follows_typeset_minus(struct content text, size_t start)
     return start >= 3 && memcmp(text.bytes + start - 3, "\xe2\x88\x92", 3) == 0;
 }
 
+/* Most numbers are short decimals, which this reads several times faster than strtod. Both terms
+ * of the quotient are exact, so it rounds as strtod does. Returns `start` for any other number. */
+static size_t read_plain_decimal(struct content text, size_t start, double *value)
+{
+    bool is_negative = peek(text, start) == '-';
+    size_t at = start + is_negative;
+    double digits = 0;
+    double divisor = 1;
+
+    if (!isdigit(peek(text, at)))
+        return start;
+    for (; isdigit(peek(text, at)); at++)
+        digits = 10 * digits + (peek(text, at) - '0');
+    if (peek(text, at) == '.')
+        for (at++; isdigit(peek(text, at)); at++, divisor *= 10)
+            digits = 10 * digits + (peek(text, at) - '0');
+    if (at - start > EXACT_DIGITS || in_word(peek(text, at)))
+        return start;
+    *value = (is_negative ? -digits : digits) / divisor;
+    return at;
+}
+
 /* Returns where the number at `start` ends, or `start` if there is none. */
-static size_t read_number(struct content text, size_t start, double *value)
+static size_t read_any_number(struct content text, size_t start, double *value)
 {
     char copy[LONGEST_NUMBER + 1];
     char *rest = NULL;
-    unsigned char first = peek(text, start);
-
-    if (!isdigit(first) && !(first && strchr("+-.nNiI", first)))
-        return start;
-    if (!isalnum(first) && in_word(peek(text, start - 1)))
-        return start; /* the dash of 10-20 */
     size_t length = measure_number(text, start);
     if (length > LONGEST_NUMBER)
         return start;
@@ -107,12 +124,26 @@ static size_t read_number(struct content text, size_t start, double *value)
     copy[length] = '\0';
     respell_exponent(copy);
     *value = strtod(copy, &rest);
-    if (follows_typeset_minus(text, start))
-        *value = -*value;
 
     size_t end = start + (size_t)(rest - copy);
     size_t word_end = end_of_word(text, end);
     return end == start || word_end == end || is_unit(text, start, end, word_end) ? end : start;
+}
+
+static size_t read_number(struct content text, size_t start, double *value)
+{
+    unsigned char first = peek(text, start);
+    if (!isdigit(first) && !(first && strchr("+-.nNiI", first)))
+        return start;
+    if (!isalnum(first) && in_word(peek(text, start - 1)))
+        return start; /* the dash of 10-20 */
+
+    size_t end = read_plain_decimal(text, start, value);
+    if (end == start)
+        end = read_any_number(text, start, value);
+    if (end > start && follows_typeset_minus(text, start))
+        *value = -*value;
+    return end;
 }
 
 static void pass_word(struct scanner *scanner)

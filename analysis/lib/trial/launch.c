@@ -71,14 +71,13 @@ static void add_perturbation(struct strings *settings)
     strings_add_owned(settings, xformat("GLIBC_TUNABLES=%s", no_cache));
 }
 
+/* With %p, the programs that a script starts do not overwrite each other's profiles. */
 static char *make_profile_setting(const char *folder)
 {
-    struct text text = {0};
-    text_append(&text, "QOSPROF_PROFILE=");
-    for (; *folder; folder++)
-        text_format(&text, *folder == '%' ? "%%%c" : "%c", *folder);
-    text_append(&text, "/" FOLDER_PROFILE ".%p");
-    return text_take(&text);
+    char *pattern = profile_pattern(folder, FOLDER_PROFILE ".%p");
+    char *setting = xformat("QOSPROF_PROFILE=%s", pattern);
+    free(pattern);
+    return setting;
 }
 
 static struct strings make_environment(const struct trial *trial, const char *folder)

@@ -164,7 +164,24 @@ Test(quality, a_comma_that_may_be_inside_a_number_gets_a_caveat)
     expect_caveat("total 1,234,567.", "'1,234,567'");
     expect_caveat("1.024,5", "'1.024,5'");
     expect_caveat("1,024.5", "'1,024.5'");
+    expect_caveat("1,2,3\n4,\"-1,024.5\",6", "line 2 of the output has '1,024.5'");
     expect_caveat("1,2,3\n4.5,6.5\n7, 8,", NULL);
+    expect_caveat("a,1.5e-3,7\nb,2.25,0", NULL);
+    expect_caveat("{\"sizes\":[1200,35000]}", NULL);
+}
+
+/* Seeded. */
+Test(quality, a_plain_decimal_is_read_exactly_as_strtod_reads_it)
+{
+    unsigned seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        double number = (rand_r(&seed) - RAND_MAX / 2.0) / (1 + rand_r(&seed) % 1000);
+        char *text = xformat("%.*f\n", round % 14, number);
+        struct scanner scanner = scanner_start((struct content){text, strlen(text)});
+        if (!scanner_next(&scanner, &number) || number != strtod(text, NULL))
+            cr_assert_fail("read %.17g from %s", number, text);
+        free(text);
+    }
 }
 
 /* Seeded. Under the sanitizers it also shows that no text makes the scanner stray. */
