@@ -7,7 +7,7 @@ WRAPPER_TEST_SOURCES := $(wildcard t/unit/wrappers/*.c) $(filter-out %/main.c,$(
 
 # The runtime's headers and shared library, again, in folders that hold nothing else.
 PRIVATE_LINKS := $(patsubst $(BUILD)/%,$(LIB)/qosprof/%,\
-	$(filter $(INCLUDE)/%.h $(LIB)/libqosprof.so $(LIB)/libqosprof.so.%,$(ALL)))
+	$(LIB)/libqosprof.so.1 $(filter $(INCLUDE)/%.h,$(ALL)))
 
 ALL += $(BIN)/qcc $(WRAPPER_LINKS) $(PRIVATE_LINKS) $(LIB)/qosprof/ccache-stamp.h
 UNIT_TESTS += $(BUILD)/t/wrappers $(BUILD)/t/wrappers-sanitized
