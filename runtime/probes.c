@@ -43,7 +43,7 @@ static struct frame *push_new_call(const struct qosprof_function *function)
     if (stack) {
         stack_set_busy(stack, true);
         const struct edge *edge = stack_prepare(stack, function);
-        frame = edge ? stack_push(stack, edge) : NULL;
+        frame = edge ? stack_push(stack, stack->top, edge) : NULL;
         stack_set_busy(stack, false);
     }
     guest_end(&visit);
@@ -75,8 +75,11 @@ EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *fu
         stack_set_busy(stack, false);
         return enter_slowly(function);
     }
-    struct frame *frame = stack_push(stack, edge);
+    struct frame *frame = stack_push(stack, top, edge);
     stack_set_busy(stack, false);
+    /* Generated code checks the limit only in loops, and a recursion can spin without one. */
+    if (UNLIKELY(frame->start > frame->visible.limit))
+        __qosprof_overrun(&frame->visible, frame->start);
     return &frame->visible;
 }
 
@@ -89,13 +92,6 @@ static bool is_active(const struct frame *frame)
     return stack && frame->depth <= stack->top->depth;
 }
 
-static inline void leave_top(struct stack *stack, uint64_t now)
-{
-    stack_set_busy(stack, true);
-    stack_pop(stack, now);
-    stack_set_busy(stack, false);
-}
-
 /* If deeper calls never said that they ended, the caller's reading lacks their work. */
 static COLD void leave_slowly(struct frame *frame, uint64_t now)
 {
@@ -104,7 +100,9 @@ static COLD void leave_slowly(struct frame *frame, uint64_t now)
 
     uint64_t flushed = frame->visible.now;
     stack_unwind(frame->stack, frame);
-    leave_top(frame->stack, now + (frame->visible.now - flushed));
+    stack_set_busy(frame->stack, true);
+    stack_pop_carefully(frame->stack, now + (frame->visible.now - flushed));
+    stack_set_busy(frame->stack, false);
 }
 
 EXPORTED void __qosprof_leave(struct qosprof_frame *visible, uint64_t now)
@@ -112,10 +110,13 @@ EXPORTED void __qosprof_leave(struct qosprof_frame *visible, uint64_t now)
     struct frame *frame = (struct frame *)visible;
     struct stack *stack = thread_stack;
 
-    if (UNLIKELY(frame != stack->top))
+    if (UNLIKELY(frame != stack->top || frame->context->may_have_open_loops)) {
         leave_slowly(frame, now);
-    else
-        leave_top(stack, now);
+        return;
+    }
+    stack_set_busy(stack, true);
+    stack_pop(stack, frame, now);
+    stack_set_busy(stack, false);
 }
 
 EXPORTED void __qosprof_resume(struct qosprof_frame *visible)

@@ -36,6 +36,7 @@ static void hold(void)
 {
     struct guest_visit visit;
     guest_begin(&visit);
+    thread_mute();
     pthread_mutex_lock(&lock);
     holder_visit = visit;
 }
@@ -44,6 +45,7 @@ static void let_go(void)
 {
     struct guest_visit visit = holder_visit;
     pthread_mutex_unlock(&lock);
+    thread_unmute();
     guest_end(&visit);
 }
 

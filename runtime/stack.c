@@ -40,12 +40,21 @@ const struct edge *stack_prepare(struct stack *stack, const struct qosprof_funct
     return NULL;
 }
 
+void stack_pop_carefully(struct stack *stack, uint64_t now)
+{
+    struct frame *frame = stack->top;
+
+    if (frame->marks && frame->context->may_have_open_loops)
+        context_close_loops(frame->context, now);
+    stack_pop(stack, frame, now);
+}
+
 void stack_unwind(struct stack *stack, struct frame *frame)
 {
     stack_set_busy(stack, true);
     while (stack->top != frame) {
         stack->top->context->may_have_open_loops = true;
-        stack_pop(stack, stack->top->visible.now);
+        stack_pop_carefully(stack, stack->top->visible.now);
     }
     if (stack->for_handlers)
         stack_unwind(stack->for_handlers, &stack->for_handlers->bottom);

@@ -14,6 +14,7 @@ struct frame {
     uint64_t callee_work;
     const struct edge *edge; /* NULL in the bottom frame, as context is */
     struct context *context;
+    struct context **marks; /* the function's mark, in its outermost call; otherwise NULL */
     bool is_call; /* false for a split-off piece, and for a call that a fork's parent counts */
     struct frame *caller;
     struct frame *callee;
@@ -39,6 +40,9 @@ struct stack *stack_new(struct arena *arena, uint64_t work_limit);
  * memory. Call it in a visit. */
 const struct edge *stack_prepare(struct stack *stack, const struct qosprof_function *descriptor);
 
+/* As stack_pop, and also closes the loops that an exception or a longjmp left open. */
+void stack_pop_carefully(struct stack *stack, uint64_t now);
+
 /* Ends every call above the frame, at the top frame's reading, and those of any signal handler that
  * jumped out. */
 void stack_unwind(struct stack *stack, struct frame *frame);
@@ -55,21 +59,25 @@ static inline void stack_set_busy(struct stack *stack, bool busy)
 
 /* A handler may jump out between any two stores here. So a function is marked active only while a
  * frame is on the stack whose end will unmark it. */
-static inline struct frame *stack_push(struct stack *stack, const struct edge *edge)
+static inline struct frame *stack_push(struct stack *stack, struct frame *top,
+                                       const struct edge *edge)
 {
-    struct frame *frame = stack->top->callee;
+    struct frame *frame = top->callee;
+    struct context *context = edge->to;
+    struct context **active = edge->active;
 
-    frame->start = frame->visible.now = stack->top->visible.now;
+    frame->start = frame->visible.now = top->visible.now;
     frame->visible.site = 0;
     frame->visible.loops = edge->loops;
     frame->callee_work = 0;
     frame->edge = edge;
-    frame->context = edge->to;
+    frame->context = context;
+    frame->marks = edge->folds_into ? NULL : active;
     frame->is_call = edge->is_call;
     atomic_signal_fence(memory_order_seq_cst);
     stack->top = frame;
     atomic_signal_fence(memory_order_seq_cst);
-    *edge->active = edge->to;
+    *active = context;
     return frame;
 }
 
@@ -82,26 +90,26 @@ static inline uint64_t frame_count(const struct frame *frame, uint64_t now, stru
     if (UNLIKELY((int64_t)work < (int64_t)frame->callee_work))
         work = frame->callee_work;
     totals->self += work - frame->callee_work;
-    if (!frame->edge->folds_into)
+    if (frame->marks)
         totals->total += work;
     if (frame->is_call)
         moments_add(&totals->calls, work);
     return work;
 }
 
-static inline void stack_pop(struct stack *stack, uint64_t now)
+/* The frame must be the top one. */
+static inline void stack_pop(struct stack *stack, struct frame *frame, uint64_t now)
 {
-    struct frame *frame = stack->top;
     struct frame *caller = frame->caller;
-    uint64_t work = frame_count(frame, now, &frame->context->totals);
+    struct context *context = frame->context;
+    struct context **marks = frame->marks;
+    uint64_t start = frame->start;
+    uint64_t work = frame_count(frame, now, &context->totals);
 
-    if (!frame->edge->folds_into) {
-        *frame->edge->active = NULL;
-        if (UNLIKELY(frame->context->may_have_open_loops))
-            context_close_loops(frame->context, now);
-    }
+    if (marks)
+        *marks = NULL;
     caller->callee_work += work;
-    caller->visible.now = frame->start + work;
+    caller->visible.now = start + work;
     atomic_signal_fence(memory_order_seq_cst);
     stack->top = caller;
 }

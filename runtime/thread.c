@@ -91,6 +91,16 @@ struct thread *thread_acquire(void)
     return self;
 }
 
+void thread_mute(void)
+{
+    thread_stack = &no_stack;
+}
+
+void thread_unmute(void)
+{
+    thread_stack = self ? self->stack : &no_stack;
+}
+
 static struct executions *grow_executions(struct thread *thread, size_t index)
 {
     const struct executions *old = thread->executions;

@@ -25,6 +25,11 @@ void threads_start(uint64_t work_limit);
  * it in a visit. */
 struct thread *thread_acquire(void);
 
+/* Within a visit: from thread_mute to thread_unmute, the calling thread's probes count nothing. The
+ * runtime reaches them if the program has its own version of a libc function. */
+void thread_mute(void);
+void thread_unmute(void);
+
 /* How many times this thread has asked with this index before. */
 uint64_t thread_count_execution(size_t index);
 

@@ -93,19 +93,23 @@ static inline size_t tree_bucket(const struct tree *tree, const struct context *
     return mixed * UINT64_C(0x9e3779b97f4a7c15) >> tree->bucket_shift;
 }
 
-/* NULL if the call is new. The descriptor's address is not enough, since a library that is loaded
- * later may put another there. */
+/* The descriptor's address is not enough, since a library that is loaded later may put another
+ * there. */
+static inline bool edge_matches(const struct edge *edge, const struct context *from, uint64_t site,
+                                const struct qosprof_function *descriptor)
+{
+    return edge->packed_site == site && edge->descriptor == descriptor && edge->from == from &&
+           *edge->active == edge->folds_into && edge->key == descriptor->key &&
+           edge->loop_count == descriptor->loop_count;
+}
+
+/* NULL if the call is new. */
 static inline const struct edge *tree_find(const struct tree *tree, const struct context *from,
                                            uint64_t site, const struct qosprof_function *descriptor)
 {
     const struct edge *edge = tree->buckets[tree_bucket(tree, from, site, descriptor)];
-    for (; edge; edge = edge->next_in_bucket)
-        if (__builtin_expect(
-                edge->from == from && edge->packed_site == site && edge->descriptor == descriptor &&
-                    *edge->active == edge->folds_into && edge->key == descriptor->key &&
-                    edge->loop_count == descriptor->loop_count,
-                1))
-            break;
+    while (edge && __builtin_expect(!edge_matches(edge, from, site, descriptor), 0))
+        edge = edge->next_in_bucket;
     return edge;
 }
 

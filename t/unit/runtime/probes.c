@@ -1,0 +1,366 @@
+/* Calls the probes as generated code would, and reads what they counted from a snapshot. */
+#include "support.h"
+
+#include "runtime/probes.h"
+#include "runtime/snapshot.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <sys/time.h>
+
+struct descriptor {
+    struct qosprof_function header;
+    uint64_t loop_key;
+    char text[16];
+};
+
+#define DESCRIPTOR(name_, key_, loop)                                                              \
+    {                                                                                              \
+        {.key = (key_), .loop_count = 1}, (loop), name_ "\0a.c"                                    \
+    }
+
+static const struct descriptor top = DESCRIPTOR("main", 1, 101);
+static const struct descriptor f = DESCRIPTOR("f", 2, 102);
+static const struct descriptor g = DESCRIPTOR("g", 3, 103);
+
+static struct catalog catalog = {.arena = &test_arena};
+static struct snapshot snapshot;
+
+static void set_up(void)
+{
+    static const struct test_loop loops[] = {{.key = 101, "main", 1, "a.c", 1},
+                                             {.key = 102, "f", 1, "a.c", 2},
+                                             {.key = 103, "f", 2, "a.c", 3}};
+    add_module(&catalog, loops, COUNT(loops));
+    threads_start(UINT64_MAX);
+}
+
+TestSuite(probes, .init = set_up, .timeout = 60);
+
+/* The callee starts with some work of its own. */
+static struct qosprof_frame *call(struct qosprof_frame *caller, uint64_t line,
+                                  const struct descriptor *callee, uint64_t work)
+{
+    if (caller)
+        caller->site = line << QOSPROF_SITE_LINE_SHIFT;
+    struct qosprof_frame *frame = __qosprof_enter(&callee->header);
+    frame->now += work;
+    return frame;
+}
+
+static void leave(struct qosprof_frame *frame)
+{
+    __qosprof_leave(frame, frame->now);
+}
+
+static void open_loop(struct qosprof_frame *frame)
+{
+    frame->loops[0].invocations++;
+    if (frame->loops[0].open++ == 0)
+        frame->loops[0].total -= frame->now;
+}
+
+static void take(void)
+{
+    snapshot = (struct snapshot){.arena = &test_arena, .catalog = &catalog};
+    cr_assert(snapshot_take(&snapshot, threads_newest()));
+}
+
+static const struct merged_context *context(size_t index)
+{
+    cr_assert_lt(index, snapshot.contexts.count);
+    return snapshot.contexts.items[index];
+}
+
+/* Each context as "name:line count/total/self", after a dot for each ancestor. */
+static const char *outline(void)
+{
+    const char *text = "";
+
+    take();
+    for (size_t i = 0; i < snapshot.contexts.count; i++) {
+        const struct merged_context *node = context(i);
+        int depth = 0;
+        for (const struct merged_context *up = node->parent; up; up = up->parent)
+            depth++;
+        text = arena_format(&test_arena, "%s%s%.*s%s:%u %lu/%lu/%lu", text, i ? " " : "", depth,
+                            "........", node->function->function->name, node->site.line,
+                            node->totals.calls.count, node->totals.total, node->totals.self);
+    }
+    return text;
+}
+
+#define assert_outline(expected)                                                                   \
+    do {                                                                                           \
+        const char *actual = outline();                                                            \
+        cr_assert(strcmp(actual, (expected)) == 0, "%s", actual);                                  \
+    } while (0)
+
+Test(probes, call_sites_are_told_apart)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 1);
+    leave(call(root, 7, &f, 100));
+    leave(call(root, 5, &f, 10));
+    leave(call(root, 5, &f, 30));
+    leave(root);
+
+    assert_outline("main:0 1/141/1 .f:5 2/40/40 .f:7 1/100/100");
+    const struct moments *calls = &context(1)->totals.calls;
+    cr_assert(calls->min == 10 && calls->max == 30 && calls->squares == 1000);
+}
+
+Test(probes, a_site_is_unpacked)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+    root->site = UINT64_MAX << QOSPROF_SITE_COLUMN_SHIFT | 1 << QOSPROF_SITE_LOOP_SHIFT | 0xffff;
+    leave(__qosprof_enter(&f.header));
+    take();
+
+    struct site site = context(1)->site;
+    cr_assert(site.line == 0xffffff && site.column == 1023 && site.detail == 0xffff);
+    cr_assert_eq(site.loop_key, 101);
+}
+
+Test(probes, deep_recursion_folds_into_one_context)
+{
+    struct qosprof_frame *root = call(NULL, 0, &f, 1);
+    for (struct qosprof_frame *frame = root; frame->now < 10000;)
+        frame = call(frame, 3, &f, 1);
+    leave(root);
+
+    assert_outline("f:0 10000/10000/10000");
+    cr_assert_eq(context(0)->totals.calls.sum, 10000 * 10001 / 2);
+    cr_assert_eq(snapshot.recursions.count, 1);
+}
+
+Test(probes, mutual_recursion_counts_no_function_twice)
+{
+    struct qosprof_frame *outer = call(NULL, 0, &f, 1);
+    struct qosprof_frame *middle = call(outer, 5, &g, 10);
+    struct qosprof_frame *inner = call(middle, 6, &f, 100);
+    leave(call(inner, 7, &g, 1000));
+    leave(inner);
+    leave(middle);
+    leave(call(outer, 7, &g, 10000));
+    leave(outer);
+
+    assert_outline("f:0 2/11111/101 .g:5 2/1110/1010 .g:7 1/10000/10000");
+    cr_assert_eq(snapshot.recursions.count, 2);
+}
+
+Test(probes, a_split_off_piece_is_no_call)
+{
+    struct qosprof_frame *root = call(NULL, 0, &f, 1);
+    root->site = QOSPROF_SITE_SAME_CALL;
+    struct qosprof_frame *piece = call(NULL, 0, &f, 10);
+    leave(call(piece, 4, &g, 100));
+    leave(piece);
+    leave(call(NULL, 0, &top, 1000));
+    leave(root);
+
+    assert_outline("f:0 1/1111/11 .main:0 1/1000/1000 .g:4 1/100/100");
+    cr_assert(snapshot.recursions.count == 0 && context(1)->site.detail == 0);
+}
+
+Test(probes, two_descriptors_of_one_function_share_a_context)
+{
+    static const struct descriptor other_f = DESCRIPTOR("f", 2, 103);
+    struct qosprof_frame *outer = call(NULL, 0, &f, 5);
+    struct qosprof_frame *inner = call(outer, 1, &other_f, 5);
+    outer->loops[0].invocations = 1;
+    inner->loops[0].invocations = 2;
+    leave(inner);
+    leave(outer);
+
+    assert_outline("f:0 2/10/10");
+    const struct merged_loop *loops = context(0)->loops;
+    cr_assert(context(0)->loop_count == 2 && loops[0].id == 2 && loops[1].id == 3);
+    cr_assert(loops[0].counters.invocations == 1 && loops[1].counters.invocations == 2);
+}
+
+Test(probes, a_descriptor_may_be_replaced_where_it_stood)
+{
+    struct descriptor slot = f;
+    leave(call(NULL, 0, &slot, 1));
+    slot = g;
+    leave(call(NULL, 0, &slot, 2));
+    memset(&slot, 0, sizeof slot);
+    assert_outline("f:0 1/1/1 g:0 1/2/2");
+}
+
+Test(probes, a_jump_ends_the_calls_and_loops_that_it_leaves)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 1);
+    struct qosprof_frame *left = call(root, 1, &f, 10);
+    open_loop(root);
+    open_loop(left);
+    call(left, 2, &g, 100);
+    __qosprof_resume(root);
+    cr_assert_eq(root->now, 111);
+    leave(left);
+    __qosprof_leave(root, 1111);
+    leave(call(NULL, 0, &top, 10000));
+
+    assert_outline("main:0 2/11111/11001 .f:1 1/110/10 ..g:2 1/100/100");
+    cr_assert_eq(context(0)->loops[0].counters.total, 1110);
+    cr_assert_eq(context(1)->loops[0].counters.total, 100);
+}
+
+Test(probes, a_snapshot_counts_what_is_under_way_and_changes_nothing)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 1);
+    open_loop(root);
+    struct qosprof_frame *frame = call(root, 1, &f, 10);
+    assert_outline("main:0 1/11/1 .f:1 1/10/10");
+    cr_assert_eq(context(0)->loops[0].counters.total, 10);
+    __qosprof_leave(frame, 21);
+    assert_outline("main:0 1/21/1 .f:1 1/20/20");
+}
+
+Test(probes, a_forked_child_counts_only_its_own_part)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 1);
+    open_loop(root);
+    leave(call(root, 1, &g, 10));
+    leave(call(root, 2, &f, 100));
+    threads_restart();
+    leave(call(root, 2, &f, 1000));
+
+    assert_outline("main:0 0/1000/0 .f:2 1/1000/1000");
+    cr_assert_eq(context(0)->loops[0].counters.total, 1000);
+}
+
+Test(probes, many_contexts_are_found_again_without_more_memory)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+    size_t held_bytes[2];
+
+    errno = EDOM;
+    for (int round = 0; round < 2; round++) {
+        for (uint64_t line = 1; line <= 3000; line++)
+            leave(call(root, line, &f, line));
+        held_bytes[round] = threads_newest()->arena.held_bytes;
+    }
+    cr_assert_eq(errno, EDOM);
+    cr_assert_eq(held_bytes[0], held_bytes[1]);
+    take();
+    cr_assert_eq(snapshot.contexts.count, 3001);
+    for (size_t line = 1; line <= 3000; line++)
+        cr_assert_eq(context(line)->totals.total, 2 * line);
+}
+
+static void *no_memory(size_t bytes)
+{
+    (void)bytes;
+    return NULL;
+}
+
+Test(probes, without_memory_calls_are_dropped_and_counted)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+    thread_acquire()->arena.acquire = no_memory;
+    for (uint64_t line = 1; line <= 1000; line++) {
+        struct qosprof_frame *frame = call(root, line, &f, 1);
+        frame->loops[0].invocations++;
+        leave(frame);
+    }
+    leave(root);
+    take();
+
+    uint64_t dropped = probes_take_dropped_calls();
+    cr_assert_gt(dropped, 0);
+    cr_assert_eq(snapshot.contexts.count - 1 + dropped, 1000);
+}
+
+/* Leaves a call under way, as pthread_exit does. */
+static void *work(void *line)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 1);
+    for (int i = 0; i < 100; i++)
+        leave(call(root, (uintptr_t)line, &f, 2));
+    return NULL;
+}
+
+Test(probes, threads_merge_and_hand_their_records_on)
+{
+    size_t records = 0;
+
+    for (int round = 0; round < 25; round++) {
+        pthread_t threads[4];
+        for (uintptr_t i = 0; i < COUNT(threads); i++)
+            cr_assert_eq(pthread_create(&threads[i], NULL, work, (void *)(2 - i % 2)), 0);
+        for (size_t i = 0; i < COUNT(threads); i++)
+            pthread_join(threads[i], NULL);
+    }
+    assert_outline("main:0 100/20100/100 .f:1 5000/10000/10000 .f:2 5000/10000/10000");
+    for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
+        records++;
+    cr_assert(threads_count() == 100 && records <= 4);
+}
+
+static volatile sig_atomic_t signals;
+static volatile sig_atomic_t signals_in_probes;
+static volatile sig_atomic_t jumps_out;
+static sigjmp_buf target;
+
+static void handle(int number)
+{
+    (void)number;
+    signals++;
+    signals_in_probes += thread_stack->busy;
+    struct qosprof_frame *frame = call(NULL, 0, &g, 3);
+    leave(call(frame, 9, &f, 3));
+    if (jumps_out)
+        siglongjmp(target, 1);
+    leave(frame);
+}
+
+static void interrupt_every(suseconds_t microseconds)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = microseconds ? handle : SIG_IGN}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+}
+
+static uint64_t calls_of(const char *name)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < snapshot.contexts.count; i++)
+        if (strcmp(context(i)->function->function->name, name) == 0)
+            count += context(i)->totals.calls.count;
+    return count;
+}
+
+Test(probes, a_handler_in_the_middle_of_a_probe_loses_no_call)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+    uint64_t calls = 0;
+
+    interrupt_every(200);
+    for (; signals_in_probes < 200; calls++)
+        leave(call(root, calls % 16, &f, 1));
+    interrupt_every(0);
+    take();
+    cr_assert_eq(calls_of("g"), (uint64_t)signals);
+    cr_assert_eq(calls_of("f"), calls + signals);
+}
+
+Test(probes, a_handler_that_jumps_out_of_a_probe_leaves_the_stack_sound)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+
+    jumps_out = true;
+    if (sigsetjmp(target, 1))
+        __qosprof_resume(root);
+    else
+        interrupt_every(200);
+    while (signals_in_probes < 200)
+        leave(call(root, 1, &f, 1));
+    interrupt_every(0);
+    leave(call(root, 99, &f, 7));
+
+    take();
+    cr_assert_eq(calls_of("g"), (uint64_t)signals);
+    const struct merged_context *last = context(snapshot.contexts.count - 1);
+    cr_assert(last->site.line == 99 && last->totals.total == 7 && !last->parent->parent);
+}
