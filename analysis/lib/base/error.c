@@ -10,7 +10,7 @@
 static void compose(struct error *error, const char *suffix, const char *format, va_list arguments)
 {
     char *head = xvformat(format, arguments);
-    char *whole = suffix ? xformat("%s: %s", head, suffix) : xstrdup(head);
+    char *whole = xformat("%s%s%s", head, *suffix ? ": " : "", suffix);
     size_t length = strnlen(whole, sizeof error->message - 1);
 
     memcpy(error->message, whole, length);
@@ -23,7 +23,7 @@ bool error_set(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
     return false;
 }

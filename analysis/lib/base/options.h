@@ -22,6 +22,7 @@ enum option_kind {
     OPTION_COUNT,  /* uint64_t: a whole number, 0 or more */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row is read. */
 struct option_spec {
     char letter;       /* or 0 */
     const char *name;  /* without the dashes; NULL ends the table */

@@ -10,6 +10,12 @@
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/map.h"
 
+/* What following recursive calls may cost, in calls and loops looked at. */
+enum {
+    FREE_STEPS = 250000,
+    STEPS_PER_CONTEXT = 8,
+};
+
 struct builder {
     const struct profile *profile;
     struct nesting *nesting;
@@ -29,6 +35,7 @@ struct flood {
     struct forest bare_calls;
     size_t *reached_by; /* for each context, 1 + the last loop that reached it */
     size_t *stack;
+    size_t steps;
 };
 
 static void add_edge(struct builder *builder, struct nesting_edge edge)
@@ -93,6 +100,7 @@ static void add_recursive_edges(struct builder *builder, size_t outer, size_t co
 
 static void push(struct flood *flood, size_t *height, size_t context, size_t loop)
 {
+    flood->steps++;
     if (flood->reached_by[context] != loop + 1) {
         flood->reached_by[context] = loop + 1;
         flood->stack[(*height)++] = context;
@@ -110,6 +118,7 @@ static void spread(struct builder *builder, struct flood *flood, struct seed see
     while (height > 0) {
         size_t context = flood->stack[--height];
         add_recursive_edges(builder, seed.loop, context);
+        flood->steps += profile->contexts[context].run_count;
         for (size_t i = calls[context].first_child; i != NO_INDEX; i = calls[i].next_sibling)
             push(flood, &height, i < count ? i : profile->recursions[i - count].to, seed.loop);
     }
@@ -122,12 +131,10 @@ static int compare_seeds(const void *a, const void *b, void *data)
 }
 
 /* Seeds of one loop go together, so that each loop reaches a context once. */
-static void add_recursions(struct builder *builder)
+static struct seed *make_seeds(const struct builder *builder)
 {
     const struct profile *profile = builder->profile;
     struct seed *seeds = xcalloc(profile->recursion_count, sizeof *seeds);
-    struct flood flood = {link_bare_calls(profile), xcalloc(profile->context_count, sizeof(size_t)),
-                          xcalloc(profile->context_count, sizeof(size_t))};
 
     for (size_t i = 0; i < profile->recursion_count; i++) {
         const struct profile_recursion *call = &profile->recursions[i];
@@ -136,8 +143,25 @@ static void add_recursions(struct builder *builder)
         seeds[i].context = call->to;
     }
     array_sort(seeds, profile->recursion_count, sizeof *seeds, compare_seeds, NULL);
-    for (size_t i = 0; i < profile->recursion_count && seeds[i].loop != NO_INDEX; i++)
-        spread(builder, &flood, seeds[i]);
+    return seeds;
+}
+
+static void add_recursions(struct builder *builder)
+{
+    const struct profile *profile = builder->profile;
+    struct nesting *nesting = builder->nesting;
+    size_t tree_edge_count = nesting->edge_count;
+    size_t budget = FREE_STEPS + STEPS_PER_CONTEXT * profile->context_count;
+    struct seed *seeds = make_seeds(builder);
+    struct flood flood = {link_bare_calls(profile), xcalloc(profile->context_count, sizeof(size_t)),
+                          xcalloc(profile->context_count, sizeof(size_t)), 0};
+
+    for (size_t i = 0; i < profile->recursion_count && flood.steps <= budget; i++)
+        if (seeds[i].loop != NO_INDEX)
+            spread(builder, &flood, seeds[i]);
+    nesting->lacks_recursion = flood.steps > budget;
+    if (nesting->lacks_recursion)
+        nesting->edge_count = tree_edge_count;
 
     free(flood.bare_calls.nodes);
     free(flood.reached_by);

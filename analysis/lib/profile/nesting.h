@@ -23,6 +23,9 @@ struct nesting_edge {
 struct nesting {
     struct nesting_edge *edges;
     size_t edge_count;
+    /* Recursion can put each of n loops inside all the others. Where following it would take far
+     * longer than reading the profile, there is no NESTING_RECURSION edge, and this is set. */
+    bool lacks_recursion;
 };
 
 void nesting_compute(const struct profile *profile, struct nesting *nesting);

@@ -168,6 +168,8 @@ bool report_print_json(const struct report *report, bool with_locations, FILE *o
     print_contexts(&writer);
     print_loops(&writer);
     print_nesting(&writer);
+    printer_member(&writer.printer, "nesting_lacks_recursion",
+                   json_boolean(report->nesting.lacks_recursion));
     printer_end(&writer.printer);
     return true;
 }

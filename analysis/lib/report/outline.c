@@ -2,14 +2,8 @@
 
 #include <stdlib.h>
 
-enum progress {
-    UNSEEN,
-    OPEN,
-    CLOSED,
-};
-
 struct node {
-    enum progress progress;
+    bool is_listed;
     size_t next_edge; /* a loop's edges are next to one another, up to end_edge */
     size_t end_edge;
 };
@@ -26,18 +20,19 @@ struct outline {
 static void add_row(struct outline *outline, const struct nesting_edge *edge)
 {
     struct node *node = &outline->nodes[edge->inner];
-    struct outline_row *row = APPEND(outline->rows, outline->row_count);
+    if (edge->via == NESTING_RECURSION)
+        return;
 
-    *row =
-        (struct outline_row){edge->inner, outline->depth, edge->weight, edge->via, OUTLINE_WHOLE};
-    if (node->progress == UNSEEN) {
-        node->progress = OPEN;
-        outline->stack[outline->depth++] = edge->inner;
-    } else if (node->progress == OPEN) {
-        row->repeat = OUTLINE_ANCESTOR;
+    struct outline_row *row = APPEND(outline->rows, outline->row_count);
+    *row = (struct outline_row){.loop = edge->inner, .depth = outline->depth, .work = edge->weight};
+    if (node->end_edge > 0 && node->is_listed) {
+        row->is_repeat = true;
     } else if (node->end_edge > 0) {
-        row->repeat = OUTLINE_ABOVE;
+        row->edges = &outline->edges[node->next_edge];
+        row->edge_count = node->end_edge - node->next_edge;
+        outline->stack[outline->depth++] = edge->inner;
     }
+    node->is_listed = true;
 }
 
 static void add_tree(struct outline *outline, const struct nesting_edge *root)
@@ -45,12 +40,10 @@ static void add_tree(struct outline *outline, const struct nesting_edge *root)
     add_row(outline, root);
     while (outline->depth > 0) {
         struct node *node = &outline->nodes[outline->stack[outline->depth - 1]];
-        if (node->next_edge < node->end_edge) {
+        if (node->next_edge < node->end_edge)
             add_row(outline, &outline->edges[node->next_edge++]);
-        } else {
-            node->progress = CLOSED;
+        else
             outline->depth--;
-        }
     }
 }
 
@@ -61,7 +54,7 @@ static void add_strays(struct outline *outline, const struct report *report)
         size_t loop = report->loops.items[i];
         struct nesting_edge root = {NO_INDEX, loop, NESTING_CALL,
                                     report->summary.loops[loop].total};
-        if (outline->nodes[loop].progress == UNSEEN)
+        if (!outline->nodes[loop].is_listed)
             add_tree(outline, &root);
     }
 }

@@ -5,18 +5,14 @@
 
 #include "analysis/lib/report/report.h"
 
-enum outline_repeat {
-    OUTLINE_WHOLE,    /* its inner loops, if it has any, follow */
-    OUTLINE_ABOVE,    /* they follow an earlier row */
-    OUTLINE_ANCESTOR, /* the loop is inside itself */
-};
-
 struct outline_row {
     size_t loop;
     size_t depth;
-    uint64_t work; /* inside the loop that it is listed under */
-    enum nesting_via via;
-    enum outline_repeat repeat;
+    uint64_t work;  /* inside the loop that it is listed under */
+    bool is_repeat; /* its inner loops follow an earlier row */
+    /* Its edges, unless it is a repeat. Those of recursion have no rows of their own. */
+    const struct nesting_edge *edges;
+    size_t edge_count;
 };
 
 /* Every loop of the report has a row. The caller frees the array. */

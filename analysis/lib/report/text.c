@@ -9,6 +9,10 @@
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/report/outline.h"
 
+enum {
+    RECURSIVE_LOOPS_NAMED = 3
+};
+
 static void add_share(struct table *table, const struct report *report, uint64_t work)
 {
     table_add_share(table, summary_share(&report->summary, work));
@@ -174,22 +178,31 @@ static void print_loops(const struct report *report, FILE *out)
                   report->loops.omitted, out);
 }
 
+static char *describe_recursion(const struct report *report, const struct outline_row *row)
+{
+    struct text text = {0};
+    size_t count = 0;
+
+    for (size_t i = 0; i < row->edge_count; i++)
+        if (row->edges[i].via == NESTING_RECURSION && count++ < RECURSIVE_LOOPS_NAMED)
+            text_format(&text, "%s%s", text.data ? ", " : " (recurs into ",
+                        report->profile->loops[row->edges[i].inner].name);
+    if (count > RECURSIVE_LOOPS_NAMED)
+        text_format(&text, " and %zu more", count - RECURSIVE_LOOPS_NAMED);
+    text_append(&text, count > 0 ? ")" : "");
+    return text_take(&text);
+}
+
 static void add_nesting_row(struct table *table, const struct report *report,
                             const struct outline_row *row)
 {
-    static const char *const remarks[] = {
-        [OUTLINE_WHOLE] = "", [OUTLINE_ABOVE] = " (inner loops as above)", [OUTLINE_ANCESTOR] = ""};
-    bool recurs = row->via == NESTING_RECURSION || row->repeat == OUTLINE_ANCESTOR;
+    char *remark =
+        row->is_repeat ? xstrdup(" (inner loops as above)") : describe_recursion(report, row);
 
-    if (row->via == NESTING_RECURSION) {
-        table_add(table, "-");
-        table_add(table, "-");
-    } else {
-        add_share(table, report, row->work);
-        table_add_amount(table, (double)row->work);
-    }
-    table_add_nested(table, row->depth, "%s%s%s", report->profile->loops[row->loop].name,
-                     recurs ? " (by recursion)" : "", remarks[row->repeat]);
+    add_share(table, report, row->work);
+    table_add_amount(table, (double)row->work);
+    table_add_nested(table, row->depth, "%s%s", report->profile->loops[row->loop].name, remark);
+    free(remark);
 }
 
 static void print_nesting(const struct report *report, FILE *out)
@@ -204,6 +217,8 @@ static void print_nesting(const struct report *report, FILE *out)
         add_nesting_row(&table, report, &rows[i]);
     print_section(report, "Loop nesting (which loop ran inside which, across calls)", &table, 0,
                   out);
+    if (report->nesting.lacks_recursion)
+        fputs("(recursion joins too many loops to follow, and is left out)\n", out);
     free(rows);
 }
 

@@ -96,7 +96,7 @@ static void expect_outline(const struct profile *profile, double least_share, co
     struct outline_row *rows = outline_rows(&report, &count);
     for (size_t i = 0; i < count; i++)
         text_format(&text, "%zu%s%c", rows[i].depth, profile->loops[rows[i].loop].function,
-                    " ^*"[rows[i].repeat]);
+                    rows[i].is_repeat ? '^' : ' ');
     expect_owned(text_take(&text), expected);
     free(rows);
     report_free(&report);
@@ -127,8 +127,12 @@ Test(outline, opens_each_loop_once_and_loses_none)
     nest(&profile, nest(&profile, b, 2, 15), 3, 1);
     add_recursion(&profile, a, a, in_loop(2, 0));
     profile.contexts[a].total = 100;
-    expect_outline(&profile, 0, "0b 1c 2d 0a 1c^1a*");
-    expect_outline(&profile, 0.2, "0b 0a 1a*0c ");
+    expect_outline(&profile, 0, "0b 1c 2d 0a 1c^");
+    expect_outline(&profile, 0.2, "0b 0a 0c ");
+    char *text = text_report(&profile, 0);
+    EXPECT_CONTAINS(text, "  a@1 (recurs into a@1)\n");
+    EXPECT_CONTAINS(text, "    c@1 (inner loops as above)\n");
+    free(text);
     profile_free(&profile);
 }
 
@@ -164,4 +168,31 @@ Test(report, of_a_deep_profile_grows_with_its_depth_and_no_faster)
     report_free(&report);
     free(text);
     profile_free(&profile);
+}
+
+/* Like an interpreter: f0 calls each handler from outside any loop, and each loop calls f0. */
+static char *report_of_handlers(size_t count)
+{
+    struct profile profile = chain(count);
+
+    for (size_t i = 0; i < count; i++) {
+        profile.contexts[i].parent = i ? 0 : NO_INDEX;
+        profile.contexts[i].site.loop = NO_INDEX;
+        add_recursion(&profile, i, 0, in_loop(2, i));
+    }
+    char *text = text_report(&profile, 0);
+    profile_free(&profile);
+    return text;
+}
+
+Test(report, follows_recursion_only_while_that_is_cheap)
+{
+    char *few = report_of_handlers(100);
+    char *many = report_of_handlers(20000);
+
+    EXPECT_CONTAINS(few, "f99@1 (recurs into f0@1, f1@1, f10@1 and 97 more)\n");
+    cr_expect_null(strstr(few, "too many loops"));
+    cr_expect(strstr(many, "too many loops") && !strstr(many, "recurs into"));
+    free(few);
+    free(many);
 }
