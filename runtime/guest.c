@@ -6,7 +6,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static const int terminators[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+enum {
+    TERMINATOR_COUNT = sizeof terminators / sizeof *terminators
+};
+
 static THREAD_LOCAL unsigned visits;
+static THREAD_LOCAL bool was_blocked[TERMINATOR_COUNT];
 
 void guest_begin(struct guest_visit *visit)
 {
@@ -20,7 +27,9 @@ void guest_begin(struct guest_visit *visit)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &visit->signals);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit->cancel_state);
-    visits++;
+    if (visits++ == 0)
+        for (size_t i = 0; i < TERMINATOR_COUNT; i++)
+            was_blocked[i] = sigismember(&visit->signals, terminators[i]);
 }
 
 void guest_end(const struct guest_visit *visit)
@@ -29,6 +38,19 @@ void guest_end(const struct guest_visit *visit)
     pthread_setcancelstate(visit->cancel_state, NULL);
     pthread_sigmask(SIG_SETMASK, &visit->signals, NULL);
     errno = visit->error_number;
+}
+
+void guest_allow_termination(void)
+{
+    struct sigaction action;
+    sigset_t allowed;
+
+    sigemptyset(&allowed);
+    for (size_t i = 0; i < TERMINATOR_COUNT; i++)
+        if (!was_blocked[i] && sigaction(terminators[i], NULL, &action) == 0 &&
+            action.sa_handler == SIG_DFL)
+            sigaddset(&allowed, terminators[i]);
+    pthread_sigmask(SIG_UNBLOCK, &allowed, NULL);
 }
 
 bool guest_is_visiting(void)

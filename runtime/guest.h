@@ -31,6 +31,10 @@ struct guest_visit {
 void guest_begin(struct guest_visit *visit);
 void guest_end(const struct guest_visit *visit);
 
+/* Before a wait that may have no end, as on a pipe: for the rest of the visit, Ctrl-C and the like
+ * end the program if they would have without the runtime. */
+void guest_allow_termination(void);
+
 /* Whether this thread is in a visit. A probe that finds it so was reached from the runtime itself,
  * through a libc function that the program has replaced. */
 bool guest_is_visiting(void);

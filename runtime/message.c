@@ -20,5 +20,6 @@ void message(const char *format, ...)
         if ((unsigned char)line[length] < ' ' || line[length] == '\177')
             line[length] = '?';
     line[length] = '\n';
+    guest_allow_termination();
     guest_write(STDERR_FILENO, line, length + 1);
 }

@@ -1,6 +1,7 @@
 #include "runtime/output-file.h"
 
 #include "runtime/common/text.h"
+#include "runtime/guest.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,12 +65,13 @@ static int open_temporary(struct output_file *file, struct arena *arena)
     return errno;
 }
 
-/* With signals blocked, waiting for a pipe's reader could not be interrupted. */
+/* A program does not hang at exit for a pipe that nobody reads. */
 static int open_stream(struct output_file *file)
 {
     file->descriptor = open(file->path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (file->descriptor < 0)
         return errno;
+    guest_allow_termination();
     fcntl(file->descriptor, F_SETFL, O_APPEND);
     return 0;
 }

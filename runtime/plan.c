@@ -106,6 +106,8 @@ static struct plan read_plan(int descriptor, struct arena *arena, struct arena *
 
 struct plan plan_load(const char *path, struct arena *arena)
 {
+    guest_allow_termination();
+
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0)
         return refuse(guest_error_text(errno));

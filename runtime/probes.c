@@ -105,26 +105,26 @@ static COLD void leave_slowly(struct frame *frame, uint64_t now)
     stack_set_busy(frame->stack, false);
 }
 
-EXPORTED void __qosprof_leave(struct qosprof_frame *visible, uint64_t now)
+EXPORTED void __qosprof_leave(struct qosprof_frame *frame, uint64_t now)
 {
-    struct frame *frame = (struct frame *)visible;
+    struct frame *whole = (struct frame *)frame;
     struct stack *stack = thread_stack;
 
-    if (UNLIKELY(frame != stack->top || frame->context->may_have_open_loops)) {
-        leave_slowly(frame, now);
+    if (UNLIKELY(whole != stack->top || whole->context->may_have_open_loops)) {
+        leave_slowly(whole, now);
         return;
     }
     stack_set_busy(stack, true);
-    stack_pop(stack, frame, now);
+    stack_pop(stack, whole, now);
     stack_set_busy(stack, false);
 }
 
-EXPORTED void __qosprof_resume(struct qosprof_frame *visible)
+EXPORTED void __qosprof_resume(struct qosprof_frame *frame)
 {
-    struct frame *frame = (struct frame *)visible;
+    struct frame *whole = (struct frame *)frame;
 
-    if (is_active(frame)) {
-        stack_unwind(frame->stack, frame);
-        frame->context->may_have_open_loops = true;
+    if (is_active(whole)) {
+        stack_unwind(whole->stack, whole);
+        whole->context->may_have_open_loops = true;
     }
 }

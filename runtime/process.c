@@ -61,15 +61,15 @@ static bool wake(void)
 {
     settings_read(&settings, &arena);
     modules.profiling = settings.profile || settings.work_limit != UINT64_MAX;
-    if (settings.strict && settings.malformed) {
-        state = ASLEEP;
-        return false;
+
+    bool may_run = !(settings.strict && settings.malformed);
+    state = may_run && (modules.profiling || settings.entries.count) ? AWAKE : ASLEEP;
+    if (state == AWAKE) {
+        first_process = getpid();
+        threads_start(settings.work_limit);
+        pthread_atfork(hold, let_go, start_child);
     }
-    first_process = getpid();
-    threads_start(settings.work_limit);
-    pthread_atfork(hold, let_go, start_child);
-    state = modules.profiling || settings.entries.count ? AWAKE : ASLEEP;
-    return true;
+    return may_run;
 }
 
 EXPORTED void __qosprof_attach(void)
