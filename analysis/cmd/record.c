@@ -163,6 +163,8 @@ static int record(char *const *command, const struct settings *settings)
     struct error error;
 
     recording.output = settings->output ? settings->output : PROFILE_DEFAULT_PATH;
+    if (strcmp(recording.output, "-") == 0)
+        recording.output = "/dev/stdout";
     if (!check_output(&recording, &error))
         return fail(&error);
 
@@ -204,7 +206,7 @@ static int run(char **argv)
 
 static const struct option_spec options[] = {
     {'o', "output", "FILE", OPTION_TEXT, offsetof(struct settings, output),
-     "where to write the profile (default: " PROFILE_DEFAULT_PATH ")"},
+     "where to write the profile, or - for standard output (default: " PROFILE_DEFAULT_PATH ")"},
     {0, "clock", "CLOCK", OPTION_TEXT, offsetof(struct settings, clock),
      "what to count: work, in units of about one instruction"},
     {0},

@@ -51,7 +51,7 @@ uint64_t field_number(struct fields *fields, const json_t *object, const char *k
                       uint64_t most)
 {
     const json_t *value = json_object_get(object, key);
-    json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
+    json_int_t number = json_natural(value);
     if (number >= 0 && (uint64_t)number >= least && (uint64_t)number <= most)
         return (uint64_t)number;
 

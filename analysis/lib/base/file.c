@@ -59,6 +59,10 @@ bool file_read_open(int fd, const char *path, size_t limit_bytes, struct text *c
 
 bool file_read(const char *path, size_t limit_bytes, struct text *content, struct error *error)
 {
+    /* Some callers give their children sockets, which cannot be opened by name. */
+    if (strcmp(path, "/dev/stdin") == 0)
+        return file_read_open(STDIN_FILENO, path, limit_bytes, content, error);
+
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return error_set_errno(error, "%s", path);

@@ -104,10 +104,10 @@ static bool check_format(const json_t *document, const char *format, const char 
 static bool check_version(const json_t *document, int newest, struct error *error)
 {
     const json_t *member = json_object_get(document, "version");
-    if (!json_is_integer(member))
-        return error_set(error, "version: found %s, expected a whole number", json_kind(member));
+    long long version = json_natural(member);
 
-    long long version = json_integer_value(member);
+    if (version < 0)
+        return error_set(error, "version: found %s, expected a whole number", json_kind(member));
     if (version < 1 || version > newest)
         return error_set(error, "found version %lld, but this qosprof reads versions 1 to %d",
                          version, newest);
@@ -284,13 +284,23 @@ json_t *json_record(const struct record_member *members, size_t count)
     return record;
 }
 
+json_int_t json_natural(const json_t *value)
+{
+    double number = json_number_value(value);
+
+    if (!json_is_number(value) || number < 0)
+        return -1;
+    if (json_is_integer(value))
+        return json_integer_value(value);
+    return number < 0x1p53 && number == floor(number) ? (json_int_t)number : -1;
+}
+
 const char *json_kind(const json_t *value)
 {
     static const char *const kinds[] = {
-        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array",
-        [JSON_STRING] = "a string",  [JSON_INTEGER] = "a whole number",
-        [JSON_REAL] = "a fraction",  [JSON_TRUE] = "true",
-        [JSON_FALSE] = "false",      [JSON_NULL] = "null",
+        [JSON_OBJECT] = "an object",   [JSON_ARRAY] = "an array",  [JSON_STRING] = "a string",
+        [JSON_INTEGER] = "an integer", [JSON_REAL] = "a fraction", [JSON_TRUE] = "true",
+        [JSON_FALSE] = "false",        [JSON_NULL] = "null",
     };
     return value ? kinds[json_typeof(value)] : "nothing";
 }

@@ -69,6 +69,10 @@ json_t *json_record(const struct record_member *members, size_t count);
     json_record((struct record_member[]){__VA_ARGS__},                                             \
                 sizeof((struct record_member[]){__VA_ARGS__}) / sizeof(struct record_member))
 
+/* The value of a whole number that is not negative, also if it is written as 3.0 or 1e6 and is
+ * small enough to be exact. -1 for anything else. */
+json_int_t json_natural(const json_t *value);
+
 /* "a string", "an array"... for messages; "nothing" for NULL. */
 const char *json_kind(const json_t *value);
 

@@ -191,45 +191,6 @@ void nesting_compute(const struct profile *profile, struct nesting *nesting)
     map_free(&builder.edges);
 }
 
-static size_t first_edge_from(const struct nesting *nesting, size_t outer)
-{
-    size_t low = 0;
-
-    for (size_t high = nesting->edge_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (nesting->edges[middle].outer < outer)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-bool nesting_contains(const struct nesting *nesting, size_t outer, size_t inner)
-{
-    const struct nesting_edge *edges = nesting->edges;
-    struct map seen = {0};
-    size_t *queue = NULL;
-    size_t length = 0;
-
-    *APPEND(queue, length) = outer;
-    for (size_t next = 0; next < length; next++) {
-        size_t loop = queue[next];
-        for (size_t i = first_edge_from(nesting, loop);
-             i < nesting->edge_count && edges[i].outer == loop; i++) {
-            size_t *place = map_at(&seen, &edges[i].inner, sizeof edges[i].inner);
-            if (*place == NO_INDEX) {
-                *place = length;
-                *APPEND(queue, length) = edges[i].inner;
-            }
-        }
-    }
-    bool found = map_get(&seen, &inner, sizeof inner) != NO_INDEX;
-    free(queue);
-    map_free(&seen);
-    return found;
-}
-
 void nesting_free(struct nesting *nesting)
 {
     free(nesting->edges);

@@ -29,10 +29,6 @@ struct nesting {
 };
 
 void nesting_compute(const struct profile *profile, struct nesting *nesting);
-
-/* Whether a path of one or more edges leads from `outer` to `inner`. */
-bool nesting_contains(const struct nesting *nesting, size_t outer, size_t inner);
-
 void nesting_free(struct nesting *nesting);
 
 #endif

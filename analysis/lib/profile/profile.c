@@ -1,7 +1,6 @@
 #include "analysis/lib/profile/profile.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void add_saturating(uint64_t *sum, uint64_t term)
 {
@@ -16,14 +15,6 @@ uint64_t profile_total(const struct profile *profile)
         if (profile->contexts[i].parent == NO_INDEX)
             add_saturating(&total, profile->contexts[i].total);
     return total;
-}
-
-size_t profile_find_loop(const struct profile *profile, const char *name)
-{
-    for (size_t i = 0; i < profile->loop_count; i++)
-        if (strcmp(profile->loops[i].name, name) == 0)
-            return i;
-    return NO_INDEX;
 }
 
 void profile_free(struct profile *profile)

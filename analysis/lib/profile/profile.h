@@ -103,9 +103,6 @@ void profile_write(const struct profile *profile, FILE *out);
 /* The work of all threads: the sum of the roots' totals. */
 uint64_t profile_total(const struct profile *profile);
 
-/* The index of the loop with this name, or NO_INDEX. Takes linear time. */
-size_t profile_find_loop(const struct profile *profile, const char *name);
-
 /* Stops at the largest value instead of wrapping. */
 void add_saturating(uint64_t *sum, uint64_t term);
 

@@ -54,8 +54,8 @@ static size_t read_reference(struct fields *fields, const json_t *record, const 
                              size_t first, size_t count, const char *expected)
 {
     const json_t *value = json_object_get(record, key);
-    size_t index = (size_t)json_integer_value(value) - first;
-    if (json_is_integer(value) && index < count)
+    size_t index = (size_t)json_natural(value) - first;
+    if (index < count)
         return index;
 
     fields_reject(fields, key, value, expected);

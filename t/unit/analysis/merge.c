@@ -71,8 +71,8 @@ Test(merge, keeps_the_namesakes_of_two_programs_apart)
     char *report = json_report(&profile, 0, false);
     EXPECT_CONTAINS(report, "{\"name\": \"main~a.c\", \"count\": 1, \"total\": 1,");
     EXPECT_CONTAINS(report, "{\"name\": \"main~b.c\", \"count\": 1, \"total\": 2,");
-    cr_expect_eq(profile_find_loop(&profile, "main@1~b.c"), 1);
-    cr_expect_eq(profile_find_loop(&profile, "main@1"), NO_INDEX);
+    cr_expect_str_eq(profile.loops[0].name, "main@1~a.c");
+    cr_expect_str_eq(profile.loops[1].name, "main@1~b.c");
     free(report);
     profile_free(&profile);
 }

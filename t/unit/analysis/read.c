@@ -79,6 +79,20 @@ Test(read, passes_over_a_byte_order_mark_and_what_it_does_not_know)
     expect_to_read(small_profile());
 }
 
+Test(read, takes_whole_numbers_that_another_tool_wrote_as_floating_point)
+{
+    write_edited("\"version\": 1", "\"version\": 1.0");
+    expect_to_read(small_profile());
+    write_edited("\"parent\": 0, \"function\": 1", "\"parent\": 0.0, \"function\": 1e0");
+    expect_to_read(small_profile());
+    write_edited("\"self\": 30", "\"self\": 3.0e1");
+    expect_to_read(small_profile());
+    write_edited("\"self\": 30", "\"self\": 29.5");
+    expect_refusal("self: found 29.5, expected a whole number");
+    write_edited("\"total\": 35", "\"total\": 1e17");
+    expect_refusal("total: found 1e17");
+}
+
 Test(read, names_the_place_and_the_cause_of_a_fault)
 {
     static const char *const cases[][3] = {

@@ -118,18 +118,11 @@ Test(nesting, has_the_cycles_that_recursion_makes)
     size_t walk = add_loop(&profile, "walk", 1, NO_INDEX);
     size_t before = add_loop(&profile, "before", 1, NO_INDEX);
     size_t root = call(NO_INDEX, "walk", at(0), 1);
-    struct nesting nesting;
 
     add_run(&profile, root, walk, 50);
     add_run(&profile, call(root, "before", at(1), 1), before, 9);
     add_recursion(&profile, call(root, "visit", in_loop(3, walk), 1), root, at(8));
     expect_edges("walk@1 r walk@1 0; walk@1 r before@1 0; top c walk@1 50; top c before@1 9; ");
-
-    nesting_compute(&profile, &nesting);
-    cr_expect(nesting_contains(&nesting, walk, walk) && nesting_contains(&nesting, walk, before));
-    cr_expect_not(nesting_contains(&nesting, before, walk));
-    cr_expect_not(nesting_contains(&nesting, before, before));
-    nesting_free(&nesting);
 }
 
 Test(sites, are_numbered_in_source_order_across_all_contexts)
