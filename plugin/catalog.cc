@@ -1,0 +1,75 @@
+#include "plugin/catalog.h"
+
+#include "plugin/assembly.h"
+
+namespace qosprof
+{
+namespace
+{
+
+struct ReasonText {
+    const char *name;
+    const char *sentence;
+};
+
+#define QOSPROF_REASON_ROW(id, name, sentence) {name, sentence},
+const ReasonText reason_texts[] = {{"", ""}, QOSPROF_REASONS(QOSPROF_REASON_ROW)};
+
+struct Entry {
+    Record loop;
+    unsigned strategies = 0;
+    Reason reason = Reason::UNUSED;
+};
+
+std::map<std::string, Entry> entries;
+
+Entry &entry_for(const Record &loop)
+{
+    return entries.try_emplace(loop[QOSPROF_FIELD_KEY], Entry{loop}).first->second;
+}
+
+} // namespace
+
+const char *explain(Reason reason)
+{
+    return reason_texts[static_cast<int>(reason)].sentence;
+}
+
+void list_loop(const Record &loop)
+{
+    entry_for(loop);
+}
+
+/* The sets of strategies nest, so the smallest is what all copies allow. Ties go by the reason, to
+ * keep the order of instantiation out of the result. */
+void list_decision(const Record &loop, unsigned strategies, Reason reason)
+{
+    Entry &entry = entry_for(loop);
+    if (entry.reason == Reason::UNUSED ||
+        std::tie(strategies, reason) < std::tie(entry.strategies, entry.reason)) {
+        entry.strategies = strategies;
+        entry.reason = reason;
+    }
+}
+
+/* As a top-level asm, which LTO carries to the final link. */
+void emit_catalog()
+{
+    if (entries.empty())
+        return;
+    Assembly out;
+    out.note(QOSPROF_NOTE_CATALOG, [&] {
+        out.string(std::to_string(QOSPROF_ABI_VERSION));
+        out.string(std::to_string(QOSPROF_FIELD_COUNT));
+        out.string(std::to_string(entries.size()));
+        for (const auto &[key, entry] : entries) {
+            for (const std::string &field : entry.loop)
+                out.string(field);
+            out.string(std::to_string(entry.strategies));
+            out.string(reason_texts[static_cast<int>(entry.reason)].name);
+        }
+    });
+    symtab->finalize_toplevel_asm(build_string(out.text().size() + 1, out.text().c_str()));
+}
+
+} // namespace qosprof

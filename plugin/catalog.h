@@ -1,0 +1,34 @@
+/* The unit's list of source loops, with what each allows. It ends up in an ELF note. */
+#ifndef QOSPROF_PLUGIN_CATALOG_H
+#define QOSPROF_PLUGIN_CATALOG_H
+
+#include "plugin/record.h"
+#include "runtime/include/qosprof-abi.h"
+#include "runtime/include/qosprof-reasons.h"
+
+namespace qosprof
+{
+
+#define QOSPROF_REASON_ENUMERATOR(id, name, sentence) id,
+enum class Reason {
+    NONE,
+    QOSPROF_REASONS(QOSPROF_REASON_ENUMERATOR)
+};
+
+const char *explain(Reason reason);
+
+/* A bit for each qosprof_strategy. */
+const unsigned counted_strategies = 1U << QOSPROF_TRUNCATE | 1U << QOSPROF_TRUNCATE_START;
+const unsigned all_strategies = (1U << QOSPROF_STRATEGY_COUNT) - 1;
+
+/* `loop` holds the catalog's fields that come before QOSPROF_FIELD_STRATEGIES. */
+void list_loop(const Record &loop);
+
+/* One compiled copy of the loop allows these strategies. */
+void list_decision(const Record &loop, unsigned strategies, Reason reason);
+
+void emit_catalog();
+
+} // namespace qosprof
+
+#endif

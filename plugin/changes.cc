@@ -1,0 +1,145 @@
+#include "plugin/changes.h"
+
+#include "plugin/calls.h"
+
+namespace qosprof
+{
+namespace
+{
+
+/* Stand-ins for the steps of a path that are not fields. */
+tree element_step()
+{
+    return integer_zero_node;
+}
+
+tree dereference_step()
+{
+    return null_pointer_node;
+}
+
+std::vector<tree> targets_of(gimple *statement)
+{
+    std::vector<tree> targets;
+    if (tree target = gimple_get_lhs(statement))
+        targets.push_back(target);
+    if (auto *assembly = dyn_cast<gasm *>(statement))
+        for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
+            targets.push_back(TREE_VALUE(gimple_asm_output_op(assembly, i)));
+    auto *call = dyn_cast<gcall *>(statement);
+    for (unsigned i = 0; call && i < gimple_call_num_args(call); i++) {
+        tree argument = gimple_call_arg(call, i);
+        if (TREE_CODE(argument) == ADDR_EXPR && !takes_const(call, i) && !only_observes(call) &&
+            !AGGREGATE_TYPE_P(TREE_TYPE(TREE_OPERAND(argument, 0))))
+            targets.push_back(TREE_OPERAND(argument, 0));
+    }
+    return targets;
+}
+
+/* One step towards the pointer that this one was computed from; null at the end. */
+tree source_of(tree pointer)
+{
+    if (TREE_CODE(pointer) == SSA_NAME) {
+        auto *definition = safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(pointer));
+        return definition ? gimple_assign_rhs1(definition) : NULL_TREE;
+    }
+    bool derived = CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == POINTER_PLUS_EXPR;
+    return derived ? TREE_OPERAND(pointer, 0) : NULL_TREE;
+}
+
+} // namespace
+
+bool is_variable(tree node)
+{
+    return VAR_P(node) || TREE_CODE(node) == PARM_DECL || TREE_CODE(node) == RESULT_DECL;
+}
+
+std::vector<tree> variables_changed_by(gimple *statement)
+{
+    std::vector<tree> variables;
+    for (tree target : targets_of(statement)) {
+        tree base = get_base_address(target);
+        if (base && is_variable(base) && !AGGREGATE_TYPE_P(TREE_TYPE(base)))
+            variables.push_back(base);
+    }
+    return variables;
+}
+
+Changes::Changes(const Blocks &blocks)
+{
+    for (basic_block block : blocks)
+        for (gimple *statement : statements_of(block))
+            add(statement);
+}
+
+void Changes::add(gimple *statement)
+{
+    for (tree variable : variables_changed_by(statement))
+        changed.insert(variable);
+    auto store = [&](const Path &path) { stores[path.front()].insert(path); };
+    for (tree target : targets_of(statement))
+        if (TREE_CODE(target) != SSA_NAME)
+            store(path_to(target));
+    auto *call = dyn_cast<gcall *>(statement);
+    if (call && resizes_container(call))
+        store(path_through(gimple_call_arg(call, 0)));
+}
+
+Changes::Path Changes::path_to(tree reference)
+{
+    if (TREE_CODE(reference) == MEM_REF)
+        return path_through(TREE_OPERAND(reference, 0));
+    if (!handled_component_p(reference))
+        return {reference};
+    Path path = path_to(TREE_OPERAND(reference, 0));
+    bool is_field = TREE_CODE(reference) == COMPONENT_REF &&
+                    TREE_CODE(TREE_TYPE(TREE_OPERAND(reference, 0))) == RECORD_TYPE;
+    path.push_back(is_field ? TREE_OPERAND(reference, 1) : element_step());
+    return path;
+}
+
+Changes::Path Changes::path_through(tree pointer)
+{
+    while (tree source = source_of(pointer))
+        pointer = source;
+    if (TREE_CODE(pointer) == ADDR_EXPR)
+        return path_to(TREE_OPERAND(pointer, 0));
+    Path path = path_to(pointer);
+    path.push_back(dereference_step());
+    return path;
+}
+
+/* A store changes what lies in or beyond its target, and each object that holds its target. */
+bool Changes::touch(const Path &read) const
+{
+    auto found = stores.find(read.front());
+    if (found == stores.end())
+        return false;
+    return std::any_of(found->second.begin(), found->second.end(), [&](const Path &store) {
+        auto [in_store, in_read] =
+            std::mismatch(store.begin(), store.end(), read.begin(), read.end());
+        return in_store == store.end() ||
+               (in_read == read.end() && !std::count(in_store, store.end(), dereference_step()));
+    });
+}
+
+bool Changes::touch(tree reference) const
+{
+    return touch(path_to(reference));
+}
+
+bool Changes::touch_target_of(tree pointer) const
+{
+    return touch(path_through(pointer));
+}
+
+bool Changes::leave_alone(tree expression) const
+{
+    auto find = [](tree *slot, int *, void *data) {
+        return is_variable(*slot) && static_cast<const Variables *>(data)->count(*slot) ? *slot
+                                                                                        : NULL_TREE;
+    };
+    return !walk_tree(&expression, find, const_cast<Variables *>(&changed), nullptr);
+}
+
+} // namespace qosprof

@@ -1,0 +1,83 @@
+/* A place in the current function at which to write code, before or after SSA construction. The
+ * cursor moves past what it writes. Expressions are GENERIC, and may use variables that are not in
+ * SSA form: a pass that works on SSA ends with TODO_update_ssa. */
+#ifndef QOSPROF_PLUGIN_CURSOR_H
+#define QOSPROF_PLUGIN_CURSOR_H
+
+#include "plugin/gcc-compat.h"
+
+namespace qosprof
+{
+
+class Cursor
+{
+public:
+    static Cursor at_start(basic_block block);
+    static Cursor before(gimple *statement);
+    static Cursor after(gimple *statement); /* on the normal way out, if it ends its block */
+    static Cursor on(edge way);             /* in a new block */
+    static Cursor at_entry();               /* in a new block */
+
+    void emit(gimple *statement);
+    tree value(tree expression); /* computes both arms of a conditional expression */
+    void assign(tree target, tree expression);
+    gcall *call(tree function, const std::vector<tree> &arguments, tree result = NULL_TREE);
+
+    /* if (condition) { then } */
+    void when(tree condition, profile_probability probability,
+              const std::function<void(Cursor &)> &then);
+
+    /* Control does not get past this point. For the end of a `then`. */
+    void dead_end();
+
+    basic_block block() const
+    {
+        return current;
+    }
+
+private:
+    Cursor(basic_block block, gimple *previous) : current(block), previous(previous)
+    {
+    }
+
+    static tree compute_choice(tree *slot, int *, void *cursor);
+
+    basic_block current;
+    gimple *previous; /* null at the start of the block */
+};
+
+/* The edge by which a block's last statement leaves when it neither throws nor jumps away. */
+edge normal_exit(basic_block block);
+
+tree asm_operand(const char *constraint, tree value);
+
+/* Arithmetic modulo 2^64. */
+inline tree u64_type()
+{
+    return long_long_unsigned_type_node;
+}
+
+inline tree u64(uint64_t value)
+{
+    return build_int_cstu(u64_type(), value);
+}
+
+inline tree compute(tree_code code, tree left, tree right)
+{
+    return fold_build2(code, u64_type(), fold_convert(u64_type(), left),
+                       fold_convert(u64_type(), right));
+}
+
+inline tree compare(tree_code code, tree left, tree right)
+{
+    return fold_build2(code, boolean_type_node, left, fold_convert(TREE_TYPE(left), right));
+}
+
+inline tree is_nonzero(tree value)
+{
+    return compare(NE_EXPR, value, integer_zero_node);
+}
+
+} // namespace qosprof
+
+#endif

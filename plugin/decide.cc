@@ -1,0 +1,67 @@
+#include "plugin/decide.h"
+
+#include "plugin/dependence.h"
+
+namespace qosprof
+{
+namespace
+{
+
+LoopPlan refuse(Reason reason)
+{
+    LoopPlan plan;
+    plan.reason = reason;
+    return plan;
+}
+
+Values find_positions(const LoopShape &loop, const Changes &changes, const Values &at_bottom)
+{
+    Variables in_use = variables_in_use(loop);
+    Values positions;
+    for (const auto &[variable, step] : even_steps(at_bottom, changes))
+        if (!is_global_var(variable) && in_use.count(variable) && !integer_zerop(step))
+            positions[variable] = step;
+    return positions;
+}
+
+LoopPlan decide_loop(const LoopShape &loop, LoopEffects &effects)
+{
+    if (loop.flaw != Reason::NONE)
+        return refuse(loop.flaw);
+    if (!(loop.flags & LOOP_HAS_TEST))
+        return refuse(Reason::NO_TEST);
+    Changes changes(loop.cycle);
+    SymbolicRun round(loop.top, loop.cycle, changes, effects);
+    std::optional<Values> at_bottom = round.after(loop.bottom);
+    if (!at_bottom)
+        return refuse(round.too_large() ? Reason::TOO_LARGE : Reason::NEVER_REPEATS);
+
+    LoopPlan plan;
+    plan.positions = find_positions(loop, changes, *at_bottom);
+    if (!test_makes_progress(loop, plan.positions))
+        return refuse(Reason::NO_PROGRESS);
+    Counting counting = count_loop(loop, changes, round);
+    plan.reason = counting.refusal;
+    plan.strategies = all_strategies & ~counted_strategies;
+    if (counting.refusal == Reason::NONE) {
+        plan.strategies = all_strategies;
+        plan.countdown = counting.countdown;
+    }
+    if (counting.effect)
+        effects.emplace(loop.after, *counting.effect);
+    return plan;
+}
+
+} // namespace
+
+std::vector<LoopPlan> decide(const std::vector<LoopShape> &loops)
+{
+    LoopEffects effects;
+    std::vector<LoopPlan> plans;
+    plans.reserve(loops.size());
+    for (const LoopShape &loop : loops)
+        plans.push_back(decide_loop(loop, effects));
+    return plans;
+}
+
+} // namespace qosprof

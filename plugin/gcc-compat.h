@@ -1,0 +1,113 @@
+/* GCC's headers, in the order they demand, and every difference between GCC versions.
+ *
+ * The plugin also loads into cc1, f951 and lto1, so it may use the C++ front end's macros but none
+ * of its functions or variables. */
+#ifndef QOSPROF_GCC_COMPAT_H
+#define QOSPROF_GCC_COMPAT_H
+
+/* GCC's system.h poisons names that the standard library uses, so these come first. */
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+/* clang-format off */
+#include <gcc-plugin.h>
+#include <bversion.h>
+#include <target.h>
+#include <tree.h>
+#include <cp/cp-tree.h>
+#include <tree-iterator.h>
+#include <stringpool.h>
+#include <attribs.h>
+#include <langhooks.h>
+#include <diagnostic.h>
+#include <context.h>
+#include <tree-pass.h>
+#include <basic-block.h>
+#include <cfghooks.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <cfgloopmanip.h>
+#include <gimple.h>
+#include <gimple-iterator.h>
+#include <gimple-fold.h>
+#include <gimple-predict.h>
+#include <gimple-walk.h>
+#include <gimplify.h>
+#include <gimplify-me.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <builtins.h>
+#include <calls.h>
+#include <file-prefix-map.h>
+#include <fold-const.h>
+#include <output.h>
+#include <stor-layout.h>
+#include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
+#include <tree-dfa.h>
+#include <tree-eh.h>
+#include <tree-inline.h>
+#include <tree-into-ssa.h>
+#include <tree-pretty-print.h>
+#include <tree-scalar-evolution.h>
+#include <tree-ssa-dce.h>
+#include <tree-ssa-loop-manip.h>
+#include <varasm.h>
+/* clang-format on */
+
+namespace qosprof
+{
+
+/* Keeps GCC's warnings away from a statement that the user did not write. */
+inline void silence(gimple *statement)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    suppress_warning(statement);
+#else
+    gimple_set_no_warning(statement, true);
+#endif
+}
+
+/* Counts from 0, among the lambdas of one function or initialiser. */
+inline int lambda_index(tree lambda)
+{
+#if BUILDING_GCC_MAJOR >= 13
+    return LAMBDA_EXPR_SCOPE_ONLY_DISCRIMINATOR(lambda);
+#else
+    return LAMBDA_EXPR_DISCRIMINATOR(lambda);
+#endif
+}
+
+/* Where a macro was used. */
+inline location_t macro_use(const line_map_macro *map)
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return map->get_expansion_point_location();
+#else
+    return MACRO_MAP_EXPANSION_POINT_LOCATION(map);
+#endif
+}
+
+/* The state of -w. */
+inline bool &warnings_inhibited()
+{
+#if BUILDING_GCC_MAJOR >= 14
+    return global_dc->m_inhibit_warnings;
+#else
+    return global_dc->dc_inhibit_warnings;
+#endif
+}
+
+} // namespace qosprof
+
+#endif

@@ -1,0 +1,229 @@
+#include "plugin/instrument.h"
+
+#include "plugin/callees.h"
+#include "plugin/cost.h"
+#include "plugin/probes.h"
+#include "plugin/sites.h"
+#include "plugin/switches.h"
+
+namespace qosprof
+{
+namespace
+{
+
+using Block = RegionMap::Block;
+using Crossing = RegionMap::Crossing;
+
+/* A longjmp lands on such a call, so nothing may come before it in its block. */
+bool is_landing_call(gimple *statement)
+{
+    return is_gimple_call(statement) &&
+           ((gimple_call_flags(statement) & ECF_RETURNS_TWICE) ||
+            gimple_call_builtin_p(statement, BUILT_IN_SETJMP_RECEIVER));
+}
+
+bool starts_with_landing_call(const Block &block)
+{
+    return !block.steps.empty() && is_landing_call(block.steps[0].statement) &&
+           bb_has_abnormal_pred(block.block);
+}
+
+bool is_dispatcher(basic_block block)
+{
+    gimple *last = last_statement(block);
+    return last && gimple_call_internal_p(last, IFN_ABNORMAL_DISPATCHER);
+}
+
+/* An exception or a jump out of a callee comes this way, and the clock is in the callee's frame. */
+bool comes_from_callee(edge way)
+{
+    gimple *last = last_statement(way->src);
+    return (way->flags & EDGE_EH) ? last && leaves_the_function(last) : is_dispatcher(way->src);
+}
+
+bool ends_the_call(gimple *statement)
+{
+    return gimple_code(statement) == GIMPLE_RETURN ||
+           (gimple_code(statement) == GIMPLE_RESX && EDGE_COUNT(gimple_bb(statement)->succs) == 0);
+}
+
+/* Loops that end by themselves, and soon, even when iterations are skipped. */
+std::set<Region *> find_bounded_loops(const RegionMap &map)
+{
+    std::map<Region *, bool> bounded;
+    for (const Block &block : map.blocks())
+        for (const Step &step : block.steps)
+            if (step.to != step.base && step.to->is_loop) {
+                bounded.try_emplace(step.to, true).first->second &=
+                    step.marker->operand_count() > 0;
+                for (Region *outer = step.base; outer; outer = outer->parent)
+                    bounded[outer] = false;
+            }
+    std::set<Region *> loops;
+    for (auto [loop, is_bounded] : bounded)
+        if (is_bounded)
+            loops.insert(loop);
+    return loops;
+}
+
+/* Everything is read off the function first, since writing code splits its blocks and edges. */
+class Instrumenter
+{
+public:
+    explicit Instrumenter(const Member &self)
+        : self(self), map(self.family.identity.value_or(Identity())), sites(map),
+          switches(map, self.role == Role::perforated)
+    {
+        if (self.role != Role::perforated && self.family.identity)
+            probes.emplace(map, self.role == Role::guarded ? self.family.gate : NULL_TREE);
+    }
+
+    void run()
+    {
+        if (probes) {
+            bounded_loops = find_bounded_loops(map);
+            for (const Block &block : map.blocks()) {
+                plan_arrival(block);
+                plan_work(block);
+            }
+            for (const auto &edit : edits)
+                edit();
+        }
+        for (const Block &block : map.blocks())
+            for (const Step &step : block.steps)
+                lower(step);
+        if (probes) {
+            Cursor at = Cursor::at_entry();
+            probes->start(at);
+        }
+    }
+
+private:
+    void plan_arrival(const Block &block)
+    {
+        if (is_dispatcher(block.block))
+            return;
+        std::vector<Crossing> crossings = map.crossings_into(block);
+        bool lands = starts_with_landing_call(block);
+        if (block.starts_cycle && !lands && !bounded_loops.count(block.at_start))
+            edits.emplace_back([this, &block] {
+                Cursor at = Cursor::at_start(block.block);
+                probes->check_limit(at, block.at_start);
+            });
+        bool shared = !lands && std::all_of(crossings.begin(), crossings.end(), [&](auto &one) {
+            return (one.way->flags & EDGE_EH) && one.from == crossings[0].from &&
+                   comes_from_callee(one.way) == comes_from_callee(crossings[0].way);
+        });
+        if (shared)
+            crossings.resize(1);
+        for (const Crossing &crossing : crossings)
+            plan_crossing(crossing, shared, lands);
+    }
+
+    /* An abnormal edge cannot take code. The runtime closes what is left open on one. */
+    void plan_crossing(Crossing crossing, bool in_block, bool to_landing_call)
+    {
+        bool unwinds = comes_from_callee(crossing.way);
+        basic_block destination = crossing.way->dest;
+        if (crossing.way->flags & EDGE_ABNORMAL) {
+            if (!unwinds || to_landing_call)
+                return;
+            in_block = true;
+            crossing.from = crossing.to;
+        }
+        if (!unwinds && !to_landing_call && crossing.from == crossing.to)
+            return;
+        edits.emplace_back([=] {
+            Cursor at = in_block ? Cursor::at_start(destination) : Cursor::on(crossing.way);
+            if (unwinds)
+                probes->after_unwinding(at, crossing.from);
+            probes->close(at, crossing.from, crossing.to);
+            if (to_landing_call)
+                probes->before_call(at, crossing.to, 0);
+        });
+    }
+
+    /* A run of statements is paid for at its start. It ends where the clock is read. */
+    void plan_work(const Block &block)
+    {
+        gimple *first = nullptr;
+        for (const Step &step : block.steps) {
+            gimple *statement = step.statement;
+            if (is_landing_call(statement))
+                continue;
+            if (uint64_t cost = fixed_cost(statement)) {
+                first = first ? first : statement;
+                work_before[first] += cost;
+            }
+            if (step.marker || leaves_the_function(statement))
+                first = nullptr;
+        }
+    }
+
+    void lower(const Step &step)
+    {
+        Cursor at = Cursor::before(step.statement);
+        if (step.marker)
+            return lower_marker(at, step);
+        if (!probes)
+            return;
+        auto work = work_before.find(step.statement);
+        if (work != work_before.end())
+            probes->add_work(at, u64(work->second));
+        if (tree more = variable_cost(step.statement))
+            probes->add_work(at, more);
+        if (ends_the_call(step.statement))
+            probes->finish(at, step.from);
+        if (is_landing_call(step.statement) || leaves_the_function(step.statement))
+            lower_call(at, step);
+    }
+
+    void lower_call(Cursor &at, const Step &step)
+    {
+        auto *call = as_a<gcall *>(step.statement);
+        bool lands = is_landing_call(call);
+        if (!lands) {
+            probes->before_call(at, step.from, sites.of(step));
+            prepare_probed_call(at, call, self.role == Role::profiled);
+        }
+        if (stmt_ends_bb_p(call) && !normal_exit(gimple_bb(call)))
+            return;
+        Cursor then = Cursor::after(call);
+        if (lands)
+            probes->after_unwinding(then, step.from);
+        else
+            probes->after_call(then, step.from);
+    }
+
+    void lower_marker(Cursor &at, const Step &step)
+    {
+        const Marker &marker = *step.marker;
+        if (probes) {
+            probes->close(at, step.from, step.base);
+            if (step.to != step.base)
+                probes->open(at, step.to, step.to->is_loop ? 0 : sites.of(step));
+        }
+        tree result = switches.lower(at, step);
+        if (probes && marker.kind == Mark::iterate && step.to->key == marker.key)
+            probes->count_iteration(at, step.to, result);
+        remove_marker(marker, result);
+    }
+
+    const Member &self;
+    RegionMap map;
+    Sites sites;
+    Switches switches;
+    std::optional<Probes> probes;
+    std::set<Region *> bounded_loops;
+    std::vector<std::function<void()>> edits;
+    std::unordered_map<gimple *, uint64_t> work_before;
+};
+
+} // namespace
+
+void instrument(const Member &self)
+{
+    Instrumenter(self).run();
+}
+
+} // namespace qosprof

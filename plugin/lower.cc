@@ -1,0 +1,48 @@
+#include "plugin/lower.h"
+
+#include "plugin/instrument.h"
+#include "plugin/marker.h"
+#include "plugin/versions.h"
+
+namespace qosprof
+{
+namespace
+{
+
+/* What only the markers needed goes too, since at -O0 no later pass would remove it. */
+void strip(const std::vector<Marker> &markers)
+{
+    auto_bitmap unused;
+    for (const Marker &marker : markers) {
+        ssa_op_iter operands;
+        tree name;
+        FOR_EACH_SSA_TREE_OPERAND (name, marker.statement, operands, SSA_OP_USE | SSA_OP_DEF)
+            if (!SSA_NAME_IDENTIFIER(name))
+                bitmap_set_bit(unused, SSA_NAME_VERSION(name));
+        remove_marker(marker);
+    }
+    if (!optimize)
+        simple_dce_from_worklist(unused);
+}
+
+} // namespace
+
+unsigned lower_function()
+{
+    const Member &self = member(current_function_decl);
+    if (self.role == Role::asleep) {
+        std::vector<Marker> markers = all_markers();
+        strip(markers);
+        return markers.empty() ? 0 : TODO_cleanup_cfg;
+    }
+    version_loops();
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    instrument(self);
+    loops_state_set(LOOPS_NEED_FIXUP);
+    mark_virtual_operands_for_renaming(cfun);
+    update_ssa(TODO_update_ssa);
+    return TODO_cleanup_cfg;
+}
+
+} // namespace qosprof

@@ -1,0 +1,90 @@
+/* Where each stage of the plugin joins GCC's pipeline. docs/architecture.md says why there. */
+#include "plugin/catalog.h"
+#include "plugin/dispatch.h"
+#include "plugin/lower.h"
+#include "plugin/mark-source.h"
+#include "plugin/pass.h"
+#include "plugin/plan.h"
+#include "plugin/roots.h"
+#include "plugin/twins.h"
+#include "plugin/unit-data.h"
+
+#include <plugin-version.h>
+
+int plugin_is_GPL_compatible;
+
+namespace qosprof
+{
+namespace
+{
+
+void attach_identities(void *, void *)
+{
+    cgraph_node *node;
+    if (!in_lto_p)
+        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+            attach_identity(node->decl);
+}
+
+/* What these passes learn from a stripped function is not true of its twins. */
+void hide_stripped_bodies(void *runs, void *)
+{
+    if (!current_function_decl || !member(current_function_decl).family.gate)
+        return;
+    for (const char *name : {"local-pure-const", "modref"})
+        if (current_pass->name && strcmp(current_pass->name, name) == 0)
+            *static_cast<bool *>(runs) = false;
+}
+
+/* The original gives each warning once, and without the skip paths that could mislead it. */
+void silence_twin(bool starts)
+{
+    static bool user_setting;
+    Role role = member(current_function_decl).role;
+    if (role != Role::perforated && role != Role::profiled)
+        return;
+    if (starts)
+        user_setting = warnings_inhibited();
+    warnings_inhibited() = starts || user_setting;
+}
+
+void on(plugin_event event, plugin_callback_func callback)
+{
+    register_callback(plugin_name, event, callback, nullptr);
+}
+
+void join_pipeline()
+{
+    on(PLUGIN_PRE_GENERICIZE, [](void *function, void *) { mark_source_function(tree(function)); });
+    on(PLUGIN_ALL_IPA_PASSES_START, attach_identities);
+    add_function_pass("qosprof-plan", {PASS_POS_INSERT_BEFORE, "ssa"}, plan_function);
+    add_unit_pass("qosprof-catalog", {PASS_POS_INSERT_AFTER, "build_ssa_passes"}, emit_catalog);
+    add_unit_pass("qosprof-twins", {PASS_POS_INSERT_BEFORE, "simdclone"}, make_twins);
+    add_function_pass("qosprof-lower", {PASS_POS_INSERT_AFTER, "adjust_alignment"}, lower_function);
+    add_function_pass("qosprof-dispatch", {PASS_POS_INSERT_AFTER, "optimized"}, add_dispatch);
+    on(PLUGIN_FINISH_UNIT, [](void *, void *) { emit_unit_data(); });
+
+    on(PLUGIN_OVERRIDE_GATE, hide_stripped_bodies);
+    on(PLUGIN_ALL_PASSES_START, [](void *, void *) { silence_twin(true); });
+    on(PLUGIN_ALL_PASSES_END, [](void *, void *) { silence_twin(false); });
+    on(PLUGIN_GGC_MARKING, [](void *, void *) { mark_kept_trees(); });
+}
+
+} // namespace
+} // namespace qosprof
+
+/* GCC's own check also compares configure's arguments, which some distributions rewrite. */
+int plugin_init(plugin_name_args *arguments, plugin_gcc_version *version)
+{
+    if (strcmp(version->basever, gcc_version.basever) != 0) {
+        error("the QoSProf plugin was built for GCC %s, but this is GCC %s; build it again",
+              gcc_version.basever, version->basever);
+        return 1;
+    }
+    for (int i = 0; i < arguments->argc; i++)
+        error("unrecognized option %<--qosprof-%s%>", arguments->argv[i].key);
+    static plugin_info info = {QOSPROF_VERSION, "Prepares code for profiling and loop perforation"};
+    register_callback(qosprof::plugin_name, PLUGIN_INFO, nullptr, &info);
+    qosprof::join_pipeline();
+    return 0;
+}

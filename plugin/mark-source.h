@@ -1,0 +1,15 @@
+/* Lists a C or C++ function's loops in the catalog, and marks them for planning. */
+#ifndef QOSPROF_PLUGIN_MARK_SOURCE_H
+#define QOSPROF_PLUGIN_MARK_SOURCE_H
+
+#include "plugin/gcc-compat.h"
+
+namespace qosprof
+{
+
+/* To be called just before the front end lowers the function to GENERIC. */
+void mark_source_function(tree function);
+
+} // namespace qosprof
+
+#endif

@@ -1,0 +1,80 @@
+/* Markers: statements that carry the source's loops and calls through GCC's early optimisers and
+ * its inliner. They have a side effect, so they run exactly as often as the source says, but they
+ * touch no memory and cost the inliner next to nothing. None reaches code generation.
+ *
+ * The front end's markers last until the loop is planned:
+ *
+ *   before (key); for (; test; increment) { top (key, flags, record); body; bottom (key); }
+ *   after (key);                            and `leave (key)` ahead of each goto out of the loop
+ *
+ * Planning replaces them with these, which last until the function is lowered:
+ *
+ *   token = enter_function (identity)       exit_function (key, token)
+ *   token = enter_loop (key, trip count...) exit_loop (key, token)
+ *   skip = iterate (key, token)             on = armed (key)
+ *
+ * Nothing reads a token. It is there because GCC does not split a function between a value's
+ * definition and its use, so an entry and its exits stay in one function. */
+#ifndef QOSPROF_PLUGIN_MARKER_H
+#define QOSPROF_PLUGIN_MARKER_H
+
+#include "plugin/identity.h"
+
+namespace qosprof
+{
+
+enum class Mark {
+    before,
+    top,
+    bottom,
+    after,
+    leave,
+    enter_function,
+    exit_function,
+    enter_loop,
+    exit_loop,
+    iterate,
+    armed,
+};
+
+/* What only the source shows of a loop's test. */
+enum LoopFlag : unsigned {
+    LOOP_HAS_TEST = 1,
+    LOOP_TESTS_FIRST = 2,
+    LOOP_COMPOUND_TEST = 4,
+};
+
+/* A view of a marker statement. */
+struct Marker {
+    gimple *statement;
+    Mark kind;
+    uint64_t key;
+
+    unsigned operand_count() const;
+    tree operand(unsigned index) const; /* those that follow the key */
+    std::vector<tree> operands() const;
+    tree result() const;       /* NULL_TREE if it has none */
+    Identity identity() const; /* of enter_function */
+};
+
+std::optional<Marker> as_marker(gimple *statement);
+
+/* Every marker of the current function, in the order of its blocks. */
+std::vector<Marker> all_markers();
+
+/* For the front end. */
+tree build_marker_expression(Mark kind, uint64_t key, const std::vector<tree> &operands = {});
+
+/* Tokens and results are of unsigned_type_node. `result` may be NULL_TREE. */
+gimple *build_marker(Mark kind, uint64_t key, tree result, const std::vector<tree> &operands);
+gimple *build_function_entry(const Identity &identity, tree token);
+
+/* The marker stays, but what it would have given is this value. */
+void fix_result(const Marker &marker, tree value);
+
+/* Takes the marker out; its result, if it has one, becomes `value`, or 0 by default. */
+void remove_marker(const Marker &marker, tree value = NULL_TREE);
+
+} // namespace qosprof
+
+#endif

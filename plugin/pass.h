@@ -1,0 +1,24 @@
+/* Puts plain functions into GCC's pipeline. Each becomes a pass with a dump of its own. */
+#ifndef QOSPROF_PLUGIN_PASS_H
+#define QOSPROF_PLUGIN_PASS_H
+
+#include "plugin/gcc-compat.h"
+
+namespace qosprof
+{
+
+const char plugin_name[] = "qosprof";
+
+struct PassPlace {
+    pass_positioning_ops position;
+    const char *neighbour;
+};
+
+/* `run` works on cfun and returns TODO flags. */
+void add_function_pass(const char *name, PassPlace place, unsigned (*run)());
+
+void add_unit_pass(const char *name, PassPlace place, void (*run)());
+
+} // namespace qosprof
+
+#endif

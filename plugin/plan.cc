@@ -1,0 +1,194 @@
+#include "plugin/plan.h"
+
+#include "plugin/cursor.h"
+#include "plugin/decide.h"
+#include "plugin/obstacles.h"
+
+namespace qosprof
+{
+namespace
+{
+
+tree new_token()
+{
+    return create_tmp_reg(unsigned_type_node);
+}
+
+/* ---- Reporting ---- */
+
+void report(const LoopShape &loop, const LoopPlan &plan)
+{
+    list_decision(loop.record, plan.strategies, plan.reason);
+    if (!dump_enabled_p())
+        return;
+    std::string name = loop.record[QOSPROF_FIELD_FUNCTION] + "@";
+    name += loop.record[QOSPROF_FIELD_ORDINAL];
+    dump_user_location_t place(last_statement(loop.top));
+    if (plan.reason == Reason::NONE)
+        dump_printf_loc(MSG_NOTE, place, "loop %s can be perforated\n", name.c_str());
+    else
+        dump_printf_loc(MSG_MISSED_OPTIMIZATION, place, "loop %s cannot be %s: %s\n", name.c_str(),
+                        plan.strategies ? "truncated" : "perforated", explain(plan.reason));
+    for (const auto &[variable, step] : plan.positions)
+        dump_printf_loc(MSG_NOTE, place, "position %T steps by %T\n", variable, step);
+}
+
+/* ---- Entering a loop ---- */
+
+tree find_call(tree *slot, int *, void *)
+{
+    return TREE_CODE(*slot) == CALL_EXPR ? *slot : NULL_TREE;
+}
+
+/* Anything that could trap, or tell GCC that some overflow does not happen. */
+tree find_hazard(tree *slot, int *, void *)
+{
+    tree node = *slot;
+    if (!EXPR_P(node))
+        return is_variable(node) && is_global_var(node) ? node : NULL_TREE;
+    tree_code code = TREE_CODE(node);
+    bool is_ring_operation =
+        code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR;
+    bool harmless = CONVERT_EXPR_P(node) || code == ADDR_EXPR ||
+                    (is_ring_operation && TYPE_OVERFLOW_WRAPS(TREE_TYPE(node)));
+    return harmless ? NULL_TREE : node;
+}
+
+/* The first test is about to compute its two sides anyway. Other things that are not plainly
+ * harmless are computed only for a loop that is switched on. */
+bool needs_guard(const Countdown &test)
+{
+    auto has = [](tree value, walk_tree_fn find) { return walk_tree(&value, find, 0, nullptr); };
+    walk_tree_fn in_sides = test.tests_first ? find_call : find_hazard;
+    return has(test.first, in_sides) || has(test.bound, in_sides) || has(test.step, find_hazard);
+}
+
+std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &test)
+{
+    std::vector<tree> expressions = test.pack();
+    std::vector<tree> operands = expressions;
+    if (!needs_guard(test)) {
+        for (tree &operand : operands)
+            operand = at.value(operand);
+        return operands;
+    }
+    for (tree &operand : operands) {
+        if (CONSTANT_CLASS_P(operand))
+            continue;
+        operand = create_tmp_reg(TREE_TYPE(operand));
+        at.assign(operand, integer_zero_node);
+    }
+    tree armed = new_token();
+    at.emit(build_marker(Mark::armed, key, armed, {}));
+    at.when(is_nonzero(armed), profile_probability::uninitialized(), [&](Cursor &inside) {
+        inside.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
+        for (size_t i = 0; i < operands.size(); i++)
+            if (!CONSTANT_CLASS_P(operands[i]))
+                inside.assign(operands[i], expressions[i]);
+    });
+    return operands;
+}
+
+/* ---- Skipping an iteration ---- */
+
+/* top: body; bottom:   =>   top: if (iterate ()) { positions += steps; goto bottom; } body; bottom:
+ *
+ * The hint keeps the skip path out of GCC's estimates of how often things run. */
+void add_skip_path(Cursor &at, const LoopShape &loop, const LoopPlan &plan, tree token)
+{
+    tree skip = new_token();
+    at.emit(build_marker(Mark::iterate, loop.key, skip, {token}));
+    at.when(is_nonzero(skip), profile_probability::uninitialized(), [&](Cursor &skipping) {
+        skipping.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
+        for (const auto &[variable, step] : plan.positions)
+            skipping.assign(variable, stepped(variable, step));
+        redirect_edge_succ(single_succ_edge(skipping.block()), loop.bottom);
+    });
+}
+
+void replace_marker(const Marker &marker, const LoopShape &loop, const LoopPlan &plan, tree token)
+{
+    Cursor at = Cursor::after(marker.statement);
+    if (marker.kind == Mark::before) {
+        std::vector<tree> operands;
+        if (plan.countdown)
+            operands = compute_countdown(at, loop.key, *plan.countdown);
+        at.emit(build_marker(Mark::enter_loop, loop.key, token, operands));
+    } else if (marker.kind == Mark::top && plan.strategies) {
+        add_skip_path(at, loop, plan, token);
+    } else if (marker.kind == Mark::top) {
+        at.emit(build_marker(Mark::iterate, loop.key, NULL_TREE, {token}));
+    } else if (marker.kind != Mark::bottom && !loop.cycle.count(gimple_bb(marker.statement))) {
+        /* A goto that seems to stay in the cycle shares clean-up code with it. */
+        at.emit(build_marker(Mark::exit_loop, loop.key, NULL_TREE, {token}));
+    }
+}
+
+void rewrite_loop(const LoopShape &loop, const LoopPlan &plan)
+{
+    tree token = new_token();
+    if (loop.flaw == Reason::JUMP_INTO_BODY)
+        Cursor::at_entry().assign(token, integer_zero_node);
+    for (const Marker &marker : loop.markers)
+        if (loop.top || loop.before)
+            replace_marker(marker, loop, plan, token);
+}
+
+/* ---- Functions ---- */
+
+bool calls_itself()
+{
+    for (gimple *statement : all_statements())
+        if (is_gimple_call(statement) && gimple_call_fndecl(statement) == current_function_decl)
+            return true;
+    return false;
+}
+
+/* Other functions are contexts only where a call of them is left after inlining. */
+bool needs_exact_counts(bool has_loops)
+{
+    return allows_probes(current_function_decl) &&
+           (has_loops || lookup_attribute("noinline", DECL_ATTRIBUTES(current_function_decl)) ||
+            calls_itself());
+}
+
+void mark_function(const Identity &identity)
+{
+    tree token = new_token();
+    gimple *entry = build_function_entry(identity, token);
+    gimple_set_location(entry, DECL_SOURCE_LOCATION(current_function_decl));
+    gimple_set_block(entry, DECL_INITIAL(current_function_decl));
+    Cursor::at_entry().emit(entry);
+    for (gimple *statement : all_statements())
+        if (gimple_code(statement) == GIMPLE_RETURN)
+            Cursor::before(statement).emit(
+                build_marker(Mark::exit_function, identity.key, NULL_TREE, {token}));
+}
+
+} // namespace
+
+unsigned plan_function()
+{
+    if (gimple_in_ssa_p(cfun))
+        return 0;
+    std::vector<LoopShape> loops = find_loop_shapes();
+    std::vector<LoopPlan> plans = decide(loops);
+    for (size_t i = loops.size(); i-- > 0;)
+        if (loops[i].top)
+            report(loops[i], plans[i]);
+
+    for (size_t i = 0; i < loops.size(); i++)
+        rewrite_loop(loops[i], plans[i]);
+    for (const LoopShape &loop : loops)
+        for (const Marker &marker : loop.markers)
+            remove_marker(marker);
+    std::optional<Identity> identity = attached_identity(current_function_decl);
+    if (identity && needs_exact_counts(!loops.empty()))
+        mark_function(*identity);
+    if (loops.empty())
+        return 0;
+    loops_state_set(LOOPS_NEED_FIXUP);
+    return TODO_cleanup_cfg;
+}
+
+} // namespace qosprof

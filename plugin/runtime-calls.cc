@@ -1,0 +1,91 @@
+#include "plugin/runtime-calls.h"
+
+#include "plugin/cursor.h"
+#include "plugin/roots.h"
+
+namespace qosprof
+{
+namespace
+{
+
+/* The last of the priorities that are kept for the implementation. */
+const int constructor_priority = MAX_RESERVED_INIT_PRIORITY;
+
+void add_attribute(tree function, const char *name)
+{
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
+}
+
+/* Without a PLT, the first call does not run the dynamic linker on the program's stack. */
+tree declare(const char *name, tree result, std::vector<tree> parameters)
+{
+    tree type = build_function_type_array(result, parameters.size(), parameters.data());
+    tree function = build_fn_decl(name, type);
+    DECL_SOURCE_LOCATION(function) = BUILTINS_LOCATION;
+    SET_DECL_ASSEMBLER_NAME(function, get_identifier(name));
+    DECL_WEAK(function) = 1;
+    DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
+    DECL_VISIBILITY_SPECIFIED(function) = 1;
+    for (const char *attribute : {"weak", "leaf", "noplt"})
+        add_attribute(function, attribute);
+    return keep(function);
+}
+
+tree declare(RuntimeCall which)
+{
+    tree function = NULL_TREE;
+    switch (which) {
+    case RuntimeCall::attach:
+        return declare("__qosprof_attach", void_type_node, {});
+    case RuntimeCall::enter:
+        return declare("__qosprof_enter", ptr_type_node, {const_ptr_type_node});
+    case RuntimeCall::leave:
+        return declare("__qosprof_leave", void_type_node, {ptr_type_node, u64_type()});
+    case RuntimeCall::resume:
+        return declare("__qosprof_resume", void_type_node, {ptr_type_node});
+    case RuntimeCall::begin:
+        function = declare("__qosprof_begin", u64_type(), {ptr_type_node});
+        DECL_IS_NOVOPS(function) = 1;
+        break;
+    case RuntimeCall::overrun:
+        function = declare("__qosprof_overrun", void_type_node, {ptr_type_node, u64_type()});
+        TREE_THIS_VOLATILE(function) = 1;
+        break;
+    }
+    add_attribute(function, "cold");
+    return function;
+}
+
+} // namespace
+
+tree runtime_function(RuntimeCall which)
+{
+    static std::map<RuntimeCall, tree> declared;
+    tree &function = declared[which];
+    if (!function)
+        function = declare(which);
+    return function;
+}
+
+tree field_at(tree pointer, size_t offset, tree type, bool is_volatile)
+{
+    tree accessed = is_volatile ? build_qualified_type(type, TYPE_QUAL_VOLATILE) : type;
+    tree field =
+        build2(MEM_REF, accessed, pointer, build_int_cst(build_pointer_type(type), offset));
+    TREE_THIS_VOLATILE(field) = is_volatile;
+    TREE_SIDE_EFFECTS(field) = is_volatile;
+    TREE_THIS_NOTRAP(field) = is_volatile;
+    return field;
+}
+
+void add_attaching_constructor()
+{
+    tree attach = runtime_function(RuntimeCall::attach);
+    tree address = build_fold_addr_expr(attach);
+    tree present = build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address)));
+    tree body = build3(COND_EXPR, void_type_node, present, build_call_expr(attach, 0), NULL_TREE);
+    cgraph_build_static_cdtor('I', body, constructor_priority);
+}
+
+} // namespace qosprof

@@ -1,0 +1,32 @@
+/* The runtime's functions and structures, as generated code sees them. See qosprof-abi.h. */
+#ifndef QOSPROF_PLUGIN_RUNTIME_CALLS_H
+#define QOSPROF_PLUGIN_RUNTIME_CALLS_H
+
+#include "plugin/gcc-compat.h"
+#include "runtime/include/qosprof-abi.h"
+
+namespace qosprof
+{
+
+enum class RuntimeCall {
+    attach,
+    begin,
+    enter,
+    leave,
+    resume,
+    overrun
+};
+
+/* A weak reference, so that an object still links without the runtime. */
+tree runtime_function(RuntimeCall which);
+
+/* What `pointer` points to at this offset. A volatile access is safe from what GCC has concluded
+ * about callees, none of which had probes when it looked at them. */
+tree field_at(tree pointer, size_t offset, tree type, bool is_volatile);
+
+/* Gives the unit a constructor that introduces it to the runtime, if there is one. */
+void add_attaching_constructor();
+
+} // namespace qosprof
+
+#endif

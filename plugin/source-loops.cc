@@ -1,0 +1,117 @@
+#include "plugin/source-loops.h"
+
+namespace qosprof
+{
+namespace
+{
+
+struct Walk {
+    const std::function<bool(tree *)> &visit;
+    hash_set<tree> seen;
+};
+
+tree walk_node(tree *slot, int *go_deeper, void *data);
+
+void walk_from(tree *slot, Walk &walk)
+{
+    walk_tree(slot, walk_node, &walk, &walk.seen);
+}
+
+/* walk_tree would visit all of a block's initialisers ahead of its statements. */
+tree walk_node(tree *slot, int *go_deeper, void *data)
+{
+    Walk &walk = *static_cast<Walk *>(data);
+    if (TYPE_P(*slot) || !walk.visit(slot)) {
+        *go_deeper = 0;
+    } else if (TREE_CODE(*slot) == BIND_EXPR) {
+        *go_deeper = 0;
+        walk_from(&BIND_EXPR_BODY(*slot), walk);
+    } else if (TREE_CODE(*slot) == DECL_EXPR && VAR_P(DECL_EXPR_DECL(*slot))) {
+        *go_deeper = 0;
+        walk_from(&DECL_INITIAL(DECL_EXPR_DECL(*slot)), walk);
+    }
+    return NULL_TREE;
+}
+
+bool runs_once(tree loop)
+{
+    return TREE_CODE(loop) == DO_STMT && integer_zerop(bare_expression(DO_COND(loop)));
+}
+
+void collect(tree *root, int parent, std::vector<SourceLoop> &loops, hash_set<tree> &seen)
+{
+    walk_source(root, [&](tree *slot) {
+        tree loop = *slot;
+        if (!is_loop_statement(loop) || runs_once(loop))
+            return true;
+        if (seen.add(loop))
+            return false;
+        loops.push_back({slot, parent});
+        int index = static_cast<int>(loops.size()) - 1;
+        if (TREE_CODE(loop) == DO_STMT)
+            collect(&DO_BODY(loop), index, loops, seen);
+        for (int i = 0; i < TREE_OPERAND_LENGTH(loop); i++)
+            collect(&TREE_OPERAND(loop, i), index, loops, seen);
+        return false;
+    });
+}
+
+} // namespace
+
+void walk_source(tree *root, const std::function<bool(tree *)> &visit)
+{
+    Walk walk{visit, hash_set<tree>()};
+    walk_from(root, walk);
+}
+
+std::vector<SourceLoop> find_source_loops(tree function)
+{
+    std::vector<SourceLoop> loops;
+    hash_set<tree> seen;
+    collect(&DECL_SAVED_TREE(function), -1, loops, seen);
+    return loops;
+}
+
+bool is_loop_statement(tree node)
+{
+    tree_code code = TREE_CODE(node);
+    return code == FOR_STMT || code == WHILE_STMT || code == DO_STMT || code == RANGE_FOR_STMT;
+}
+
+bool is_openmp_loop(tree node)
+{
+    return TREE_CODE(node) >= OMP_FOR && TREE_CODE(node) <= OACC_LOOP;
+}
+
+tree &body_of(tree loop)
+{
+    if (TREE_CODE(loop) == FOR_STMT)
+        return FOR_BODY(loop);
+    return TREE_CODE(loop) == WHILE_STMT ? WHILE_BODY(loop) : DO_BODY(loop);
+}
+
+tree test_of(tree loop)
+{
+    if (TREE_CODE(loop) == FOR_STMT)
+        return FOR_COND(loop);
+    return TREE_CODE(loop) == WHILE_STMT ? WHILE_COND(loop) : DO_COND(loop);
+}
+
+tree bare_expression(tree expression)
+{
+    for (;; expression = TREE_OPERAND(expression, 0)) {
+        switch (TREE_CODE(expression)) {
+        CASE_CONVERT:
+        case NON_LVALUE_EXPR:
+        case VIEW_CONVERT_EXPR:
+        case CLEANUP_POINT_EXPR:
+        case IMPLICIT_CONV_EXPR:
+        case ANNOTATE_EXPR:
+            break;
+        default:
+            return expression;
+        }
+    }
+}
+
+} // namespace qosprof

@@ -1,0 +1,168 @@
+#include "plugin/stepping.h"
+
+#include "plugin/cursor.h"
+
+namespace qosprof
+{
+namespace
+{
+
+tree integer_type(unsigned precision, signop sign)
+{
+    return build_nonstandard_integer_type(precision, sign == UNSIGNED);
+}
+
+/* Pointers become unsigned integers. */
+tree as_integer(tree value)
+{
+    tree type = TREE_TYPE(value);
+    return fold_convert(integer_type(TYPE_PRECISION(type), TYPE_SIGN(type)), value);
+}
+
+bool mentions(tree expression, tree variable)
+{
+    auto find = [](tree *slot, int *, void *wanted) { return *slot == wanted ? *slot : NULL_TREE; };
+    return walk_tree(&expression, find, variable, nullptr);
+}
+
+/* Right in the variable's own bits; the others are arbitrary. */
+tree offset_from(tree variable, tree value)
+{
+    if (value == variable)
+        return u64(0);
+    if (!can_step(TREE_TYPE(value)) ||
+        TYPE_PRECISION(TREE_TYPE(value)) < TYPE_PRECISION(TREE_TYPE(variable)))
+        return NULL_TREE;
+    tree_code code = TREE_CODE(value);
+    if (CONVERT_EXPR_P(value) || code == NON_LVALUE_EXPR)
+        return offset_from(variable, TREE_OPERAND(value, 0));
+    if (code != PLUS_EXPR && code != POINTER_PLUS_EXPR && code != MINUS_EXPR)
+        return NULL_TREE;
+    tree moving = TREE_OPERAND(value, 0);
+    tree rest = TREE_OPERAND(value, 1);
+    if (code == PLUS_EXPR && mentions(rest, variable))
+        std::swap(moving, rest);
+    tree offset = mentions(rest, variable) ? NULL_TREE : offset_from(variable, moving);
+    return offset ? compute(code == MINUS_EXPR ? MINUS_EXPR : PLUS_EXPR, offset, rest) : NULL_TREE;
+}
+
+tree as_signed(tree step)
+{
+    return fold_convert(integer_type(64, SIGNED), step);
+}
+
+tree choose(tree condition, tree when_true, tree when_false)
+{
+    return fold_build3(COND_EXPR, u64_type(), condition, when_true, when_false);
+}
+
+tree negate(tree step)
+{
+    return compute(MINUS_EXPR, u64(0), step);
+}
+
+tree divide(tree distance, tree step)
+{
+    return compute(TRUNC_DIV_EXPR, distance, compute(MAX_EXPR, step, u64(1)));
+}
+
+tree is_positive(tree step)
+{
+    return compare(GT_EXPR, as_signed(step), integer_zero_node);
+}
+
+tree passes_until_equal(const Countdown &test)
+{
+    tree gap = compute(MINUS_EXPR, test.bound, test.first);
+    tree up = is_positive(test.step);
+    tree distance = choose(up, gap, negate(gap));
+    distance = fold_convert(integer_type(test.precision, UNSIGNED), distance);
+    return choose(is_nonzero(test.step), divide(distance, choose(up, test.step, negate(test.step))),
+                  u64(0));
+}
+
+/* As in `for (size_t i = n - 1; i < n; i--)`, which ends when i wraps. */
+bool ends_by_wrapping(const Countdown &test)
+{
+    return (test.code == LT_EXPR || test.code == LE_EXPR) && !test.bound_moves &&
+           TYPE_UNSIGNED(TREE_TYPE(test.first)) && integer_zerop(is_positive(test.step));
+}
+
+tree passes_until_past(const Countdown &test)
+{
+    bool rises = test.code == LT_EXPR || test.code == LE_EXPR;
+    bool strict = test.code == LT_EXPR || test.code == GT_EXPR;
+    tree gap = rises ? compute(MINUS_EXPR, test.bound, test.first)
+                     : compute(MINUS_EXPR, test.first, test.bound);
+    tree room = compute(MINUS_EXPR, gap, u64(strict));
+    tree closing = rises ? test.step : negate(test.step);
+    if (ends_by_wrapping(test)) {
+        room = test.first;
+        closing = negate(test.step);
+    }
+    tree passes = compute(PLUS_EXPR, divide(room, closing), u64(1));
+    return choose(compare(test.code, test.first, test.bound),
+                  choose(is_positive(closing), passes, u64(0)), u64(0));
+}
+
+} // namespace
+
+bool can_step(tree type)
+{
+    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TREE_CODE(type) != BOOLEAN_TYPE &&
+           TYPE_PRECISION(type) <= 64;
+}
+
+tree step_between(tree variable, tree value)
+{
+    tree offset = value && can_step(TREE_TYPE(variable)) ? offset_from(variable, value) : NULL_TREE;
+    if (!offset)
+        return NULL_TREE;
+    tree own_bits = integer_type(TYPE_PRECISION(TREE_TYPE(variable)), SIGNED);
+    tree step = fold_convert(u64_type(), fold_convert(own_bits, offset));
+    return TREE_OVERFLOW_P(step) ? drop_tree_overflow(step) : step;
+}
+
+/* `i + 1` in the type of i lets GCC merge a skipped iteration's step with the body's, and keep
+ * what it knows of i's range. */
+tree stepped(tree value, tree step)
+{
+    tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
+    if (POINTER_TYPE_P(type))
+        return fold_build_pointer_plus(value, step);
+    tree bits = integer_type(TYPE_PRECISION(type), UNSIGNED);
+    if (TREE_CODE(step) == INTEGER_CST && TREE_CODE(type) == INTEGER_TYPE &&
+        TYPE_PRECISION(type) >= TYPE_PRECISION(integer_type_node))
+        return fold_build2(PLUS_EXPR, type, value, build_int_cst(type, TREE_INT_CST_LOW(step)));
+    return fold_convert(
+        type, fold_build2(PLUS_EXPR, bits, fold_convert(bits, value), fold_convert(bits, step)));
+}
+
+tree Countdown::trips() const
+{
+    Countdown test = *this;
+    test.first = as_integer(first);
+    test.bound = as_integer(bound);
+    tree passes = code == NE_EXPR ? passes_until_equal(test) : passes_until_past(test);
+    return compute(PLUS_EXPR, passes, u64(!tests_first));
+}
+
+std::vector<tree> Countdown::pack() const
+{
+    uint64_t form = uint64_t(code) << 16 | precision << 8 | bound_moves << 1 | tests_first;
+    return {u64(form), as_integer(first), as_integer(bound), step};
+}
+
+Countdown Countdown::unpack(const std::vector<tree> &operands)
+{
+    uint64_t form = tree_to_uhwi(operands[0]);
+    return {static_cast<tree_code>(form >> 16),
+            (form & 1) != 0,
+            (form & 2) != 0,
+            static_cast<unsigned>(form >> 8 & 0xff),
+            operands[1],
+            operands[2],
+            operands[3]};
+}
+
+} // namespace qosprof

@@ -1,0 +1,41 @@
+/* Arithmetic on things that move in even steps. All expressions are GENERIC; a null one is unknown.
+ * Steps are 64 bits wide and wrap, so a step down is a large number. */
+#ifndef QOSPROF_PLUGIN_STEPPING_H
+#define QOSPROF_PLUGIN_STEPPING_H
+
+#include "plugin/gcc-compat.h"
+
+namespace qosprof
+{
+
+/* An integer or a pointer of at most 64 bits. */
+bool can_step(tree type);
+
+/* The step that takes `variable` to `value`, if `value` is the variable plus things without it. */
+tree step_between(tree variable, tree value);
+
+/* The value one step on, with no overflow that C leaves undefined unless the step is a constant. */
+tree stepped(tree value, tree step);
+
+/* A test that lets a loop go on while `first CODE bound`, where first - bound moves by `step`
+ * from one test to the next. */
+struct Countdown {
+    tree_code code = ERROR_MARK;
+    bool tests_first = true;
+    bool bound_moves = false;
+    unsigned precision = 0; /* the moving variable wraps at this many bits */
+    tree first = NULL_TREE;
+    tree bound = NULL_TREE;
+    tree step = NULL_TREE;
+
+    /* 0 for a loop that its test would never end. Free of branches and of undefined behaviour. */
+    tree trips() const;
+
+    /* As the operands of a marker. */
+    std::vector<tree> pack() const;
+    static Countdown unpack(const std::vector<tree> &operands);
+};
+
+} // namespace qosprof
+
+#endif

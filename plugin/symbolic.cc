@@ -1,0 +1,311 @@
+#include "plugin/symbolic.h"
+
+#include "plugin/calls.h"
+#include "plugin/stepping.h"
+
+namespace qosprof
+{
+namespace
+{
+
+const int max_value_nodes = 400;
+
+/* Values share their parts, so `x *= x` in a row would double in size each time. */
+tree unless_huge(tree value)
+{
+    int left = max_value_nodes;
+    auto count = [](tree *slot, int *, void *data) {
+        return --*static_cast<int *>(data) < 0 ? *slot : NULL_TREE;
+    };
+    return value && !walk_tree(&value, count, &left, nullptr) ? value : NULL_TREE;
+}
+
+bool is_tracked(tree type)
+{
+    return INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type);
+}
+
+bool is_route_note(tree node)
+{
+    return node && VAR_P(node) && DECL_ARTIFICIAL(node) && DECL_NAME(node) &&
+           strncmp(IDENTIFIER_POINTER(DECL_NAME(node)), "finally_tmp", strlen("finally_tmp")) == 0;
+}
+
+bool same(tree left, tree right)
+{
+    return left == right || (left && right && operand_equal_p(left, right, OEP_PURE_SAME));
+}
+
+bool agree(tree variable, tree left, tree right)
+{
+    if (same(left, right))
+        return true;
+    tree step = step_between(variable, left);
+    return step && same(step, step_between(variable, right));
+}
+
+void merge(Values &into, const Values &other)
+{
+    for (auto &[variable, value] : into)
+        if (!agree(variable, value, value_of(other, variable)))
+            value = NULL_TREE;
+    for (const auto &[variable, value] : other)
+        if (!into.count(variable))
+            into[variable] = agree(variable, value, variable) ? variable : NULL_TREE;
+}
+
+template <typename Routes> std::optional<Values> merge_all(const Routes &routes)
+{
+    std::optional<Values> result;
+    for (const auto &[route, values] : routes) {
+        if (result)
+            merge(*result, values);
+        else
+            result = values;
+    }
+    return result;
+}
+
+/* A value can only go from known to unknown, so this tells whether anything did. */
+template <typename Routes> size_t count_news(const Routes &routes)
+{
+    size_t count = 0;
+    for (const auto &[route, values] : routes) {
+        count += 1 + values.size();
+        for (const auto &[variable, value] : values)
+            count += !value;
+    }
+    return count;
+}
+
+/* The note that the block branches on, if any. */
+tree note_read_by(basic_block block)
+{
+    gimple *last = last_statement(block);
+    tree operand = NULL_TREE;
+    if (auto *choice = safe_dyn_cast<gswitch *>(last))
+        operand = gimple_switch_index(choice);
+    if (auto *test = safe_dyn_cast<gcond *>(last))
+        operand = gimple_cond_lhs(test);
+    return is_route_note(operand) ? operand : NULL_TREE;
+}
+
+edge way_for_note(basic_block block, HOST_WIDE_INT note)
+{
+    tree value = build_int_cst(integer_type_node, note);
+    if (auto *test = dyn_cast<gcond *>(last_statement(block)))
+        value =
+            fold_build2(gimple_cond_code(test), boolean_type_node, value, gimple_cond_rhs(test));
+    return find_taken_edge(block, value);
+}
+
+} // namespace
+
+tree value_of(const Values &values, tree variable)
+{
+    auto found = values.find(variable);
+    return found == values.end() ? variable : found->second;
+}
+
+SymbolicRun::SymbolicRun(basic_block start, const Blocks &blocks, const Changes &changes,
+                         const LoopEffects &inner)
+    : start(start), changes(changes), inner(inner)
+{
+    auto order = flow_order(start, [&](edge way) { return blocks.count(way->dest) != 0; });
+    for (bool changed = true; changed && !too_large();) {
+        changed = false;
+        for (size_t i = 0; i < order.size() && !too_large(); i++)
+            changed |= visit(order[i]);
+    }
+    if (too_large())
+        leaving.clear();
+}
+
+SymbolicRun::Routes SymbolicRun::arriving_at(basic_block block) const
+{
+    Routes routes;
+    for (edge way : block->preds) {
+        auto source = leaving.find(way->src);
+        if (source == leaving.end())
+            continue;
+        tree note = note_read_by(way->src);
+        for (const auto &[whole_route, values] : source->second) {
+            Route route = whole_route;
+            auto noted = note ? route.find(DECL_UID(note)) : route.end();
+            if (noted != route.end()) {
+                if (way_for_note(way->src, noted->second) != way)
+                    continue;
+                route.erase(noted);
+            }
+            auto [entry, is_new] = routes.try_emplace(route, values);
+            if (!is_new)
+                merge(entry->second, values);
+        }
+    }
+    return routes;
+}
+
+bool SymbolicRun::visit(basic_block block)
+{
+    Routes arriving = block == start ? Routes{{Route(), Values()}} : arriving_at(block);
+    std::vector<gimple *> statements = statements_of(block);
+    auto effect = inner.find(block);
+    Routes result;
+    for (auto &[first_route, values] : arriving) {
+        budget -= 1 + statements.size() + values.size() * EDGE_COUNT(block->preds);
+        Route route = first_route;
+        if (effect != inner.end())
+            apply_inner_loop(effect->second, values);
+        for (gimple *statement : statements)
+            execute(statement, route, values);
+        auto [entry, is_new] = result.try_emplace(route, values);
+        if (!is_new)
+            merge(entry->second, values);
+    }
+    bool changed = count_news(result) != count_news(leaving[block]);
+    leaving[block] = std::move(result);
+    return changed;
+}
+
+void SymbolicRun::apply_inner_loop(const LoopEffect &effect, Values &values) const
+{
+    if (std::optional<Values> before = after(effect.before))
+        for (const auto &[variable, value] : effect.values)
+            values[variable] = unless_huge(evaluate(value, *before));
+}
+
+void SymbolicRun::execute(gimple *statement, Route &route, Values &values)
+{
+    tree target = gimple_get_lhs(statement);
+    if (is_route_note(target) && tree_fits_shwi_p(gimple_assign_rhs1(statement))) {
+        route[DECL_UID(target)] = tree_to_shwi(gimple_assign_rhs1(statement));
+        return;
+    }
+    bool is_whole = target && (TREE_CODE(target) == SSA_NAME || is_variable(target)) &&
+                    is_tracked(TREE_TYPE(target));
+    tree result = is_whole ? unless_huge(result_of(statement, values)) : NULL_TREE;
+    if (result)
+        result = fold_convert(TYPE_MAIN_VARIANT(TREE_TYPE(target)), result);
+    for (tree variable : variables_changed_by(statement))
+        if (is_tracked(TREE_TYPE(variable)))
+            values[variable] = NULL_TREE;
+    if (is_whole)
+        (TREE_CODE(target) == SSA_NAME ? temporaries[target] : values[target]) = result;
+}
+
+tree SymbolicRun::result_of(gimple *statement, const Values &values) const
+{
+    if (auto *call = dyn_cast<gcall *>(statement))
+        return result_of_call(call, values);
+    if (gimple_clobber_p(statement))
+        return NULL_TREE;
+    tree_code code = gimple_assign_rhs_code(statement);
+    tree type = TYPE_MAIN_VARIANT(TREE_TYPE(gimple_assign_lhs(statement)));
+    tree first = gimple_assign_rhs1(statement);
+    switch (get_gimple_rhs_class(code)) {
+    case GIMPLE_SINGLE_RHS:
+        return evaluate(first, values);
+    case GIMPLE_UNARY_RHS:
+        return evaluate(build1(code, type, first), values);
+    case GIMPLE_BINARY_RHS:
+        return evaluate(build2(code, type, first, gimple_assign_rhs2(statement)), values);
+    default:
+        return NULL_TREE;
+    }
+}
+
+tree SymbolicRun::result_of_call(gcall *call, const Values &values) const
+{
+    if (gimple_call_builtin_p(call, BUILT_IN_EXPECT) ||
+        gimple_call_builtin_p(call, BUILT_IN_EXPECT_WITH_PROBABILITY))
+        return evaluate(gimple_call_arg(call, 0), values);
+    if (!is_repeatable(call))
+        return NULL_TREE;
+    auto_vec<tree> arguments;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        arguments.safe_push(gimple_call_arg(call, i));
+    return evaluate(build_call_array_loc(UNKNOWN_LOCATION, gimple_call_return_type(call),
+                                         gimple_call_fn(call), arguments.length(),
+                                         arguments.address()),
+                    values);
+}
+
+tree SymbolicRun::evaluate(tree expression, const Values &values) const
+{
+    if (CONSTANT_CLASS_P(expression))
+        return expression;
+    if (TREE_CODE(expression) == SSA_NAME) {
+        auto found = temporaries.find(expression);
+        return found == temporaries.end() ? NULL_TREE : found->second;
+    }
+    if (!is_tracked(TREE_TYPE(expression)) || TREE_THIS_VOLATILE(expression))
+        return NULL_TREE;
+    if (is_variable(expression))
+        return value_of(values, expression);
+    if (REFERENCE_CLASS_P(expression))
+        return changes.touch(expression) ? NULL_TREE : evaluate_place(expression, values);
+    if (TREE_CODE(expression) != ADDR_EXPR)
+        return evaluate_operation(expression, values);
+    if (is_gimple_min_invariant(expression))
+        return expression;
+    tree place = evaluate_place(TREE_OPERAND(expression, 0), values);
+    return place ? build1(ADDR_EXPR, TREE_TYPE(expression), place) : NULL_TREE;
+}
+
+tree SymbolicRun::evaluate_place(tree reference, const Values &values) const
+{
+    if (DECL_P(reference) || TREE_CODE(reference) == STRING_CST)
+        return reference;
+    tree_code code = TREE_CODE(reference);
+    bool is_fixed_field = code == COMPONENT_REF && !TREE_OPERAND(reference, 2);
+    bool is_fixed_element =
+        code == ARRAY_REF && !TREE_OPERAND(reference, 2) && !TREE_OPERAND(reference, 3);
+    if (code != MEM_REF && !is_fixed_field && !is_fixed_element)
+        return NULL_TREE;
+    tree result = copy_node(reference);
+    tree &base = TREE_OPERAND(result, 0);
+    base = code == MEM_REF ? evaluate(base, values) : evaluate_place(base, values);
+    if (code == ARRAY_REF)
+        TREE_OPERAND(result, 1) = evaluate(TREE_OPERAND(result, 1), values);
+    return base && TREE_OPERAND(result, 1) ? result : NULL_TREE;
+}
+
+/* Comparisons stay as they were written, for the sake of the trip count. */
+tree SymbolicRun::evaluate_operation(tree expression, const Values &values) const
+{
+    bool is_call = TREE_CODE(expression) == CALL_EXPR;
+    if (!EXPR_P(expression) || TREE_CODE(expression) == SAVE_EXPR)
+        return NULL_TREE;
+    tree result = is_call
+                      ? build_call_array_loc(UNKNOWN_LOCATION, TREE_TYPE(expression),
+                                             CALL_EXPR_FN(expression), call_expr_nargs(expression),
+                                             CALL_EXPR_ARGP(expression))
+                      : copy_node(expression);
+    int count = is_call ? call_expr_nargs(result) : TREE_OPERAND_LENGTH(result);
+    for (int i = 0; i < count; i++) {
+        tree &operand = is_call ? CALL_EXPR_ARG(result, i) : TREE_OPERAND(result, i);
+        if (is_call && POINTER_TYPE_P(TREE_TYPE(operand)) && changes.touch_target_of(operand))
+            return NULL_TREE;
+        operand = evaluate(operand, values);
+        if (!operand)
+            return NULL_TREE;
+    }
+    /* Without side effects, two such calls compare equal and fold like any other value. */
+    TREE_SIDE_EFFECTS(result) = 0;
+    if (is_call)
+        TREE_NOTHROW(result) = 1;
+    return is_call || COMPARISON_CLASS_P(result) ? result : fold(result);
+}
+
+std::optional<Values> SymbolicRun::after(basic_block block) const
+{
+    auto found = leaving.find(block);
+    return found == leaving.end() ? std::nullopt : merge_all(found->second);
+}
+
+std::optional<Values> SymbolicRun::after_one_round() const
+{
+    return merge_all(arriving_at(start));
+}
+
+} // namespace qosprof

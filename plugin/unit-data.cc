@@ -1,0 +1,167 @@
+#include "plugin/unit-data.h"
+
+#include "plugin/assembly.h"
+#include "plugin/cursor.h"
+#include "plugin/roots.h"
+
+namespace qosprof
+{
+namespace
+{
+
+struct Control {
+    unsigned index;
+    tree variable;
+};
+
+struct Descriptor {
+    Identity function;
+    tree variable = NULL_TREE;
+    std::map<uint64_t, unsigned> loops; /* from key to index */
+};
+
+std::map<uint64_t, Control> controls;
+std::vector<std::vector<unsigned>> gates;
+std::map<uint64_t, Descriptor> descriptors;
+
+std::string label(const char *kind, uint64_t number)
+{
+    return std::string(".Lqosprof_") + kind + std::to_string(number);
+}
+
+/* GCC takes it for a variable of another unit in the same module. */
+tree declare(const std::string &name, tree type)
+{
+    tree variable = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name.c_str()), type);
+    SET_DECL_ASSEMBLER_NAME(variable, get_identifier(("*" + name).c_str()));
+    TREE_PUBLIC(variable) = 1;
+    DECL_EXTERNAL(variable) = 1;
+    DECL_ARTIFICIAL(variable) = 1;
+    DECL_IGNORED_P(variable) = 1;
+    TREE_ADDRESSABLE(variable) = 1;
+    DECL_VISIBILITY(variable) = VISIBILITY_HIDDEN;
+    DECL_VISIBILITY_SPECIFIED(variable) = 1;
+    varpool_node::get_create(variable);
+    return keep(variable);
+}
+
+tree declare_words(const std::string &name, size_t size)
+{
+    return declare(name, build_array_type_nelts(u64_type(), size / sizeof(uint64_t)));
+}
+
+const Control &control_for(uint64_t loop_key)
+{
+    auto index = static_cast<unsigned>(controls.size());
+    auto [entry, is_new] = controls.try_emplace(loop_key, Control{index, NULL_TREE});
+    if (is_new)
+        entry->second.variable = declare_words(label("control", index), sizeof(qosprof_control));
+    return entry->second;
+}
+
+Descriptor &descriptor_for(const Identity &function)
+{
+    Descriptor &descriptor = descriptors[function.key];
+    if (!descriptor.variable) {
+        descriptor.function = function;
+        descriptor.variable =
+            declare_words(label("function", function.key), sizeof(qosprof_function));
+    }
+    return descriptor;
+}
+
+template <typename Map, typename Index> std::vector<uint64_t> keys_in_order(Map &map, Index index)
+{
+    std::vector<uint64_t> keys(map.size());
+    for (const auto &[key, value] : map)
+        keys[index(value)] = key;
+    return keys;
+}
+
+void write_switches(Assembly &out)
+{
+    out.line(".balign 8");
+    out.label(label("controls", 0));
+    for (size_t i = 0; i < controls.size(); i++) {
+        out.label(label("control", i));
+        out.line(".zero " + std::to_string(sizeof(qosprof_control)));
+    }
+    for (size_t i = 0; i < gates.size(); i++) {
+        out.label(label("gate", i));
+        out.line(".zero 1");
+    }
+}
+
+void write_switchboard(Assembly &out)
+{
+    out.word(QOSPROF_ABI_VERSION);
+    out.word(controls.size());
+    out.word(gates.size());
+    out.line(".4byte " + label("controls", 0) + " - .");
+    out.line(".4byte " + label("gate", 0) + " - .");
+    for (uint64_t key : keys_in_order(controls, [](const Control &one) { return one.index; })) {
+        out.word(static_cast<uint32_t>(key));
+        out.word(static_cast<uint32_t>(key >> 32));
+    }
+    for (const std::vector<unsigned> &gate : gates) {
+        out.word(gate.size());
+        for (unsigned control : gate)
+            out.word(control);
+    }
+}
+
+void write_descriptor(Assembly &out, const Descriptor &descriptor)
+{
+    out.line(".balign 8");
+    out.label(label("function", descriptor.function.key));
+    out.quad(descriptor.function.key);
+    out.quad(descriptor.function.signature);
+    out.word(descriptor.function.line);
+    out.word(descriptor.loops.size());
+    for (uint64_t key : keys_in_order(descriptor.loops, [](unsigned index) { return index; }))
+        out.quad(key);
+    out.string(descriptor.function.name);
+    out.string(descriptor.function.file);
+}
+
+} // namespace
+
+tree control_address(uint64_t loop_key)
+{
+    return build_fold_addr_expr(control_for(loop_key).variable);
+}
+
+tree new_gate(const std::set<uint64_t> &loop_keys)
+{
+    gates.emplace_back();
+    for (uint64_t key : loop_keys)
+        gates.back().push_back(control_for(key).index);
+    return declare(label("gate", gates.size() - 1), unsigned_char_type_node);
+}
+
+tree descriptor_address(const Identity &function)
+{
+    return build_fold_addr_expr(descriptor_for(function).variable);
+}
+
+unsigned loop_index(const Identity &function, uint64_t loop_key)
+{
+    auto &loops = descriptor_for(function).loops;
+    return loops.try_emplace(loop_key, loops.size()).first->second;
+}
+
+void emit_unit_data()
+{
+    if (gates.empty() || seen_error() || !asm_out_file)
+        return;
+    Assembly out;
+    out.section(".bss.qosprof,\"aw\",%nobits", [&] { write_switches(out); });
+    out.note(QOSPROF_NOTE_SWITCHBOARD, [&] { write_switchboard(out); });
+    out.section(".rodata.qosprof,\"a\",%progbits", [&] {
+        for (const auto &[key, descriptor] : descriptors)
+            write_descriptor(out, descriptor);
+    });
+    fputs(out.text().c_str(), asm_out_file);
+}
+
+} // namespace qosprof
