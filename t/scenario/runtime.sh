@@ -1,0 +1,226 @@
+# shellcheck shell=bash
+# The runtime as a guest: threads, processes, libraries, signals and the program's own malloc.
+
+# build NAME [OPTION...]: standard input is the source, less its headers and the function step,
+# whose loop makes 10 iterations.
+build() {
+    cat - >"$1.c" <<'END'
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static _Thread_local volatile int steps;
+static void step(void) { for (int i = 0; i < 10; i++) steps = steps + 1; }
+END
+    cat >>"$1.c"
+    qcc -O2 -pthread "$1.c" "${@:2}" -o "$1"
+}
+
+# calls FUNCTION PROFILE...
+calls() {
+    jq -s --arg name "$1" \
+        '[.[] | .functions as $all | .contexts[] | select($all[.function].name == $name).count] | add' \
+        "${@:2}"
+}
+
+test_the_libraries_show_only_the_abi() {
+    local expected
+    expected=$(grep -o '__qosprof_[a-z]*(' "$ROOT/runtime/include/qosprof-abi.h" | tr -d '(' | sort -u)
+    expect_equal "$(nm -Dj --defined-only "$BUILD/lib/libqosprof.so")" "$expected"
+    expect_equal "$(nm -gj --defined-only "$BUILD/lib/libqosprof.a" | grep -v '^$\|:$')" "$expected"
+}
+
+test_threads_merge_into_the_same_profile_every_time() {
+    build threads <<'END'
+static void *even(void *n) { for (long i = 0; i < (long)n; i++) step(); return 0; }
+static void *odd(void *n) { even(n); pthread_exit(0); }
+int main(void)
+{
+    pthread_t threads[8];
+    for (int round = 0; round < 20; round++) {
+        for (long i = 0; i < 8; i++)
+            pthread_create(&threads[i], 0, i % 2 ? odd : even, (void *)(100 * i));
+        for (int i = 0; i < 8; i++)
+            pthread_join(threads[i], 0);
+    }
+}
+END
+    QOSPROF_PROFILE=1.json ./threads
+    QOSPROF_PROFILE=2.json ./threads
+    expect_json 1.json .threads 161
+    expect_equal "$(calls step 1.json)" 56000
+    diff <(grep -v cpu_ns 1.json) <(grep -v cpu_ns 2.json)
+}
+
+test_threads_that_still_run_at_exit_leave_a_profile_that_can_be_read() {
+    build busy <<'END'
+static _Atomic int started;
+static void *spin(void *unused) { step(); started++; for (;;) step(); }
+int main(void)
+{
+    pthread_t thread;
+    for (int i = 0; i < 3; i++)
+        pthread_create(&thread, 0, spin, 0);
+    while (started < 3)
+        usleep(100);
+}
+END
+    local run
+    for run in {1..5}; do
+        QOSPROF_PROFILE=$run.json ./busy
+        expect_status 0 qosprof report "$run.json"
+        expect_equal "$(calls spin "$run.json")" 3
+    done
+}
+
+test_descendants_write_profiles_that_add_up() {
+    build family <<'END'
+int main(int count, char **words)
+{
+    step();
+    if (count > 1 || chdir("/") != 0)
+        return 0;
+    if (fork() == 0) {
+        step();
+        step();
+        return 0;
+    }
+    if (fork() == 0)
+        execl(words[0], words[0], "again", (char *)0);
+    while (wait(0) > 0)
+        continue;
+    printf("%d", getpid());
+}
+END
+    expect_status 0 env QOSPROF_PROFILE=p.json "$PWD/family"
+    expect_equal "$(calls step p.json) $(calls step p.json.*) $(calls main p.json*)" '1 3 2'
+    expect_equal "$(find . -regex './p\.json\.[0-9]+' | wc -l)" 2
+
+    expect_status 0 env QOSPROF_PROFILE=%p.pid "$PWD/family"
+    expect_equal "$(calls step "$(cat out).pid") $(calls step ./*.pid)" '1 4'
+}
+
+test_a_program_that_starts_itself_again_keeps_its_file() {
+    build again <<'END'
+int main(int count, char **words)
+{
+    if (count == 1)
+        execl(words[0], words[0], "again", (char *)0);
+    step();
+}
+END
+    QOSPROF_PROFILE=p.json ./again
+    expect_equal "$(calls step p.json)" 1
+}
+
+test_a_loop_that_runs_only_in_a_child_has_run() {
+    build parent <<'END'
+int main(void)
+{
+    if (fork() == 0) {
+        step();
+        printf("%d", steps);
+    }
+    wait(0);
+}
+END
+    expect_status 0 env QOSPROF_PERFORATE=loop:step@1:0.5 ./parent
+    expect_equal "$(cat out err)" 5
+}
+
+test_a_library_is_perforated_and_profiled_each_time_it_is_loaded() {
+    build late.so -shared -fPIC <<<'int run(void) { step(); return steps; }'
+    cat >host.c <<'END'
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void)
+{
+    for (int i = 0; i < 3; i++) {
+        void *library = dlopen("./late.so", RTLD_NOW);
+        printf("%d", ((int (*)(void))dlsym(library, "run"))());
+        dlclose(library);
+    }
+}
+END
+    local compiler number
+    while read -r compiler number; do
+        "$compiler" -O2 host.c -o host -ldl
+        expect_status 0 env QOSPROF_PROFILE=p.json "QOSPROF_PERFORATE=loop:$number:0.5" ./host
+        expect_equal "$(cat out err)" 555 "output of $compiler's host"
+        expect_equal "$(calls step p.json)" 3
+        expect_json p.json .perforate loop:step@1:0.5:sample
+    done <<<$'gcc 1\nqcc 2'
+}
+
+test_constructors_exit_handlers_and_destructors_are_counted() {
+    local link
+    for link in -pie -static; do
+        build edges "$link" <<'END'
+__attribute__((constructor(101))) static void before(void) { step(); }
+__attribute__((destructor(101))) static void after(void) { step(); printf("%d", steps); }
+int main(void) { atexit(step); step(); exit(7); }
+END
+        expect_status 7 env QOSPROF_PROFILE=p.json ./edges
+        expect_equal "$(calls step p.json) $(calls main p.json)" '4 1' "calls with $link"
+        expect_status 125 env QOSPROF_STRICT=1 QOSPROF_PERFORATE=loop:9:0.5 ./edges
+        expect_equal "$(cat out)" 40 "buffered output with $link"
+    done
+}
+
+test_signal_handlers_are_counted_wherever_they_land() {
+    build ticks <<'END'
+static volatile sig_atomic_t ticks;
+static void tick(int number) { step(); ticks++; }
+int main(void)
+{
+    long calls = 0;
+    signal(SIGALRM, tick);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, 0);
+    for (; ticks < 1000; calls++)
+        step();
+    signal(SIGALRM, SIG_IGN);
+    printf("%d %ld", ticks, calls + ticks);
+}
+END
+    expect_status 0 env QOSPROF_PROFILE=p.json ./ticks
+    expect_equal "$(calls tick p.json) $(calls step p.json)" "$(cat out)"
+    expect_status 0 qosprof report p.json
+}
+
+test_the_programs_malloc_and_errno_are_left_alone() {
+    build own <<'END'
+void *malloc(size_t size) { _exit(9); }
+void *calloc(size_t count, size_t size) { _exit(9); }
+void *realloc(void *block, size_t size) { _exit(9); }
+int main(void)
+{
+    if (errno)
+        return 1;
+    errno = EDOM;
+    step();
+    return errno == EDOM ? 0 : 2;
+}
+END
+    echo '{"format":"qosprof-explore","version":1,"best":{"perforate":"loop:x@1:1"}}' >plan.json
+    export QOSPROF_PLAN=plan.json QOSPROF_PERFORATE=loop:step@1:0.5:random
+    expect_status 0 env QOSPROF_PROFILE=p.json ./own
+    expect_equal "$(calls step p.json)" 1
+    expect_status 0 env QOSPROF_PROFILE=absent/p.json ./own
+    expect_text err 'cannot write'
+}
+
+test_the_programs_own_strlen_is_not_counted_when_the_runtime_calls_it() {
+    build own -fno-builtin -fno-tree-loop-distribute-patterns <<'END'
+size_t strlen(const char *text) { size_t n = 0; while (text[n]) n++; return n; }
+int main(int count, char **words) { while (count > 1) step(); return !strlen(words[0]); }
+END
+    expect_status 0 env QOSPROF_PROFILE=p.json ./own
+    expect_equal "$(calls strlen p.json)" 1
+    expect_status 124 env QOSPROF_PROFILE=p.json QOSPROF_WORK_LIMIT=1000 ./own spin
+    expect_json p.json .ended work-limit
+}
