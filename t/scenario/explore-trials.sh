@@ -1,0 +1,151 @@
+# shellcheck shell=bash disable=SC2016
+# Perforated programs that misbehave. Each is bounded, in case the limit under test fails.
+
+# shellcheck source=t/scenario/explore-lib.sh
+source "$ROOT/t/scenario/explore-lib.sh"
+
+# `victim HOW` misbehaves in that way when, and only when, main's loop has skipped an iteration.
+build_victim() {
+    build victim <<'EOF'
+#include <signal.h>
+static void nap(void) {
+    FILE *list = fopen(getenv("NAPPERS"), "a");
+    fprintf(list, "%d\n", getpid());
+    fclose(list);
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    sleep(100);
+    _exit(0);
+}
+static void misbehave(const char *how) {
+    static char block[1 << 20];
+    if (!strcmp(how, "memory")) {
+        char *volatile memory = malloc(400 << 20);
+        FILE *zeros = fopen("/dev/zero", "r");
+        sink = fread(memory, 1, 400 << 20, zeros);
+    }
+    if (!strcmp(how, "disk"))
+        for (int i = 0; i < 100; i++) fwrite(block, 1, sizeof block, stdout);
+    if (!strcmp(how, "forks"))
+        for (int i = 0; i < 200; i++) if (!fork()) nap();
+    if (!strcmp(how, "daemon") && !fork()) { setsid(); nap(); }
+    nap();
+}
+int main(int argc, char **argv) {
+    int count = 0;
+    for (int i = 0; i < N; i++) count += value(i) > 0;
+    if (count < N) misbehave(argv[1]);
+    puts("1");
+}
+EOF
+    mkdir scratch notes
+    touch notes/nappers
+    export TMPDIR=$PWD/scratch NAPPERS=$PWD/notes/nappers
+}
+
+nothing_is_left() {
+    [[ -z $(ls -A scratch) ]] || return 1
+    [[ ! -s $NAPPERS ]] || ! ps -p "$(paste -sd, "$NAPPERS")" >/dev/null
+}
+
+both_trials_have_a_daemon() {
+    (($(wc -l <"$NAPPERS") == 4))
+}
+
+wait_until() {
+    for _ in {1..300}; do
+        ! "$1" || return 0
+        sleep 0.1
+    done
+    fail "waited in vain until $1"
+}
+
+# expect_stopped HOW 'VERDICT: DETAIL'
+expect_stopped() {
+    explore --json --strategy sample -- ./victim "$1"
+    expect_json out '.individual[] | "\(.verdict): \(.detail)"' "$2"
+    nothing_is_left || fail "the $1 trial left something behind"
+}
+
+test_a_trial_that_fills_memory_disk_or_the_process_table_is_stopped() {
+    build_victim
+    expect_stopped memory 'crash: ran past the memory limit'
+    expect_stopped disk 'crash: wrote past the output limit'
+    expect_stopped forks 'crash: started too many processes'
+}
+
+test_a_trial_that_waits_for_ever_is_a_hang_and_its_daemon_goes_with_it() {
+    build_victim
+    expect_stopped daemon 'hang: ran past the time limit'
+    expect_equal "$(wc -l <"$NAPPERS")" 2 "processes that napped"
+}
+
+# interrupt_with SIGNAL STATUS
+interrupt_with() {
+    local pid status=0
+    : >"$NAPPERS"
+    echo earlier >report.json
+    qosprof explore -j 2 -o report.json -- ./victim daemon >out 2>err &
+    pid=$!
+    wait_until both_trials_have_a_daemon
+    kill "-$1" "$pid"
+    wait "$pid" || status=$?
+    expect_equal "$status" "$2" "status after SIG$1"
+    expect_equal "$(cat report.json)" earlier
+}
+
+test_an_interrupted_search_leaves_nothing_behind() {
+    build_victim
+    interrupt_with INT 130
+    nothing_is_left || fail "Ctrl-C left something behind"
+    expect_text err interrupted
+    interrupt_with TERM 143
+    nothing_is_left || fail "SIGTERM left something behind"
+    interrupt_with KILL 137
+    wait_until nothing_is_left
+}
+
+test_a_crash_or_a_hang_is_seen_through_a_script_that_hides_the_status() {
+    build hidden <<'EOF'
+int main(void) {
+    volatile int a = 0, b = 0;
+    puts("1");
+    fflush(stdout);
+    for (int i = 0; i < N; i++) a += value(i) > 0;
+    for (int i = 0; i < N; i++) b += value(i) > 0;
+    if (a < N) abort();
+    while (b < N) {}
+}
+EOF
+    explore --json --strategy sample -- sh -c './hidden | cat'
+    expect_json out '[.individual[] | [.loop, .verdict]]' '[["main@2","hang"],["main@1","crash"]]'
+}
+
+test_a_command_that_writes_a_fixed_file_runs_one_at_a_time_and_leaves_it_right() {
+    build_mean
+    seq 1000 >numbers
+    explore -- sh -c 'mkdir lock && ./mean numbers result && sleep 0.05 && cat result && rmdir lock'
+    expect_words err 'seems to write result, so trials will overwrite that file, and will run one at a time'
+    expect_equal "$(grep -c crash out)" 0
+    expect_equal "$(cat result)" 500.500000
+}
+
+test_a_trial_that_spoils_the_commands_input_voids_the_search() {
+    build_mean
+    seq 1000 >numbers
+    expect_refusal 'a trial may have changed a file' --timed-pairs 0 -- \
+        sh -c './mean <numbers; [ -z "$QOSPROF_PERFORATE" ] || echo 7 >>numbers'
+}
+
+test_memory_errors_go_unchecked_if_the_program_has_one_of_its_own() {
+    build sloppy <<'EOF'
+int main(void) {
+    volatile char *unset = malloc(1 << 20);
+    for (int i = 0; i < N; i++) sink = value(i);
+    printf("%d\n", unset[5000]);
+}
+EOF
+    explore -o report.json -- ./sloppy
+    expect_words out 'memory errors went unchecked'
+    expect_json report.json '[.memory_checked, .outcome]' '[false,"found"]'
+}
