@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/text.h"
+#include "runtime/common/notes.h"
 
 #define NATIVE_BYTE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? ELFDATA2LSB : ELFDATA2MSB)
 
@@ -79,6 +80,10 @@ static bool read_segment(Elf *elf, const GElf_Phdr *segment, struct catalog *cat
         read_dynamic(data, module);
         return true;
     }
+
+    struct notes notes = {
+        .bytes = data->d_buf, .size = data->d_size, .alignment = segment->p_align};
+    module->is_instrumented |= notes_next(&notes, &(struct note){0});
     const char *problem = catalog_add_notes(catalog, data->d_buf, data->d_size, segment->p_align);
     return !problem || error_set(error, "%s; build it again", problem);
 }

@@ -8,6 +8,7 @@
 struct module {
     unsigned machine;
     unsigned word_class;
+    bool is_instrumented; /* code with no loops has no catalog, but another note */
     bool needs_libraries;
     bool has_auditors; /* libraries that the loader runs, even when it only lists the others */
 };

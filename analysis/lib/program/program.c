@@ -33,8 +33,11 @@ static bool read_libraries(struct program *program, const struct module *executa
                           xformat("it needs %s, which is not found; any loops there are not "
                                   "listed, and would shift those of later libraries",
                                   libraries.missing.items[i]));
-    for (size_t i = 0; i < libraries.paths.count && ok; i++)
-        ok = module_read(libraries.paths.items[i], catalog, &(struct module){0}, error);
+    for (size_t i = 0; i < libraries.paths.count && ok; i++) {
+        struct module library = {0};
+        ok = module_read(libraries.paths.items[i], catalog, &library, error);
+        program->is_instrumented |= library.is_instrumented;
+    }
     libraries_free(&libraries);
     return ok;
 }
@@ -60,12 +63,12 @@ bool program_load(const char *name, struct program *program, struct error *error
 {
     struct arena arena = heap_arena();
     struct catalog catalog = {.arena = &arena};
-    struct module executable;
+    struct module executable = {0};
 
     *program = (struct program){.path = locate(name, error)};
     bool ok = program->path && module_read(program->path, &catalog, &executable, error) &&
               read_libraries(program, &executable, &catalog, error);
-    program->is_instrumented = catalog.unit_count > 0;
+    program->is_instrumented |= executable.is_instrumented;
     for (size_t i = 0; i < catalog.count; i++)
         *APPEND(program->loops, program->loop_count) = copy_loop(catalog.loops[i]);
     arena_release(&arena);

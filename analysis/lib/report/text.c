@@ -28,8 +28,8 @@ static void print_section(const struct report *report, const char *title, struct
         table_print(table, out);
     if (omitted > 0) {
         char *count = with_commas(omitted);
-        fprintf(out, "(%s with less than %g%% of the work %s left out; see --all)\n", count,
-                100 * report->least_share, omitted == 1 ? "is" : "are");
+        fprintf(out, "(%s more under %g%% of the work; see --all)\n", count,
+                100 * report->least_share);
         free(count);
     }
 }

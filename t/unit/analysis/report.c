@@ -49,7 +49,7 @@ Test(report, leaves_out_the_small_and_says_so)
     char *text = text_report(&profile, 0.01);
     char *all = json_report(&profile, 0, false);
     EXPECT_CONTAINS(text, "enough");
-    EXPECT_CONTAINS(text, "(1 with less than 1% of the work is left out; see --all)");
+    EXPECT_CONTAINS(text, "(1 more under 1% of the work; see --all)");
     cr_expect_null(strstr(text, "tiny"));
     EXPECT_CONTAINS(all, "tiny@1");
     cr_expect_null(strstr(all, "idle@1"));

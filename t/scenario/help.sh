@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# qosprof's help, and its agreement with the manual
+
+commands() {
+    qosprof --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
+options_in_help() {
+    qosprof "$1" --help | sed -nE '/^Options:/,$s/^  (-., |    )(--[a-z-]+).*/\1\2/p' |
+        sed 's/^ *//; /--help$/d' | sort
+}
+
+# A command's options are table rows, in a page named after it or under a heading that names it.
+# shellcheck disable=SC2016
+options_in_manual() {
+    if [[ -f $2/$1.md ]]; then
+        cat "$2/$1.md"
+    else
+        sed -n "/^## .*qosprof $1/,/^## /p" "$2"/*.md
+    fi | sed -nE 's/`, `/, /; s/^\| `(-.)( [A-Z]+)?, (--[a-z-]+).*/\1, \3/p; s/^\| `(--[a-z-]+).*/\1/p' | sort
+}
+
+test_every_command_has_help_that_fits_a_terminal() {
+    local command
+    expect_equal "$(commands | head -n 4 | xargs)" 'loops record report explore'
+    for command in $(commands); do
+        expect_status 0 qosprof "$command" --help
+        expect_text out "Usage: qosprof $command "
+        expect_empty err
+        expect_equal "$(awk 'length > 80' out)" "" "long lines of $command"
+        qosprof help "$command" | cmp - out
+    done
+}
+
+test_help_and_manual_list_the_same_options() {
+    local command
+    for command in $(commands); do
+        [[ $(options_in_help "$command") ]] || fail "no options were found for $command"
+        expect_equal "$(options_in_manual "$command" "$ROOT/docs")" "$(options_in_help "$command")" \
+            "the manual's options for $command"
+    done
+}
+
+test_the_commands_of_the_manual_give_a_report() {
+    run_documented "$ROOT/docs/profiling.md"
+    expect_text out 'distance@1  match.c:9'
+    expect_text out 'search #2 at line 31'
+    expect_json work.json '.loops[] | select(.name == "search@1") | .iterations' $((48 * (16 + 256)))
+}
+
+test_a_mistake_gets_status_2_and_a_pointer_to_help() {
+    expect_status 2 qosprof
+    expect_text err 'Usage: qosprof COMMAND'
+    expect_status 2 qosprof reprot
+    expect_text err "unknown command 'reprot'; see \`qosprof --help\`"
+    expect_status 2 qosprof report --jsno
+    expect_text err "unknown option '--jsno'; see \`qosprof report --help\`"
+    expect_status 2 qosprof report
+    expect_text err 'name a profile'
+    expect_status 2 qosprof report a b
+    expect_status 2 qosprof loops
+    expect_empty out
+}
+
+test_the_version_is_that_of_the_build() {
+    expect_equal "$(qosprof --version)" "qosprof $(sed -n 's/^VERSION := //p' "$ROOT/GNUmakefile")"
+}
