@@ -62,6 +62,17 @@ static COLD struct qosprof_frame *enter_slowly(const struct qosprof_function *fu
     return &idle_frame.visible;
 }
 
+/* NULL if the call is new or has no frame yet. In a loop, it is often the same as the last one. */
+static inline const struct edge *find_known_call(const struct stack *stack, const struct frame *top,
+                                                 const struct qosprof_function *function)
+{
+    if (UNLIKELY(!top->callee))
+        return NULL;
+    if (UNLIKELY(!edge_matches(top->callee->edge, top->context, top->visible.site, function)))
+        return tree_find(&stack->tree, top->context, top->visible.site, function);
+    return top->callee->edge;
+}
+
 EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *function)
 {
     struct stack *stack = thread_stack;
@@ -70,8 +81,8 @@ EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *fu
 
     stack_set_busy(stack, true);
     struct frame *top = stack->top;
-    const struct edge *edge = tree_find(&stack->tree, top->context, top->visible.site, function);
-    if (UNLIKELY(!edge || !top->callee)) {
+    const struct edge *edge = find_known_call(stack, top, function);
+    if (UNLIKELY(!edge)) {
         stack_set_busy(stack, false);
         return enter_slowly(function);
     }

@@ -106,6 +106,11 @@ test_a_plan_perforates_and_an_entry_overrides_it() {
     expect_line QOSPROF_PLAN=digits.c 'line 1, column 1'
 }
 
+test_the_sample_report_is_a_plan() {
+    build_digits
+    expect_digits 3 02468 "QOSPROF_PLAN=$ROOT/t/samples/explore-1.json"
+}
+
 test_a_program_that_waits_for_its_plan_can_be_stopped() {
     build_digits
     mkfifo plan
