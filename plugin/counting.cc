@@ -75,17 +75,18 @@ bool read_test(edge onward, const SymbolicRun &run, Countdown &test)
 struct Motion {
     const Values &steps;
     const Changes &changes;
-    unsigned precision = 64; /* of the narrowest thing that moves */
+    tree type;                /* of the comparison */
+    unsigned precision = 128; /* of the narrowest thing that moves */
 
     tree of(tree value)
     {
         if (changes.leave_alone(value))
-            return u64(0);
+            return as_step_for(type, u64(0));
         if (!can_step(TREE_TYPE(value)))
             return NULL_TREE;
         precision = std::min<unsigned>(precision, TYPE_PRECISION(TREE_TYPE(value)));
         if (is_variable(value))
-            return steps.count(value) ? steps.at(value) : NULL_TREE;
+            return steps.count(value) ? as_step_for(type, steps.at(value)) : NULL_TREE;
         switch (TREE_CODE(value)) {
         CASE_CONVERT:
         case NON_LVALUE_EXPR:
@@ -110,7 +111,7 @@ struct Motion {
     {
         tree left_step = of(left);
         tree right_step = of(right);
-        return left_step && right_step ? compute(code, left_step, right_step) : NULL_TREE;
+        return left_step && right_step ? combine(code, left_step, right_step) : NULL_TREE;
     }
 
     tree of_product(tree moving, tree factor)
@@ -118,7 +119,7 @@ struct Motion {
         if (!changes.leave_alone(factor))
             std::swap(moving, factor);
         tree step = changes.leave_alone(factor) ? of(moving) : NULL_TREE;
-        return step ? compute(MULT_EXPR, step, factor) : NULL_TREE;
+        return step ? combine(MULT_EXPR, step, factor) : NULL_TREE;
     }
 };
 
@@ -154,7 +155,7 @@ LoopEffect effect_of(const LoopShape &loop, const Values &at_first_test, const V
     tree trips = countdown.trips();
     for (const auto &[variable, step] : steps)
         if (tree first = value_of(at_first_test, variable))
-            effect.values[variable] = stepped(first, compute(MULT_EXPR, trips, step));
+            effect.values[variable] = stepped(first, combine(MULT_EXPR, step, trips));
     return effect;
 }
 
@@ -170,7 +171,7 @@ std::optional<Counting> count_evenly(const LoopShape &loop, const Changes &chang
     bool swapped = changes.leave_alone(later.first);
     if (swapped)
         swap_sides(later);
-    Motion motion{steps, changes};
+    Motion motion{steps, changes, TREE_TYPE(later.first)};
     tree step = motion.both(MINUS_EXPR, later.first, later.bound);
     if (!step || integer_zerop(step))
         return std::nullopt;

@@ -63,10 +63,10 @@ void hand_over(Cursor &at, tree twin)
     gimple_call_set_tail(call, may_jump());
     cfun->tail_call_marked = true;
 
-    Result result = result_for_call();
     bool returns = !gimple_call_noreturn_p(call);
-    if (result.stored && (returns || !should_remove_lhs_p(result.stored)))
-        gimple_call_set_lhs(call, result.stored);
+    bool needs_result = returns || DECL_BY_REFERENCE(DECL_RESULT(current_function_decl));
+    Result result = needs_result ? result_for_call() : Result();
+    gimple_call_set_lhs(call, result.stored);
     gimple_call_set_return_slot_opt(call, result.in_callers_memory);
     at.emit(call);
     at.dead_end();

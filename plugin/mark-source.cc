@@ -248,9 +248,12 @@ void mark_source_function(tree function)
     if (loops.empty())
         return;
     std::vector<Record> records = list_loops(function, loops);
+    /* New labels belong to the current function, which for a nested one is still the outer. */
+    tree outer = std::exchange(current_function_decl, function);
     /* Inner loops first: marking a loop moves what its slots hold. */
     for (size_t i = loops.size(); i-- > 0;)
         mark_loop(loops[i].slot, records[i]);
+    current_function_decl = outer;
 }
 
 } // namespace qosprof

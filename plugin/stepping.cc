@@ -29,7 +29,7 @@ bool mentions(tree expression, tree variable)
 tree offset_from(tree variable, tree value)
 {
     if (value == variable)
-        return u64(0);
+        return as_step_for(TREE_TYPE(variable), u64(0));
     if (!can_step(TREE_TYPE(value)) ||
         TYPE_PRECISION(TREE_TYPE(value)) < TYPE_PRECISION(TREE_TYPE(variable)))
         return NULL_TREE;
@@ -43,27 +43,29 @@ tree offset_from(tree variable, tree value)
     if (code == PLUS_EXPR && mentions(rest, variable))
         std::swap(moving, rest);
     tree offset = mentions(rest, variable) ? NULL_TREE : offset_from(variable, moving);
-    return offset ? compute(code == MINUS_EXPR ? MINUS_EXPR : PLUS_EXPR, offset, rest) : NULL_TREE;
+    return offset ? combine(code == MINUS_EXPR ? MINUS_EXPR : PLUS_EXPR, offset, rest) : NULL_TREE;
 }
 
 tree as_signed(tree step)
 {
-    return fold_convert(integer_type(64, SIGNED), step);
+    return fold_convert(integer_type(TYPE_PRECISION(TREE_TYPE(step)), SIGNED), step);
 }
 
-tree choose(tree condition, tree when_true, tree when_false)
+tree or_else_zero(tree condition, tree value)
 {
-    return fold_build3(COND_EXPR, u64_type(), condition, when_true, when_false);
+    tree type = TREE_TYPE(value);
+    return fold_build3(COND_EXPR, type, condition, value, build_zero_cst(type));
 }
 
 tree negate(tree step)
 {
-    return compute(MINUS_EXPR, u64(0), step);
+    return fold_build1(NEGATE_EXPR, TREE_TYPE(step), step);
 }
 
 tree divide(tree distance, tree step)
 {
-    return compute(TRUNC_DIV_EXPR, distance, compute(MAX_EXPR, step, u64(1)));
+    return combine(TRUNC_DIV_EXPR, fold_convert(TREE_TYPE(step), distance),
+                   combine(MAX_EXPR, step, integer_one_node));
 }
 
 tree is_positive(tree step)
@@ -71,14 +73,20 @@ tree is_positive(tree step)
     return compare(GT_EXPR, as_signed(step), integer_zero_node);
 }
 
+tree gap_to_bound(const Countdown &test)
+{
+    return combine(MINUS_EXPR, fold_convert(TREE_TYPE(test.step), test.bound), test.first);
+}
+
 tree passes_until_equal(const Countdown &test)
 {
-    tree gap = compute(MINUS_EXPR, test.bound, test.first);
-    tree up = is_positive(test.step);
-    tree distance = choose(up, gap, negate(gap));
-    distance = fold_convert(integer_type(test.precision, UNSIGNED), distance);
-    return choose(is_nonzero(test.step), divide(distance, choose(up, test.step, negate(test.step))),
-                  u64(0));
+    auto forwards = [&](tree value) {
+        return fold_build3(COND_EXPR, TREE_TYPE(value), is_positive(test.step), value,
+                           negate(value));
+    };
+    tree distance =
+        fold_convert(integer_type(test.precision, UNSIGNED), forwards(gap_to_bound(test)));
+    return or_else_zero(is_nonzero(test.step), divide(distance, forwards(test.step)));
 }
 
 /* As in `for (size_t i = n - 1; i < n; i--)`, which ends when i wraps. */
@@ -92,17 +100,16 @@ tree passes_until_past(const Countdown &test)
 {
     bool rises = test.code == LT_EXPR || test.code == LE_EXPR;
     bool strict = test.code == LT_EXPR || test.code == GT_EXPR;
-    tree gap = rises ? compute(MINUS_EXPR, test.bound, test.first)
-                     : compute(MINUS_EXPR, test.first, test.bound);
-    tree room = compute(MINUS_EXPR, gap, u64(strict));
+    tree gap = rises ? gap_to_bound(test) : negate(gap_to_bound(test));
+    tree room = combine(MINUS_EXPR, gap, u64(strict));
     tree closing = rises ? test.step : negate(test.step);
     if (ends_by_wrapping(test)) {
         room = test.first;
         closing = negate(test.step);
     }
-    tree passes = compute(PLUS_EXPR, divide(room, closing), u64(1));
-    return choose(compare(test.code, test.first, test.bound),
-                  choose(is_positive(closing), passes, u64(0)), u64(0));
+    tree passes = combine(PLUS_EXPR, divide(room, closing), integer_one_node);
+    return or_else_zero(compare(test.code, test.first, test.bound),
+                        or_else_zero(is_positive(closing), passes));
 }
 
 } // namespace
@@ -110,17 +117,28 @@ tree passes_until_past(const Countdown &test)
 bool can_step(tree type)
 {
     return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TREE_CODE(type) != BOOLEAN_TYPE &&
-           TYPE_PRECISION(type) <= 64;
+           TYPE_PRECISION(type) <= 128;
+}
+
+tree as_step_for(tree type, tree step)
+{
+    tree word = TYPE_PRECISION(type) <= 64 ? u64_type() : integer_type(128, UNSIGNED);
+    step = fold_convert(word, as_signed(step));
+    return TREE_OVERFLOW_P(step) ? drop_tree_overflow(step) : step;
+}
+
+tree combine(tree_code code, tree step, tree other)
+{
+    return fold_build2(code, TREE_TYPE(step), step, fold_convert(TREE_TYPE(step), other));
 }
 
 tree step_between(tree variable, tree value)
 {
-    tree offset = value && can_step(TREE_TYPE(variable)) ? offset_from(variable, value) : NULL_TREE;
+    tree type = TREE_TYPE(variable);
+    tree offset = value && can_step(type) ? offset_from(variable, value) : NULL_TREE;
     if (!offset)
         return NULL_TREE;
-    tree own_bits = integer_type(TYPE_PRECISION(TREE_TYPE(variable)), SIGNED);
-    tree step = fold_convert(u64_type(), fold_convert(own_bits, offset));
-    return TREE_OVERFLOW_P(step) ? drop_tree_overflow(step) : step;
+    return as_step_for(type, fold_convert(integer_type(TYPE_PRECISION(type), UNSIGNED), offset));
 }
 
 /* `i + 1` in the type of i lets GCC merge a skipped iteration's step with the body's, and keep
@@ -130,12 +148,11 @@ tree stepped(tree value, tree step)
     tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
     if (POINTER_TYPE_P(type))
         return fold_build_pointer_plus(value, step);
-    tree bits = integer_type(TYPE_PRECISION(type), UNSIGNED);
     if (TREE_CODE(step) == INTEGER_CST && TREE_CODE(type) == INTEGER_TYPE &&
         TYPE_PRECISION(type) >= TYPE_PRECISION(integer_type_node))
-        return fold_build2(PLUS_EXPR, type, value, build_int_cst(type, TREE_INT_CST_LOW(step)));
-    return fold_convert(
-        type, fold_build2(PLUS_EXPR, bits, fold_convert(bits, value), fold_convert(bits, step)));
+        return fold_build2(PLUS_EXPR, type, value, wide_int_to_tree(type, wi::to_widest(step)));
+    tree bits = integer_type(TYPE_PRECISION(type), UNSIGNED);
+    return fold_convert(type, combine(PLUS_EXPR, fold_convert(bits, value), step));
 }
 
 tree Countdown::trips() const

@@ -1,5 +1,5 @@
 /* Arithmetic on things that move in even steps. All expressions are GENERIC; a null one is unknown.
- * Steps are 64 bits wide and wrap, so a step down is a large number. */
+ * Steps are unsigned, at least 64 bits wide, and wrap: a step down is a large number. */
 #ifndef QOSPROF_PLUGIN_STEPPING_H
 #define QOSPROF_PLUGIN_STEPPING_H
 
@@ -8,8 +8,14 @@
 namespace qosprof
 {
 
-/* An integer or a pointer of at most 64 bits. */
+/* An integer or a pointer. */
 bool can_step(tree type);
+
+/* The step, as one for a value of this type. */
+tree as_step_for(tree type, tree step);
+
+/* In the type of the step. */
+tree combine(tree_code code, tree step, tree other);
 
 /* The step that takes `variable` to `value`, if `value` is the variable plus things without it. */
 tree step_between(tree variable, tree value);
