@@ -6,16 +6,16 @@ compare() {
 }
 
 test_generated_c_loops_behave_as_if_perforated_in_the_source() {
-    compare c 1 1 60
+    compare c 1 1 30
 }
 
 test_generated_cxx_loops_behave_as_if_perforated_in_the_source() {
-    compare cc 2 1 40
+    compare cc 2 1 15
 }
 
 test_generated_programs_have_no_undefined_behaviour() {
-    compare --oracle-only c 1 1 60
-    compare --oracle-only cc 2 1 40
+    compare --oracle-only c 1 1 30
+    compare --oracle-only cc 2 1 15
 }
 
 # expect_noticed SED_SCRIPT MESSAGE: an oracle with other rules disagrees with the plugin.

@@ -53,6 +53,7 @@ static void write_function(struct function *function, const char *heading)
     add_line(&function->declarations, "const unsigned char *src = s->src;");
     add_line(&function->declarations, "unsigned char *out = s->out;");
     add_line(&function->declarations, "unsigned *words = s->words;");
+    add_line(&function->declarations, "int zero = 0, one = 1;");
     add_oracle_line(&function->declarations, format("count_call(\"%s\");", function->name));
     add_nests(function);
 

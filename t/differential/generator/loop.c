@@ -255,15 +255,18 @@ static const char *write_promise(const struct loop *loop)
 
 static const char *choose_trips(struct loop *loop)
 {
-    static const char *const constants[] = {"0", "1", "2", "4", "4", "16", "32"};
+    static const char *const constants[] = {"2", "4", "4", "16", "32"};
     if (loop->parent && !loop->shape.fixed && percent(20)) {
         loop->extent = percent(60) ? TRIANGULAR : ERRATIC;
         const char *source = loop->extent == TRIANGULAR ? "$V" : "(h = h * 33 + $V)";
         add_code(loop, format("int m# = %s %% 5;", expand(&loop->parent->names, source)));
         return expand(&loop->names, "m#");
     }
-    if (percent(20))
-        return constants[below(loop->depth == 0 ? LENGTH(constants) : 5)];
+    /* As a literal, so low a bound can make the body dead code, which offers no strategy. */
+    if (percent(6))
+        return percent(50) ? "zero" : "one";
+    if (percent(15))
+        return constants[below(loop->depth == 0 ? LENGTH(constants) : 3)];
     return format("%sn%d", percent(25) ? loop->function->members : "", loop->depth);
 }
 

@@ -38,7 +38,7 @@ static const struct shape c_shapes[] = {
     {COUNTED, INT_COUNTER, .head = "for (i# = 0; __builtin_expect(i# < $N, 1); i#++)"},
     {COUNTED, INT_COUNTER, .head = "for (i# = 0; i# * 2 < $N / $S; i#++)"},
     {COUNTED, INT_COUNTER, .head = "for (i# = 0; i# < (size_t)$N; i#++)"},
-    {COUNTED, .head = "for (unsigned i# = 0; i# < $N - 2L; i# += $S)", .value = "i#"},
+    {COUNTED, .head = "for (unsigned i# = 0; i# < $N + 1L; i# += $S)", .value = "i#"},
     /* The test does the stepping. */
     {COUNTED, INT_COUNTER, .head = "for (i# = $N; --i# >= 0;)"},
     {COUNTED, INT_COUNTER, .setup = "i# = $N;", .head = "while (i#--)"},
