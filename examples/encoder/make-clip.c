@@ -12,6 +12,7 @@ enum {
     HEIGHT = 288,
     FRAMES_PER_SECOND = 25,
     DISC_RADIUS = 44,
+    DEFAULT_FRAMES = 12,
     MAX_FRAMES = 100000,
 };
 
@@ -108,7 +109,7 @@ static void render(const struct photo *photo, const struct scene *scene, struct 
 int main(int argc, char **argv)
 {
     const struct format format = {WIDTH, HEIGHT, FRAMES_PER_SECOND, 1};
-    int frames = argc == 4 ? parse_positive(argv[3], MAX_FRAMES) : FRAMES_PER_SECOND;
+    int frames = argc == 4 ? parse_positive(argv[3], MAX_FRAMES) : DEFAULT_FRAMES;
     struct photo photo;
 
     if (argc < 3 || argc > 4 || frames == 0)

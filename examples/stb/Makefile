@@ -2,7 +2,7 @@
 PLAIN_CC ?= cc
 CFLAGS ?= -O2 -g -Wall -Wextra
 LDLIBS = -lstb -lpng -lm
-PROGRAMS = png jpeg noise
+PROGRAMS = png jpeg noise icon
 
 all: $(PROGRAMS)
 

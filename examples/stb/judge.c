@@ -85,15 +85,12 @@ static bool png_is_exact(const struct buffer *png, const struct photo *photo)
     return exact;
 }
 
-/* Both numbers follow the size, so the mean of their changes is about the change in size. */
 void judge_png(const struct buffer *png, const struct photo *photo)
 {
-    printf("size: %zu bytes\n", png->size);
     if (png_is_exact(png, photo))
-        printf("compression: %.4f, and it decodes to the same pixels\n",
-               (double)photo_size(photo) / (double)png->size);
+        printf("size: %zu bytes, and it decodes to the same pixels\n", png->size);
     else
-        printf("compression: 0, since it does not decode to the same pixels\n");
+        puts("it does not decode to the same pixels");
 }
 
 void judge_jpeg(const struct buffer *jpeg, const struct photo *photo)
@@ -101,7 +98,6 @@ void judge_jpeg(const struct buffer *jpeg, const struct photo *photo)
     struct photo decoded = {0};
     double squares = 0;
 
-    printf("size: %zu bytes\n", jpeg->size);
     decoded.pixels = stbi_load_from_memory(jpeg->bytes, (int)jpeg->size, &decoded.width,
                                            &decoded.height, NULL, CHANNELS);
     if (decoded.pixels && decoded.width == photo->width && decoded.height == photo->height) {
@@ -110,9 +106,10 @@ void judge_jpeg(const struct buffer *jpeg, const struct photo *photo)
 
             squares += error * error;
         }
-        printf("RMS error: %.4f levels\n", sqrt(squares / (double)photo_size(photo)));
+        printf("size: %zu bytes\nRMS error: %.4f levels\n", jpeg->size,
+               sqrt(squares / (double)photo_size(photo)));
     } else {
-        printf("RMS error: 255 levels, since it does not decode\n");
+        puts("it does not decode");
     }
     free(decoded.pixels);
 }

@@ -29,7 +29,7 @@ struct photo photo_load(const char *path);
 void buffer_append(void *buffer, void *bytes, int size);
 void buffer_save(const struct buffer *buffer, const char *path);
 
-/* Each prints its figures on standard output. */
+/* Each prints its figures on standard output. A broken file has none, which is a loss of 100%. */
 void judge_png(const struct buffer *png, const struct photo *photo);
 void judge_jpeg(const struct buffer *jpeg, const struct photo *photo);
 void print_grey_map(const unsigned char *levels, int side);

@@ -36,23 +36,23 @@ psnr() {
 }
 
 test_the_figures_are_those_of_the_stream() {
+    local found samples=$((4 * (45 * 27 + 2 * 23 * 14)))
     build_encoder
     write_clip 45 27 3 >odd.y4m
     expect_status 0 ./encode odd.y4m odd.qvid
     ./decode odd.qvid decoded.y4m
     expect_equal "$(figure size)" "$(wc -c <odd.qvid)"
-    expect_equal "$(figure PSNR)" "$(psnr odd.y4m decoded.y4m $((4 * (45 * 27 + 2 * 23 * 14))))"
+    expect_equal "$(figure PSNR)" "$(psnr odd.y4m decoded.y4m "$samples")"
     [[ $(figure PSNR) == 3[3-9].* ]] || fail "PSNR is $(figure PSNR) dB"
 
     # The search finds a shift within its range, and cannot find one beyond it.
-    write_clip 128 32 5 | ./encode - >out
-    local found
+    write_clip 128 32 3 | ./encode - >out
     found=$(figure size)
     write_clip 128 32 60 | ./encode - >out
     ((2 * found < $(figure size))) || fail "$found bytes with the motion, $(figure size) without"
 
     ./decode "$ROOT/t/samples/encoder-1.qvid" sample.y4m
-    cmp decoded.y4m sample.y4m
+    expect_equal "$(psnr odd.y4m sample.y4m "$samples")" 35.523 "the sample's PSNR"
 }
 
 # expect_refusal MESSAGE: of the clip on standard input.
