@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# The commands of docs/building.md, on a C library and a C++ program.
+
+write_project() {
+    cat >sum.c <<'EOF'
+int sum(int n)
+{
+    int total = 0;
+    for (int i = 0; i < n; i++)
+        total += i;
+    return total;
+}
+EOF
+    cat >main.cc <<'EOF'
+#include <cstdio>
+extern "C" int sum(int n);
+int main()
+{
+    for (int n = 10; n < 12; n++)
+        std::printf("%d;", sum(n));
+}
+EOF
+}
+
+# expect_built HEADING PROGRAM
+expect_built() {
+    write_project
+    run_documented "$ROOT/docs/building.md" "$1"
+    expect_equal "$("$2")" '45;55;'
+    expect_equal "$(QOSPROF_PERFORATE=loop:sum@1:0.5,loop:main@1:0.5 "$2")" '20;'
+}
+
+write_makefile() {
+    # shellcheck disable=SC2016
+    echo 'program: main.o sum.o; $(CXX) $^ -o $@' >Makefile
+}
+
+test_make_builds_with_the_wrappers() {
+    write_makefile
+    expect_built Make ./program
+}
+
+test_make_builds_through_ccache() {
+    write_makefile
+    export CCACHE_DIR=$PWD/store
+    expect_built ccache ./program
+    ccache --print-stats >statistics
+    expect_text statistics $'cache_miss\t2'
+}
+
+test_cmake_builds_with_the_wrappers() {
+    cat >CMakeLists.txt <<'EOF'
+cmake_minimum_required(VERSION 3.16)
+project(sum C CXX)
+add_library(sum SHARED sum.c)
+add_executable(program main.cc)
+target_link_libraries(program sum)
+target_precompile_headers(program PRIVATE <cstdio>)
+EOF
+    expect_built CMake build-qosprof/program
+    expect_text out 'The C compiler identification is GNU'
+    expect_empty err
+}
+
+test_meson_builds_with_the_wrappers() {
+    cat >meson.build <<'EOF'
+project('sum', 'c', 'cpp', default_options: ['werror=true'])
+executable('program', 'main.cc', link_with: shared_library('sum', 'sum.c'))
+EOF
+    expect_built Meson build-qosprof/program
+}
+
+test_autotools_build_with_the_wrappers() {
+    cat >configure.ac <<'EOF'
+AC_INIT([sum], [1])
+AM_INIT_AUTOMAKE([foreign])
+AC_PROG_CC
+AC_PROG_CXX
+LT_INIT([disable-static])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+EOF
+    cat >Makefile.am <<'EOF'
+lib_LTLIBRARIES = libsum.la
+libsum_la_SOURCES = sum.c
+# This makes libtool link the library as C++, which it does under -nostdlib.
+nodist_EXTRA_libsum_la_SOURCES = none.cc
+bin_PROGRAMS = program
+program_SOURCES = main.cc
+program_LDADD = libsum.la
+EOF
+    autoreconf --install
+    expect_built Autotools ./program
+}
