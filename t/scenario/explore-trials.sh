@@ -137,6 +137,23 @@ test_a_trial_that_spoils_the_commands_input_voids_the_search() {
         sh -c './mean <numbers; [ -z "$QOSPROF_PERFORATE" ] || echo 7 >>numbers'
 }
 
+test_what_the_kernel_randomises_is_the_same_in_every_trial() {
+    build leftovers <<'EOF'
+#include <sys/auxv.h>
+int main(void) {
+    unsigned *canary = (unsigned *)getauxval(AT_RANDOM);
+    int count = 0;
+    for (int i = 0; i < N; i++) count += value(i) > 0;
+    printf("%lu\n", count == N ? 1 : canary[1] + (unsigned long)canary % 1000000007);
+}
+EOF
+    setarch -R true || skip "this system does not let address randomisation be turned off"
+    explore -o first.json -- ./leftovers
+    explore --json -- ./leftovers
+    expect_json first.json '[.individual[].loss > 1e6]' '[true,true]'
+    expect_json out '[.individual[].loss]' "$(jq -c '[.individual[].loss]' first.json)"
+}
+
 test_memory_errors_go_unchecked_if_the_program_has_one_of_its_own() {
     build sloppy <<'EOF'
 int main(void) {

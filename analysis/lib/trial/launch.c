@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -14,9 +13,14 @@
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/trial/feed.h"
 #include "analysis/lib/trial/folder.h"
+#include "analysis/lib/trial/pinning.h"
 
 /* New memory then holds 0x5a: far from zero as an integer, a pointer or a floating-point number. */
 #define PERTURB_BYTE "165"
+
+enum {
+    PINNING = -1 /* no errno */
+};
 
 bool command_mentions(char *const *command, const char *placeholder)
 {
@@ -137,16 +141,13 @@ static void confine(const struct trial *trial)
     lower_limit(RLIMIT_CORE, 0);
     if (trial->limits.written_bytes)
         lower_limit(RLIMIT_FSIZE, trial->limits.written_bytes);
-    /* What a stray pointer hits, and so the verdict, should not change from search to search. */
-    if (trial->kind != TRIAL_TIMED)
-        personality((unsigned)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 /* Returns only on failure, with errno set. */
 static void become_command(char *const *command, const struct trial *trial, const char *folder,
-                           int input)
+                           int input, int news)
 {
     struct strings words = {0};
     struct strings environment = make_environment(trial, folder);
@@ -157,27 +158,42 @@ static void become_command(char *const *command, const struct trial *trial, cons
         !capture(STDERR_FILENO, folder, FOLDER_STDERR))
         return;
     confine(trial);
+    if (trial->kind != TRIAL_TIMED && pinning_begin() &&
+        write(news, &(int){PINNING}, sizeof(int)) < 0)
+        return;
     execvpe(words.items[0], words.items, environment.items);
+}
+
+/* Returns errno if the exec failed, and otherwise 0. */
+static int await_exec(pid_t child, int news)
+{
+    bool is_pinning = false;
+    for (int word = 0; read(news, &word, sizeof word) == sizeof word; is_pinning = true)
+        if (word != PINNING)
+            return word;
+    if (is_pinning)
+        pinning_finish(child);
+    return 0;
 }
 
 pid_t launch(const struct runner *runner, const struct trial *trial, const char *folder)
 {
     int input = feed_connect(&runner->feed);
-    int failure[2]; /* closed by a successful exec; otherwise it carries errno */
-    if (input < 0 || pipe2(failure, O_CLOEXEC) != 0)
+    int news[2]; /* carries PINNING, then errno; a successful exec closes it */
+    if (input < 0 || pipe2(news, O_CLOEXEC) != 0)
         return -1;
 
     pid_t pid = fork();
     if (pid == 0) {
-        become_command(runner->command, trial, folder, input);
-        _exit(write(failure[1], &errno, sizeof errno) > 0 ? 127 : 126);
+        become_command(runner->command, trial, folder, input, news[1]);
+        _exit(write(news[1], &errno, sizeof errno) > 0 ? 127 : 126);
     }
-    int problem = errno;
+    int problem = pid < 0 ? errno : 0;
     close(input);
-    close(failure[1]);
-    if (read(failure[0], &problem, sizeof problem) > 0)
-        pid = -1;
-    close(failure[0]);
+    close(news[1]);
+    if (pid > 0)
+        problem = await_exec(pid, news[0]);
+    close(news[0]);
     errno = problem;
-    return pid;
+    return problem ? -1 : pid;
 }

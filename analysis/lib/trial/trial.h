@@ -30,7 +30,7 @@ struct resources {
 };
 
 enum trial_kind {
-    TRIAL_PROFILED,  /* on the work clock, at fixed addresses where the system allows it */
+    TRIAL_PROFILED,  /* on the work clock, and pinned as pinning.h says */
     TRIAL_PERTURBED, /* likewise, with malloc's new and freed memory filled with junk */
     TRIAL_TIMED,     /* as the user would run it */
 };
