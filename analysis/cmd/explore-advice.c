@@ -6,6 +6,10 @@
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 
+enum {
+    LABEL_WIDTH = 9
+};
+
 static const char unseen_time[] =
     "most of the CPU time goes to code that was not built with qcc (libraries, assembly, other "
     "programs or the kernel), where no loop can be seen. Build that code with qcc too, with its "
@@ -66,37 +70,48 @@ static void print_remarks_on_best(const struct search *search, FILE *out)
         PARAGRAPH(out, "Note: %s.", unseen_time);
 }
 
-static const char *explain_timing(const struct search *search)
+static const char *explain_timing(const struct timed *timed)
 {
-    if (search->timing.verdict == TIMING_REAL)
+    const double worth_a_closer_look = 1.05;
+    if (timed->verdict == TIMING_REAL)
         return "The gain is real.";
-    if (search->timing.verdict == TIMING_SLOWER)
-        return "The gain is not real: the program gets slower.";
-    if (search->timing.speedup.high < search->best->judgement.speedup)
-        return "The gain is not real: the time saved cannot be told from none.";
-    return "The gain is not shown to be real: it is within the noise. A longer run, a quieter "
-           "machine or more --timed-pairs would settle it.";
+    if (timed->verdict == TIMING_SLOWER)
+        return "The gain is not real: the program gets slower. Skipping iterations can cost a "
+               "small loop its vectorisation, which work does not show and --clock cpu does.";
+    if (timed->speedup.high < worth_a_closer_look)
+        return "The gain is not real: the work that is saved takes next to none of the time.";
+    return "The gain is not real, as far as these runs can tell: it is within their noise. A "
+           "longer run, a quieter machine or more --timed-pairs would settle it.";
 }
 
-static void print_timing(const struct search *search, FILE *out)
+static void print_interval(struct interval speedup, FILE *out)
 {
-    static const char label[] = "Timed    ";
-    const struct timing *timing = &search->timing;
+    fprintf(out, "%.2fx (%g%% confidence: %.2fx to %.2fx)", speedup.mean, 100 * TIMING_CONFIDENCE,
+            speedup.low, speedup.high);
+}
 
-    fputs(label, out);
-    if (timing->verdict == TIMING_NOT_RUN) {
+static void print_timing(const struct timed *timed, FILE *out)
+{
+    fputs("Timed    ", out);
+    if (timed->verdict == TIMING_NOT_RUN) {
         fputs("not at all, so the gain is unconfirmed\n", out);
-    } else if (timing->verdict == TIMING_FAILED) {
-        print_wrapped(out, sizeof label - 1, "%s. Do not rely on this result.", timing->failure);
+    } else if (timed->verdict == TIMING_FAILED) {
+        print_wrapped(out, LABEL_WIDTH, "%s. Do not rely on this result.", timed->failure);
     } else {
-        fprintf(out,
-                "%.2fx (%g%% confidence: %.2fx to %.2fx), %.1f ms to %.1f ms, over %zu pairs\n",
-                timing->speedup.mean, 100 * TIMING_CONFIDENCE, timing->speedup.low,
-                timing->speedup.high, (double)timing->baseline_ns / 1e6,
-                (double)timing->perforated_ns / 1e6, timing->pairs);
-        fprintf(out, "%*s", (int)sizeof label - 1, "");
-        print_wrapped(out, sizeof label - 1, "%s", explain_timing(search));
+        print_interval(timed->speedup, out);
+        fprintf(out, ", %.1f ms to %.1f ms, %zu pairs\n%*s", (double)timed->baseline_ns / 1e6,
+                (double)timed->perforated_ns / 1e6, timed->pairs, LABEL_WIDTH, "");
+        print_wrapped(out, LABEL_WIDTH, "%s", explain_timing(timed));
     }
+}
+
+static void print_fewer(const struct timing *timing, FILE *out)
+{
+    char *value = shell_quote(timing->fewer->perforate);
+    fprintf(out, "Better   %s\n%*sis really faster, ", value, LABEL_WIDTH, "");
+    print_interval(timing->fewer_speedup, out);
+    fprintf(out, ", for a loss of %s\n", percent_of(timing->fewer->judgement.loss).text);
+    free(value);
 }
 
 static void print_best(const struct findings *findings, FILE *out)
@@ -111,8 +126,11 @@ static void print_best(const struct findings *findings, FILE *out)
     fprintf(out, "\nResult   %.2fx on the %s clock for a loss of %s, from %zu loop%s\n",
             search->best->judgement.speedup, search_clock_names[findings->request->clock],
             percent_of(search->best->judgement.loss).text, kept, kept == 1 ? "" : "s");
-    print_timing(search, out);
-    fprintf(out, "\nTo try it, put this before your command:\n\nQOSPROF_PERFORATE=%s\n", value);
+    print_timing(&search->timing.best, out);
+    if (search->timing.fewer)
+        print_fewer(&search->timing, out);
+    fprintf(out, "\nTo try the result%s, put this before your command:\n\nQOSPROF_PERFORATE=%s\n",
+            search->timing.best.verdict > TIMING_REAL ? " all the same" : "", value);
     free(value);
 }
 

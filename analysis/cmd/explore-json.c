@@ -113,25 +113,36 @@ static json_t *best_json(const struct step *best)
                        {"bias", json_double(judgement.bias)});
 }
 
-static json_t *if_timed(const struct timing *timing, json_t *value)
+static json_t *if_timed(const struct timed *timed, json_t *value)
 {
-    if (timing->pairs > 0)
+    if (timed->pairs > 0)
         return value;
     json_decref(value);
     return json_null();
 }
 
+static json_t *fewer_json(const struct timing *timing)
+{
+    if (!timing->fewer)
+        return json_null();
+    return JSON_RECORD({"perforate", json_text(timing->fewer->perforate)},
+                       {"speedup", json_rounded(timing->fewer_speedup.mean, DECIMALS)},
+                       {"low", json_rounded(timing->fewer_speedup.low, DECIMALS)},
+                       {"high", json_rounded(timing->fewer_speedup.high, DECIMALS)});
+}
+
 static json_t *timing_json(const struct timing *timing)
 {
-    return JSON_RECORD({"verdict", json_text(timing_verdict_names[timing->verdict])},
-                       {"pairs", json_count(timing->pairs)},
-                       {"speedup", if_timed(timing, json_rounded(timing->speedup.mean, DECIMALS))},
-                       {"low", if_timed(timing, json_rounded(timing->speedup.low, DECIMALS))},
-                       {"high", if_timed(timing, json_rounded(timing->speedup.high, DECIMALS))},
+    const struct timed *timed = &timing->best;
+    return JSON_RECORD({"verdict", json_text(timing_verdict_names[timed->verdict])},
+                       {"pairs", json_count(timed->pairs)},
+                       {"speedup", if_timed(timed, json_rounded(timed->speedup.mean, DECIMALS))},
+                       {"low", if_timed(timed, json_rounded(timed->speedup.low, DECIMALS))},
+                       {"high", if_timed(timed, json_rounded(timed->speedup.high, DECIMALS))},
                        {"confidence", json_double(TIMING_CONFIDENCE)},
-                       {"baseline_ns", if_timed(timing, json_count(timing->baseline_ns))},
-                       {"perforated_ns", if_timed(timing, json_count(timing->perforated_ns))},
-                       {"failure", text_or_null(timing->failure)},
+                       {"baseline_ns", if_timed(timed, json_count(timed->baseline_ns))},
+                       {"perforated_ns", if_timed(timed, json_count(timed->perforated_ns))},
+                       {"failure", text_or_null(timed->failure)}, {"fewer", fewer_json(timing)},
                        {"mostly_unseen", json_boolean(timing->mostly_unseen)});
 }
 

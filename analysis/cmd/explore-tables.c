@@ -90,6 +90,7 @@ static void print_heading(const struct findings *findings, FILE *out)
     }
     if (search->variant_count == 0)
         return;
+    fputs("Work     a loop's share of all the work, callees and inner loops included\n", out);
     fputs("Rate     the fraction of a loop's iterations that is skipped\n", out);
     fprintf(out, "Speedup  %s\n", clocks[findings->request->clock]);
     fprintf(out, "Loss     %s; at most %g%% passes\n", search->metric->summary,

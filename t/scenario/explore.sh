@@ -167,7 +167,17 @@ test_a_gain_in_work_that_saves_no_time_is_said_not_to_be_real() {
     explore --strategy sample --timed-pairs 2 -o report.json -- \
         sh -c './pair; [ -z "$QOSPROF_PERFORATE" ] || [ -n "$QOSPROF_PROFILE" ] || sleep 1'
     expect_json report.json '[.best.speedup > 1.3, .timing.verdict != "real"]' '[true,true]'
-    expect_words out 'The gain is not'
+    expect_words out 'The gain is not real'
+}
+
+# Timed runs sleep: long unperforated, not at all with the first loop, and longest with both.
+test_fewer_loops_are_timed_when_the_result_is_slower() {
+    build_pair
+    explore --strategy sample --max-loss 0.2 --timed-pairs 6 -o report.json -- sh -c './pair
+        case $QOSPROF_PROFILE/$QOSPROF_PERFORATE in /) sleep 0.25 ;; /*,*) sleep 0.6 ;; esac'
+    expect_json report.json .timing.fewer.perforate loop:main@1:0.5:sample
+    expect_words out 'Better loop:main@1:0.5:sample is really faster'
+    expect_equal "$(tail -n 1 out)" "QOSPROF_PERFORATE=$(jq -r .best.perforate report.json)"
 }
 
 test_a_result_that_fails_without_probes_is_not_to_be_relied_on() {

@@ -104,8 +104,10 @@ static size_t read_plain_decimal(struct content text, size_t start, double *valu
     for (; isdigit(peek(text, at)); at++)
         digits = 10 * digits + (peek(text, at) - '0');
     if (peek(text, at) == '.')
-        for (at++; isdigit(peek(text, at)); at++, divisor *= 10)
+        for (at++; isdigit(peek(text, at)); at++) {
             digits = 10 * digits + (peek(text, at) - '0');
+            divisor *= 10;
+        }
     if (at - start > EXACT_DIGITS || in_word(peek(text, at)))
         return start;
     *value = (is_negative ? -digits : digits) / divisor;

@@ -233,7 +233,6 @@ static void note_unseen_time(const struct lab *lab)
         const struct trial_result *run = &lab->baselines[i].run;
         struct profile whole = run->profile;
         whole.cpu_ns = run->used.cpu_ns;
-        timing->cpu_ns += run->used.cpu_ns;
         timing->mostly_unseen &= profile_misses_most_time(&whole);
     }
 }

@@ -63,7 +63,7 @@ static bool run_stages(struct lab *lab, struct error *error)
     }
     if (!select_together(&judge, search, error))
         return false;
-    if (search->best && !timing_confirm(lab, search->best->perforate, error))
+    if (search->best && !timing_confirm(lab, error))
         return false;
     return search->variant_count == 0 || baselines_confirm(lab, error);
 }

@@ -126,16 +126,22 @@ struct interval {
     double high;
 };
 
-/* All that depends on the machine and the moment. */
-struct timing {
+/* One setting against the unperforated program. */
+struct timed {
     enum timing_verdict verdict;
-    size_t pairs;
+    size_t pairs; /* 0 unless the next three are known */
     struct interval speedup;
     uint64_t baseline_ns; /* the mean wall time of one pass over the inputs */
     uint64_t perforated_ns;
     char failure[DETAIL_SIZE];
-    uint64_t cpu_ns;    /* of the profiled, unperforated pass */
-    bool mostly_unseen; /* most of that went to code not built with qcc */
+};
+
+/* All that depends on the machine and the moment. */
+struct timing {
+    struct timed best;
+    const struct step *fewer; /* an earlier step whose gain is real, if the best one's is not */
+    struct interval fewer_speedup;
+    bool mostly_unseen; /* most of the CPU time went to code not built with qcc */
 };
 
 enum outcome {

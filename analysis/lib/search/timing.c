@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    AUTOMATIC_FEWEST_PAIRS = 6,
+    AUTOMATIC_FEWEST_PAIRS = 10,
     AUTOMATIC_MOST_PAIRS = 30,
 };
 
@@ -53,10 +53,17 @@ static size_t count_pairs(const struct lab *lab)
     return pairs - pairs % 2;
 }
 
-static void check_run(struct lab *lab, const struct baseline *baseline, const struct trial *trial,
-                      const struct trial_result *result)
+/* The timed runs of one setting. */
+struct race {
+    struct lab *lab;
+    const char *perforate;
+    struct timed *timed;
+};
+
+static void check_run(const struct race *race, const struct baseline *baseline,
+                      const struct trial *trial, const struct trial_result *result)
 {
-    struct timing *timing = &lab->search->timing;
+    const struct lab *lab = race->lab;
     char *what = NULL;
     if (!trial_succeeded(result))
         what = trial_describe_end(result);
@@ -64,63 +71,96 @@ static void check_run(struct lab *lab, const struct baseline *baseline, const st
         what = xstrdup("gave a loss above the bound");
     if (!what)
         return;
-    timing->verdict = TIMING_FAILED;
-    snprintf(timing->failure, sizeof timing->failure, "%s run %s",
+    race->timed->verdict = TIMING_FAILED;
+    snprintf(race->timed->failure, sizeof race->timed->failure, "%s run %s",
              trial->perforate ? "a perforated" : "an unperforated", what);
     free(what);
 }
 
-static bool time_run(struct lab *lab, const struct baseline *baseline, const char *perforate,
+static bool time_run(const struct race *race, const struct baseline *baseline, bool is_perforated,
                      uint64_t *wall_ns, struct error *error)
 {
-    struct trial trial = lab_trial(baseline, TRIAL_TIMED, perforate);
+    struct trial trial = lab_trial(baseline, TRIAL_TIMED, is_perforated ? race->perforate : NULL);
     struct trial_result result;
-    if (!lab_run(lab, &trial, &result, error))
+    if (!lab_run(race->lab, &trial, &result, error))
         return false;
     *wall_ns = result.used.wall_ns;
-    check_run(lab, baseline, &trial, &result);
+    check_run(race, baseline, &trial, &result);
     trial_result_free(&result);
     return true;
 }
 
 /* One pair on each input. The ratio is their geometric mean, as the search's speedups are. */
-static bool time_pair(struct lab *lab, const char *perforate, size_t first, double *ratio,
+static bool time_pair(const struct race *race, bool perforated_first, double *ratio,
                       struct error *error)
 {
-    struct timing *timing = &lab->search->timing;
-    const char *settings[] = {NULL, perforate};
+    const struct lab *lab = race->lab;
     *ratio = 1;
     for (size_t i = 0; i < lab->baseline_count; i++) {
-        uint64_t ns[2];
-        if (!time_run(lab, &lab->baselines[i], settings[first], &ns[first], error) ||
-            !time_run(lab, &lab->baselines[i], settings[1 - first], &ns[1 - first], error))
+        uint64_t ns[2]; /* unperforated, perforated */
+        if (!time_run(race, &lab->baselines[i], perforated_first, &ns[perforated_first], error) ||
+            !time_run(race, &lab->baselines[i], !perforated_first, &ns[!perforated_first], error))
             return false;
-        timing->baseline_ns += ns[0];
-        timing->perforated_ns += ns[1];
+        race->timed->baseline_ns += ns[0];
+        race->timed->perforated_ns += ns[1];
         *ratio *= pow((double)ns[0] / (double)ns[1], 1 / (double)lab->baseline_count);
     }
     return true;
 }
 
-bool timing_confirm(struct lab *lab, const char *perforate, struct error *error)
+static bool run_race(const struct race *race, const char *stage, struct error *error)
 {
-    struct timing *timing = &lab->search->timing;
-    size_t pairs = count_pairs(lab);
+    struct timed *timed = race->timed;
+    size_t pairs = count_pairs(race->lab);
     if (pairs < TIMING_FEWEST_PAIRS)
         return true;
 
     double *ratios = xcalloc(pairs, sizeof *ratios);
     bool ok = true;
-    lab_begin_stage(lab, "timing the result", 2 * pairs * lab->baseline_count);
-    for (size_t i = 0; ok && i < pairs && timing->verdict != TIMING_FAILED; i++)
-        ok = time_pair(lab, perforate, i % 2, &ratios[i], error);
-    if (ok && timing->verdict != TIMING_FAILED) {
-        timing->pairs = pairs;
-        timing->baseline_ns /= pairs;
-        timing->perforated_ns /= pairs;
-        timing->speedup = timing_interval(ratios, pairs);
-        timing->verdict = timing_judge(timing->speedup);
+    lab_begin_stage(race->lab, stage, 2 * pairs * race->lab->baseline_count);
+    for (size_t i = 0; ok && i < pairs && timed->verdict != TIMING_FAILED; i++)
+        ok = time_pair(race, i % 2, &ratios[i], error);
+    if (ok && timed->verdict != TIMING_FAILED) {
+        timed->pairs = pairs;
+        timed->baseline_ns /= pairs;
+        timed->perforated_ns /= pairs;
+        timed->speedup = timing_interval(ratios, pairs);
+        timed->verdict = timing_judge(timed->speedup);
     }
     free(ratios);
     return ok;
+}
+
+/* One loop can undo the others' gain in a way that work does not show, as when skipping iterations
+ * keeps it from being vectorised. This adds the kept loops in turn for as long as time improves. */
+static bool time_fewer_loops(struct lab *lab, struct error *error)
+{
+    struct search *search = lab->search;
+    struct timing *timing = &search->timing;
+
+    for (const struct step *step = search->steps; step < search->best; step++) {
+        struct timed timed = {0};
+        if (step->judgement.verdict != VERDICT_PERFORATABLE)
+            continue;
+        if (!run_race(&(struct race){lab, step->perforate, &timed}, "timing fewer loops", error))
+            return false;
+        if (timed.verdict != TIMING_REAL || timed.speedup.mean <= timing->fewer_speedup.mean)
+            break;
+        timing->fewer = step;
+        timing->fewer_speedup = timed.speedup;
+    }
+    return true;
+}
+
+bool timing_confirm(struct lab *lab, struct error *error)
+{
+    const struct step *best = lab->search->best;
+    struct timed *timed = &lab->search->timing.best;
+
+    if (!run_race(&(struct race){lab, best->perforate, timed}, "timing the result", error))
+        return false;
+    bool falls_short =
+        timed->verdict == TIMING_SLOWER ||
+        (timed->verdict == TIMING_NOT_REAL && timed->speedup.high < best->judgement.speedup);
+    return !falls_short || time_fewer_loops(lab, error);
 }

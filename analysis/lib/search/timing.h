@@ -5,8 +5,8 @@
 
 #include "analysis/lib/search/lab.h"
 
-/* Fills in the search's timing. A run that fails gives TIMING_FAILED, not an error. */
-bool timing_confirm(struct lab *lab, const char *perforate, struct error *error);
+/* Times the search's best step. A run that fails gives TIMING_FAILED, not an error. */
+bool timing_confirm(struct lab *lab, struct error *error);
 
 /* Student's interval on the logarithms of two or more ratios. */
 struct interval timing_interval(const double *ratios, size_t count);
