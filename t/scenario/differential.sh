@@ -31,7 +31,7 @@ test_the_comparison_notices_each_kind_of_wrong_rule() {
     expect_noticed 's/k + 1) > share_of(loop, k)/k + 2) > share_of(loop, k + 1)/' "$output"
     expect_noticed 's/k >= n - share_of/k > n - share_of/' "$output"
     expect_noticed 's/k < share_of/k <= share_of/' "$output"
-    expect_noticed '/if (skip_iteration/ s/ v[0-9]* += [^;]*;//' "$output"
+    expect_noticed '/if (skip_iteration/ s/ v[0-9]* += /& 0 * /g' "$output"
     expect_noticed 's/iterations += !skip/iterations++/' "$profile"
     expect_noticed 's/find_loop(function)->invocations++/find_loop(function)->invocations += 2/' \
         "$profile"

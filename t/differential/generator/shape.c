@@ -61,7 +61,7 @@ static const struct shape c_shapes[] = {
      .head = "while (end# - p# >= 2)", .step = "p# += 2;"},
     {COUNTED, .head = "for (const unsigned *p# = words; words + $N * $S != p#; p# += $S)",
      .value = "p# - words", .small = true},
-    {COUNTED, .setup = "const struct node *first# = nodes_of(1);",
+    {COUNTED, .setup = "const struct node *first# = nodes_of(1);", .calls = true,
      .head = "for (const struct node *p# = first#; p# < &first#[$N]; p#++)", .value = "p#->value"},
     /* Two variables. */
     {COUNTED, TWO_ENDS, .head = "for (i# = 0; j# = 2 * i#, i# < $N; i#++)"},
