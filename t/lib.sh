@@ -50,3 +50,16 @@ run_documented() {
     [[ -s documented.sh ]] || fail "$1 has no commands${2:+ under $2}"
     expect_status 0 bash -euo pipefail documented.sh
 }
+
+# sum(10) is 45, and 20 with every other iteration of sum@1 skipped.
+write_sum_function() {
+    cat >sum.c <<'EOF'
+int sum(int n)
+{
+    int total = 0;
+    for (int i = 0; i < n; i++)
+        total += i;
+    return total;
+}
+EOF
+}

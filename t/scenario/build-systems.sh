@@ -2,15 +2,7 @@
 # The commands of docs/building.md, on a C library and a C++ program.
 
 write_project() {
-    cat >sum.c <<'EOF'
-int sum(int n)
-{
-    int total = 0;
-    for (int i = 0; i < n; i++)
-        total += i;
-    return total;
-}
-EOF
+    write_sum_function
     cat >main.cc <<'EOF'
 #include <cstdio>
 extern "C" int sum(int n);

@@ -2,15 +2,7 @@
 # qcc and q++ in place of gcc and g++.
 
 write_sum() {
-    cat >sum.c <<'EOF'
-int sum(int n)
-{
-    int total = 0;
-    for (int i = 0; i < n; i++)
-        total += i;
-    return total;
-}
-EOF
+    write_sum_function
     cat >main.c <<'EOF'
 #include <stdio.h>
 int sum(int n);
