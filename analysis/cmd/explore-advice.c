@@ -5,6 +5,7 @@
 
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
+#include "analysis/lib/search/timing.h"
 
 enum {
     LABEL_WIDTH = 9
@@ -72,13 +73,12 @@ static void print_remarks_on_best(const struct search *search, FILE *out)
 
 static const char *explain_timing(const struct timed *timed)
 {
-    const double worth_a_closer_look = 1.05;
     if (timed->verdict == TIMING_REAL)
         return "The gain is real.";
     if (timed->verdict == TIMING_SLOWER)
         return "The gain is not real: the program gets slower. Skipping iterations can cost a "
                "small loop its vectorisation, which work does not show and --clock cpu does.";
-    if (timed->speedup.high < worth_a_closer_look)
+    if (!timing_is_undecided(timed))
         return "The gain is not real: the work that is saved takes next to none of the time.";
     return "The gain is not real, as far as these runs can tell: it is within their noise. A "
            "longer run, a quieter machine or more --timed-pairs would settle it.";

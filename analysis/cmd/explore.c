@@ -45,7 +45,7 @@ static const struct option_spec options[] = {
     {'j', "jobs", "N", OPTION_COUNT, offsetof(struct settings, jobs),
      "how many trials run at once (default one for each processor)"},
     {0, "timed-pairs", "N", OPTION_COUNT, offsetof(struct settings, timed_pairs),
-     "pairs of timed runs that confirm the result; 0 for none (default 10 to 30)"},
+     "pairs of timed runs that confirm the result; 0 for none (default 10 to 120)"},
     {0},
 };
 

@@ -6,9 +6,11 @@
 enum {
     AUTOMATIC_FEWEST_PAIRS = 10,
     AUTOMATIC_MOST_PAIRS = 30,
+    REMATCH_FACTOR = 4,
 };
 
 static const double budget_ns = 5e9;
+static const double rematch_budget_ns = 30e9;
 
 /* The 97.5th percentile of Student's t. Past the table, Fisher's expansion is good to 0.001. */
 static double student_t(size_t freedom)
@@ -38,6 +40,12 @@ enum timing_verdict timing_judge(struct interval speedup)
     if (speedup.low > SEARCH_LEAST_GAIN)
         return TIMING_REAL;
     return speedup.high < 1 / SEARCH_LEAST_GAIN ? TIMING_SLOWER : TIMING_NOT_REAL;
+}
+
+bool timing_is_undecided(const struct timed *timed)
+{
+    const double worth_a_closer_look = 1.05;
+    return timed->verdict == TIMING_NOT_REAL && timed->speedup.high >= worth_a_closer_look;
 }
 
 /* Fixed beforehand: stopping as soon as the interval looks good would make it too narrow. */
@@ -108,10 +116,9 @@ static bool time_pair(const struct race *race, bool perforated_first, double *ra
     return true;
 }
 
-static bool run_race(const struct race *race, const char *stage, struct error *error)
+static bool run_race(const struct race *race, size_t pairs, const char *stage, struct error *error)
 {
     struct timed *timed = race->timed;
-    size_t pairs = count_pairs(race->lab);
     if (pairs < TIMING_FEWEST_PAIRS)
         return true;
 
@@ -131,6 +138,20 @@ static bool run_race(const struct race *race, const char *stage, struct error *e
     return ok;
 }
 
+/* One longer race, which stands by itself, if noise left the first undecided and time allows. */
+static bool settle(const struct race *race, struct error *error)
+{
+    struct timed *timed = race->timed;
+    size_t pairs = REMATCH_FACTOR * timed->pairs;
+    double cost_ns = (double)pairs * (double)(timed->baseline_ns + timed->perforated_ns);
+
+    if (race->lab->request->timed_pairs != TIMING_AUTOMATIC || !timing_is_undecided(timed) ||
+        cost_ns > rematch_budget_ns)
+        return true;
+    *timed = (struct timed){0};
+    return run_race(race, pairs, "timing it again for longer, because of noise", error);
+}
+
 /* One loop can undo the others' gain in a way that work does not show, as when skipping iterations
  * keeps it from being vectorised. This adds the kept loops in turn for as long as time improves. */
 static bool time_fewer_loops(struct lab *lab, struct error *error)
@@ -142,7 +163,8 @@ static bool time_fewer_loops(struct lab *lab, struct error *error)
         struct timed timed = {0};
         if (step->judgement.verdict != VERDICT_PERFORATABLE)
             continue;
-        if (!run_race(&(struct race){lab, step->perforate, &timed}, "timing fewer loops", error))
+        if (!run_race(&(struct race){lab, step->perforate, &timed}, count_pairs(lab),
+                      "timing fewer loops", error))
             return false;
         if (timed.verdict != TIMING_REAL || timed.speedup.mean <= timing->fewer_speedup.mean)
             break;
@@ -156,8 +178,9 @@ bool timing_confirm(struct lab *lab, struct error *error)
 {
     const struct step *best = lab->search->best;
     struct timed *timed = &lab->search->timing.best;
+    struct race race = {lab, best->perforate, timed};
 
-    if (!run_race(&(struct race){lab, best->perforate, timed}, "timing the result", error))
+    if (!run_race(&race, count_pairs(lab), "timing the result", error) || !settle(&race, error))
         return false;
     bool falls_short =
         timed->verdict == TIMING_SLOWER ||

@@ -13,4 +13,7 @@ struct interval timing_interval(const double *ratios, size_t count);
 
 enum timing_verdict timing_judge(struct interval speedup);
 
+/* Whether the interval holds both no gain and one worth having. */
+bool timing_is_undecided(const struct timed *timed);
+
 #endif

@@ -34,6 +34,14 @@ Test(timing, a_gain_is_real_only_if_the_whole_interval_shows_one)
     cr_expect_eq(timing_judge((struct interval){0.8, 0.85, 0.9}), TIMING_SLOWER);
 }
 
+Test(timing, only_an_interval_that_could_hide_a_useful_gain_is_undecided)
+{
+    cr_expect(timing_is_undecided(&(struct timed){TIMING_NOT_REAL, .speedup = {0.97, 1.4, 2.1}}));
+    cr_expect_not(
+        timing_is_undecided(&(struct timed){TIMING_NOT_REAL, .speedup = {0.98, 1, 1.02}}));
+    cr_expect_not(timing_is_undecided(&(struct timed){TIMING_REAL, .speedup = {1.1, 1.4, 2.1}}));
+}
+
 /* Seeded: pairs with a true speedup of 2 and noise of up to 20%. */
 Test(timing, the_interval_holds_the_true_speedup_about_95_times_in_100)
 {
