@@ -1,5 +1,6 @@
 #include "plugin/lower.h"
 
+#include "plugin/blocks.h"
 #include "plugin/instrument.h"
 #include "plugin/marker.h"
 #include "plugin/versions.h"
@@ -25,6 +26,16 @@ void strip(const std::vector<Marker> &markers)
         simple_dce_from_worklist(unused);
 }
 
+/* A call that now goes to a twin may be known not to throw. */
+void drop_unused_handlers()
+{
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        if (gimple *last = last_statement(block))
+            if (maybe_clean_eh_stmt(last))
+                gimple_purge_dead_eh_edges(block);
+}
+
 } // namespace
 
 unsigned lower_function()
@@ -42,6 +53,8 @@ unsigned lower_function()
     loops_state_set(LOOPS_NEED_FIXUP);
     mark_virtual_operands_for_renaming(cfun);
     update_ssa(TODO_update_ssa);
+    free_dominance_info(CDI_DOMINATORS);
+    drop_unused_handlers();
     return TODO_cleanup_cfg;
 }
 

@@ -74,16 +74,17 @@ void join_pipeline()
 } // namespace qosprof
 
 /* GCC's own check also compares configure's arguments, which some distributions rewrite. */
-int plugin_init(plugin_name_args *arguments, plugin_gcc_version *version)
+int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
 {
     if (strcmp(version->basever, gcc_version.basever) != 0) {
         error("the QoSProf plugin was built for GCC %s, but this is GCC %s; build it again",
               gcc_version.basever, version->basever);
         return 1;
     }
-    for (int i = 0; i < arguments->argc; i++)
-        error("unrecognized option %<--qosprof-%s%>", arguments->argv[i].key);
-    static plugin_info info = {QOSPROF_VERSION, "Prepares code for profiling and loop perforation"};
+    for (int i = 0; i < plugin_info->argc; i++)
+        error("unrecognized option %<--qosprof-%s%>", plugin_info->argv[i].key);
+    static struct plugin_info info = {QOSPROF_VERSION,
+                                      "Prepares code for profiling and loop perforation"};
     register_callback(qosprof::plugin_name, PLUGIN_INFO, nullptr, &info);
     qosprof::join_pipeline();
     return 0;

@@ -44,8 +44,9 @@ tree declare(RuntimeCall which)
         return declare("__qosprof_leave", void_type_node, {ptr_type_node, u64_type()});
     case RuntimeCall::resume:
         return declare("__qosprof_resume", void_type_node, {ptr_type_node});
-    case RuntimeCall::begin:
-        function = declare("__qosprof_begin", u64_type(), {ptr_type_node});
+    case RuntimeCall::mask:
+        function =
+            declare("__qosprof_mask", u64_type(), {const_ptr_type_node, u64_type(), u64_type()});
         DECL_IS_NOVOPS(function) = 1;
         break;
     case RuntimeCall::overrun:

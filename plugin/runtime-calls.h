@@ -10,7 +10,7 @@ namespace qosprof
 
 enum class RuntimeCall {
     attach,
-    begin,
+    mask,
     enter,
     leave,
     resume,

@@ -1,4 +1,5 @@
-/* The code that decides which iterations to skip: the formula beside struct qosprof_control. */
+/* The code that decides which iterations to skip, by the masks of qosprof-abi.h. An iteration that
+ * runs pays for one shift and one branch, and the loop gives up one register. */
 #ifndef QOSPROF_PLUGIN_SWITCHES_H
 #define QOSPROF_PLUGIN_SWITCHES_H
 
@@ -11,7 +12,7 @@ namespace qosprof
 class Switches
 {
 public:
-    /* Perforation is what the function runs for, so a skip is no rare event. */
+    /* If perforation is what the function runs for, a skip is no rare event. */
     Switches(const RegionMap &map, bool expect_skips);
 
     /* Writes the code for a marker. Returns the value of its result, or null if it has none. */
@@ -19,14 +20,14 @@ public:
 
 private:
     struct State {
-        tree on;
-        tree x;
-        tree step;
-        tree limit;
+        tree mask = NULL_TREE;
+        tree trips = NULL_TREE; /* these two only if one mask may not be enough */
+        tree covered = NULL_TREE;
     };
 
     void begin(Cursor &at, const Marker &marker, const State &state) const;
     tree decide(Cursor &at, const Marker &marker, const State &state) const;
+    profile_probability odds_of_perforation() const;
 
     std::map<Region *, State> states;
     bool expect_skips;

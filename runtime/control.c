@@ -1,56 +1,134 @@
-/* qosprof-abi.h has the formula that these values feed. */
+/* A rate is rounded up to 64 binary places. That equals the exact decimal rule while k and n are
+ * below 2^64 divided by the rate's denominator. */
 #include "runtime/control.h"
 
 #include "runtime/common/rate.h"
 #include "runtime/thread.h"
 
-/* ceil(rate * 2^64), for a rate below 1. */
-static uint64_t binary_fraction(uint64_t rate)
+enum {
+    SPAN = QOSPROF_MASK_SPAN,
+    USED_UP = 1,
+    /* How many to draw at a time for a loop that may end at any iteration. */
+    UNCOUNTED_DRAWS = 16,
+};
+
+static const uint64_t end_mark = UINT64_C(1) << SPAN;
+
+/* The bits of iterations k and on that come before `end`. */
+static uint64_t bits_before(uint64_t end, uint64_t k)
 {
-    return (uint64_t)((((uint128)rate << 64) + RATE_ONE - 1) / RATE_ONE);
+    if (end <= k)
+        return 0;
+    return end - k >= SPAN ? end_mark - 1 : (UINT64_C(1) << (end - k)) - 1;
 }
 
-/* For a rate strictly between 0 and 1. */
-static void set_strategy(struct qosprof_control *control, const struct choice *choice)
+static uint64_t truncated_bits(const struct choice *choice, uint64_t n, uint64_t k)
 {
-    uint64_t fraction = binary_fraction(choice->rate);
+    uint64_t cut = (uint64_t)((uint128)n * choice->fraction >> 64);
+    if (choice->strategy == QOSPROF_TRUNCATE_START)
+        return bits_before(cut, k);
+    return bits_before(n, k) & ~bits_before(n - cut, k);
+}
+
+/* floor((k + 1) r) passes floor(k r) where the sum of the fractions wraps. */
+static uint64_t work_out_sample(uint64_t fraction, uint64_t k)
+{
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < 64; i++)
+        bits |= (uint64_t)((k + i + 1) * fraction < fraction) << i;
+    return bits;
+}
+
+static uint64_t sampled_bits(const struct choice *choice, uint64_t k)
+{
+    if (!choice->period)
+        return work_out_sample(choice->fraction, k);
+    return (uint64_t)(((uint128)choice->pattern[1] << 64 | choice->pattern[0]) >>
+                      k % choice->period);
+}
+
+/* Draws are numbered for each thread and loop, so what is skipped depends neither on how threads
+ * interleave nor on which other loops are perforated. The numbers are SplitMix64's. */
+static uint64_t random_mask(const struct choice *choice, uint64_t n)
+{
+    unsigned count = n == 0 ? UNCOUNTED_DRAWS : n < SPAN ? (unsigned)n : SPAN;
+    uint64_t state = hash_mix(choice->stream + thread_count_execution(choice->index));
+    uint64_t mask = UINT64_C(1) << count;
+
+    for (unsigned i = 0; i < count; i++) {
+        state += UINT64_C(0x9e3779b97f4a7c15);
+        mask |= (uint64_t)(hash_mix(state) < choice->fraction) << i;
+    }
+    return mask;
+}
+
+static bool is_random(const struct choice *choice)
+{
+    return choice->strategy == QOSPROF_RANDOM && choice->fraction;
+}
+
+static uint64_t fixed_mask(const struct choice *choice, uint64_t n, uint64_t k)
+{
+    if (!choice->fraction)
+        return choice->rate ? UINT64_MAX : 0;
+    return end_mark | (choice->strategy == QOSPROF_SAMPLE ? sampled_bits(choice, k)
+                                                          : truncated_bits(choice, n, k));
+}
+
+/* The table is filled only now, so that the first execution comes here and is known to have run.
+ * Its last entry stands for any longer execution too, which truncation tells apart. */
+static COLD void begin_first_execution(struct choice *choice)
+{
+    size_t known = choice->schedule.share ? SPAN : SPAN + 1;
+
+    atomic_store_explicit(choice->ran, true, memory_order_relaxed);
+    for (size_t n = 0; n < known && !is_random(choice); n++)
+        __atomic_store_n(&choice->schedule.first_masks[n], fixed_mask(choice, n, 0),
+                         __ATOMIC_RELAXED);
+    atomic_store_explicit(&choice->has_first_masks, true, memory_order_relaxed);
+}
+
+EXPORTED uint64_t __qosprof_mask(const struct qosprof_schedule *schedule, uint64_t n, uint64_t k)
+{
+    struct choice *choice = (struct choice *)schedule;
+
+    if (UNLIKELY(!atomic_load_explicit(&choice->has_first_masks, memory_order_relaxed)))
+        begin_first_execution(choice);
+    return is_random(choice) ? random_mask(choice, n) : fixed_mask(choice, n, k);
+}
+
+static void prepare_sample(struct choice *choice)
+{
     uint64_t kept = RATE_ONE - choice->rate;
 
+    choice->schedule.stride = RATE_ONE % kept == 0 ? RATE_ONE / kept : 0;
+    for (unsigned period = 64; period > 1; period--)
+        if ((uint128)choice->rate * period % RATE_ONE == 0)
+            choice->period = period;
+    choice->pattern[0] = work_out_sample(choice->fraction, 0);
+    choice->pattern[1] = work_out_sample(choice->fraction, 64);
+}
+
+/* The rates 0 and 1 leave the fraction 0, whatever the strategy. */
+static void prepare(struct choice *choice)
+{
+    for (size_t n = 0; n <= SPAN; n++)
+        choice->schedule.first_masks[n] = USED_UP;
+    if (choice->rate == 0 || choice->rate == RATE_ONE)
+        return;
+    choice->fraction = (uint64_t)((((uint128)choice->rate << 64) + RATE_ONE - 1) / RATE_ONE);
     if (choice->strategy == QOSPROF_SAMPLE) {
-        control->start = control->step = control->limit = fraction;
-        control->stride = RATE_ONE % kept == 0 ? RATE_ONE / kept : 0;
-    } else if (choice->strategy == QOSPROF_RANDOM) {
-        control->step = QOSPROF_RANDOM_STEP;
-        control->limit = UINT64_MAX;
-        control->chance = fraction;
-    } else {
-        control->step = control->stride = 1;
-        control->share = fraction;
-        control->from_end = choice->strategy == QOSPROF_TRUNCATE ? UINT64_MAX : 0;
+        prepare_sample(choice);
+    } else if (choice->strategy != QOSPROF_RANDOM) {
+        choice->schedule.stride = 1;
+        choice->schedule.share = choice->fraction;
+        choice->schedule.from_end = choice->strategy == QOSPROF_TRUNCATE ? UINT64_MAX : 0;
     }
 }
 
-void control_switch_on(struct qosprof_control *control, const struct choice *choice)
+void control_switch_on(struct qosprof_control *control, struct choice *choice)
 {
-    if (choice->rate == RATE_ONE)
-        control->limit = 1;
-    else if (choice->rate)
-        set_strategy(control, choice);
-    control->owner = (uintptr_t)choice;
-    control->wants_begin = 1;
-    __atomic_store_n(&control->on, 1, __ATOMIC_RELEASE);
-}
-
-/* Executions are numbered for each thread and loop, so what one skips depends neither on how
- * threads interleave nor on which other loops are perforated. */
-EXPORTED uint64_t __qosprof_begin(struct qosprof_control *control)
-{
-    const struct choice *choice = (const struct choice *)(uintptr_t)control->owner;
-
-    if (UNLIKELY(!atomic_load_explicit(choice->ran, memory_order_relaxed)))
-        atomic_store_explicit(choice->ran, true, memory_order_relaxed);
-    if (control->chance)
-        return hash_mix(choice->stream + thread_count_execution(choice->index));
-    __atomic_store_n(&control->wants_begin, 0, __ATOMIC_RELAXED);
-    return control->start;
+    if (!choice->has_first_masks && !choice->schedule.first_masks[0])
+        prepare(choice);
+    __atomic_store_n(&control->schedule, &choice->schedule, __ATOMIC_RELEASE);
 }

@@ -1,22 +1,29 @@
-/* Switches one unit's copy of a loop on, and answers it when an execution begins. */
+/* Turns a rate and a strategy into the masks that generated code follows. */
 #ifndef QOSPROF_CONTROL_H
 #define QOSPROF_CONTROL_H
 
 #include "runtime/include/qosprof-abi.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* How one source loop is perforated. All of its controls share it, and it must outlive them. */
 struct choice {
+    struct qosprof_schedule schedule; /* this and what follows `ran` start as zero */
     uint64_t rate;
     enum qosprof_strategy strategy;
     uint64_t stream;  /* where the random strategy's numbers come from */
     size_t index;     /* small, and different for each choice */
     atomic_bool *ran; /* set when an execution begins */
+
+    uint64_t fraction; /* ceil(rate * 2^64) */
+    unsigned period;   /* of a sample that repeats within one mask; otherwise 0 */
+    uint64_t pattern[2];
+    atomic_bool has_first_masks;
 };
 
-/* The control must be off. */
-void control_switch_on(struct qosprof_control *control, const struct choice *choice);
+/* The choice must not change afterwards. One thread at a time may call this. */
+void control_switch_on(struct qosprof_control *control, struct choice *choice);
 
 #endif

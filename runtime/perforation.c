@@ -108,9 +108,9 @@ bool perforation_update(struct perforation *perforation)
 }
 
 /* A library may bring a copy of a chosen loop that lacks the strategy. That copy stays off. */
-const struct choice *perforation_find(const struct perforation *perforation, uint64_t key)
+struct choice *perforation_find(const struct perforation *perforation, uint64_t key)
 {
-    const struct choice *choice = table_get(&perforation->choices, key);
+    struct choice *choice = table_get(&perforation->choices, key);
     if (choice && catalog_find(perforation->catalog, key)->strategies & 1U << choice->strategy)
         return choice;
     return NULL;

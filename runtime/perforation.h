@@ -20,7 +20,7 @@ struct perforation {
 bool perforation_update(struct perforation *perforation);
 
 /* NULL if the loop is not perforated. */
-const struct choice *perforation_find(const struct perforation *perforation, uint64_t key);
+struct choice *perforation_find(const struct perforation *perforation, uint64_t key);
 
 /* A value for QOSPROF_PERFORATE with the same effect, or NULL if there is no memory. */
 char *perforation_describe(const struct perforation *perforation, struct arena *arena);

@@ -51,8 +51,8 @@ static void set_controls(const struct switchboard *board, const struct perforati
 {
     for (size_t i = 0; i < board->control_count; i++) {
         uint64_t key = (uint64_t)board->keys[2 * i + 1] << 32 | board->keys[2 * i];
-        const struct choice *choice = perforation_find(perforation, key);
-        if (choice && !board->controls[i].on)
+        struct choice *choice = perforation_find(perforation, key);
+        if (choice && !board->controls[i].schedule)
             control_switch_on(&board->controls[i], choice);
     }
 }
@@ -64,7 +64,7 @@ static void set_gates(const struct switchboard *board, bool profiling)
     for (uint32_t gate = 0; gate < board->gate_count; gate++) {
         uint8_t bits = profiling ? QOSPROF_GATE_PROFILE : 0;
         for (uint32_t count = *word++; count > 0; count--)
-            if (board->controls[*word++].on)
+            if (board->controls[*word++].schedule)
                 bits |= QOSPROF_GATE_PERFORATE;
         if (bits != board->gates[gate])
             __atomic_store_n(&board->gates[gate], bits, __ATOMIC_RELEASE);

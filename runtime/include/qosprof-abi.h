@@ -59,39 +59,33 @@ enum qosprof_catalog_field {
 
 /* ---- The switchboard ---- */
 
-/* What one unit's copies of one loop do. All zero means off. For an execution of n iterations,
- * in arithmetic modulo 2^64:
+/* A mask decides up to QOSPROF_MASK_SPAN iterations, the next one in its lowest bit: 1 skips. One
+ * more 1 bit above them marks the end, so a mask of 1 is used up, and a mask of 0 never is. */
+#define QOSPROF_MASK_SPAN 63
+
+/* Which iterations of a loop to skip. Generated code only reads it. With n the trip count, or 0 for
+ * a loop that has none, an execution starts with
  *
- *   first = wants_begin ? __qosprof_begin(control) : start
- *   cut   = n * share / 2^64
- *   x     = first + ((cut - n) & from_end) + k * step
- *   iteration k is skipped when x < limit + cut and (chance == 0 or scramble(x) < chance)
+ *   mask = first_masks[min(n, QOSPROF_MASK_SPAN)]; if (mask == 1) mask = __qosprof_mask(self, n,
+ * 0);
  *
- * With R = ceil(rate * 2^64), and fields that are not named being 0:
- *
- *   sample           start = step = limit = R; stride = 1 / (1 - rate) where that is whole
- *   truncate         step = 1, share = R, from_end = ~0, stride = 1
- *   truncate-start   step = 1, share = R, stride = 1
- *   random           step = QOSPROF_RANDOM_STEP, limit = ~0, chance = R, wants_begin stays 1
- *   any, rate 0      nothing
- *   any, rate 1      limit = 1
- *
- * R is rounded, so this equals the exact decimal rule while k and n are below 2^64 divided by the
- * rate's denominator. */
-struct qosprof_control {
-    uint32_t on;          /* the other fields are ignored while this is 0; set it last */
-    uint32_t wants_begin; /* call __qosprof_begin at the start of each execution */
-    uint64_t start;
-    uint64_t step;
-    uint64_t limit;
+ * and asks for another, from iteration k = SPAN, 2 SPAN and so on, whenever one is used up. A mask
+ * for k = 0 covers all of an execution of fewer than SPAN iterations. */
+struct qosprof_schedule {
+    uint64_t first_masks[QOSPROF_MASK_SPAN + 1];
+    /* If stride is not 0, code may leap over the skipped iterations instead. The last n * share /
+     * 2^64 are skipped, or the first where from_end is 0. Of the others, one in each stride runs,
+     * starting with the first. */
+    uint64_t stride;
     uint64_t share;
-    uint64_t from_end;
-    uint64_t chance;
-    uint64_t stride; /* if not 0, the iterations that run are evenly spaced, this far apart */
-    uint64_t owner;  /* the runtime's own */
+    uint64_t from_end; /* 0 or ~0 */
 };
 
-#define QOSPROF_RANDOM_STEP 0x9e3779b97f4a7c15u
+/* One unit's switch for one loop. NULL means off. The runtime may replace the schedule at any time,
+ * but never frees one and never stores NULL. */
+struct qosprof_control {
+    const struct qosprof_schedule *schedule;
+} __attribute__((aligned(8)));
 
 /* A gate is one byte that a function tests on entry, to pick one of its bodies. */
 enum qosprof_gate_bits {
@@ -164,8 +158,8 @@ struct qosprof_frame {
  * that the runtime has not seen. */
 void __qosprof_attach(void);
 
-/* An execution of a loop whose control has wants_begin starts. Returns the value for `first`. */
-uint64_t __qosprof_begin(struct qosprof_control *control);
+/* The mask for iterations k and on, of an execution of n. Never 1. */
+uint64_t __qosprof_mask(const struct qosprof_schedule *schedule, uint64_t n, uint64_t k);
 
 /* A call starts, at the site and the reading that the thread's top frame holds. The new frame's
  * `now` is that reading. Never fails: short of memory, it returns a frame that counts nothing. */

@@ -1,4 +1,4 @@
-/* Runs the formula of qosprof-abi.h on the runtime's controls, against the rules in the manual. */
+/* Follows the runtime's masks as generated code does, against the rules in the manual. */
 #include "support.h"
 
 #include "runtime/common/moments.h"
@@ -7,14 +7,35 @@
 
 #include <pthread.h>
 
+enum {
+    SPAN = QOSPROF_MASK_SPAN
+};
+
 static atomic_bool ran;
 
-static bool control_skips(const struct qosprof_control *control, uint64_t first, uint64_t k,
-                          uint64_t n)
+struct execution {
+    const struct qosprof_schedule *schedule;
+    uint64_t n;
+    uint64_t k;
+    uint64_t mask;
+};
+
+static struct execution begin(struct choice *choice, uint64_t n)
 {
-    uint64_t cut = (uint64_t)((uint128)n * control->share >> 64);
-    uint64_t x = first + ((cut - n) & control->from_end) + k * control->step;
-    return x < control->limit + cut && (!control->chance || hash_mix(x) < control->chance);
+    struct qosprof_control control = {0};
+    control_switch_on(&control, choice);
+    uint64_t mask = control.schedule->first_masks[n < SPAN ? n : SPAN];
+    return (struct execution){control.schedule, n, 0,
+                              mask == 1 ? __qosprof_mask(control.schedule, n, 0) : mask};
+}
+
+static bool skips_next(struct execution *run)
+{
+    if (run->mask == 1)
+        run->mask = __qosprof_mask(run->schedule, run->n, run->k += SPAN);
+    bool skips = run->mask & 1;
+    run->mask >>= 1;
+    return skips;
 }
 
 static uint64_t share_of(uint64_t n, uint64_t rate)
@@ -31,63 +52,70 @@ static bool rule_skips(const struct choice *choice, uint64_t k, uint64_t n)
     return k < share_of(n, choice->rate);
 }
 
-static void check_against_rule(const struct choice *choice, uint64_t n)
+static bool leap_skips(const struct qosprof_schedule *schedule, uint64_t k, uint64_t n)
 {
-    struct qosprof_control control = {0};
-    control_switch_on(&control, choice);
-    uint64_t first = __qosprof_begin(&control);
+    uint64_t cut = (uint64_t)((uint128)n * schedule->share >> 64);
+    return (schedule->from_end ? k >= n - cut : k < cut) || k % schedule->stride != 0;
+}
+
+static void check_against_rule(struct choice *choice, uint64_t n)
+{
+    struct execution run = begin(choice, n);
     size_t wrong = 0;
 
-    cr_assert(control.on && !control.wants_begin && first == control.start);
-    for (uint64_t i = 0; i < 100 && i < n; i++) {
-        uint64_t k = n <= 100 ? i : test_random() % n;
-        wrong += control_skips(&control, first, k, n) != rule_skips(choice, k, n);
-        if (choice->strategy == QOSPROF_SAMPLE && control.stride)
-            wrong += (k % control.stride != 0) != rule_skips(choice, k, n);
+    for (uint64_t k = 0; k < 300 && k < n; k++)
+        wrong += skips_next(&run) != rule_skips(choice, k, n);
+    for (int i = 0; i < 50; i++) {
+        uint64_t k = test_random() % n;
+        uint64_t mask = __qosprof_mask(run.schedule, n, k - k % SPAN);
+        wrong += (mask >> k % SPAN & 1) != rule_skips(choice, k, n);
+        if (run.schedule->stride)
+            wrong += leap_skips(run.schedule, k, n) != rule_skips(choice, k, n);
     }
     cr_assert_eq(wrong, 0, "%s at %lu of %lu", strategy_name(choice->strategy), choice->rate, n);
 }
 
 Test(control, skips_exactly_what_the_decimal_rate_says)
 {
-    static const uint64_t trips[] = {1, 7, 10, 100, UINT64_C(1000000000000)};
+    static const uint64_t trips[] = {1, 1, 7, 10, 62, 63, 64, 100, 126, UINT64_C(1000000000000)};
 
     for (uint64_t hundredths = 0; hundredths <= 100; hundredths++)
-        for (int strategy = 0; strategy < QOSPROF_RANDOM; strategy++)
+        for (int strategy = 0; strategy < QOSPROF_RANDOM; strategy++) {
+            struct choice choice = {
+                .rate = RATE_ONE / 100 * hundredths, .strategy = strategy, .ran = &ran};
             for (size_t i = 0; i < COUNT(trips); i++)
-                check_against_rule(
-                    &(struct choice){RATE_ONE / 100 * hundredths, strategy, .ran = &ran}, trips[i]);
+                check_against_rule(&choice, trips[i]);
+        }
     cr_assert(ran);
 }
 
 Test(control, an_even_sample_has_a_stride)
 {
-    struct qosprof_control control = {0};
-    control_switch_on(&control, &(struct choice){.rate = RATE_ONE / 10 * 9, .ran = &ran});
-    cr_assert_eq(control.stride, 10);
+    struct choice choice = {.rate = RATE_ONE / 10 * 9, .ran = &ran};
+    cr_assert_eq(begin(&choice, 1).schedule->stride, 10);
 }
 
 /* Of 100 executions with 100 iterations each. */
-static unsigned randomly_skipped(uint64_t rate)
+static unsigned randomly_skipped(uint64_t rate, uint64_t n)
 {
-    struct choice choice = {rate, QOSPROF_RANDOM, .stream = 5, .ran = &ran};
-    struct qosprof_control control = {0};
+    struct choice choice = {.rate = rate, .strategy = QOSPROF_RANDOM, .stream = 5, .ran = &ran};
     unsigned skipped = 0;
 
-    control_switch_on(&control, &choice);
     for (int execution = 0; execution < 100; execution++) {
-        uint64_t first = control.wants_begin ? __qosprof_begin(&control) : control.start;
+        struct execution run = begin(&choice, n);
         for (uint64_t k = 0; k < 100; k++)
-            skipped += control_skips(&control, first, k, 100);
+            skipped += skips_next(&run);
     }
     return skipped;
 }
 
 Test(control, random_skips_its_share)
 {
-    cr_assert_eq(randomly_skipped(0), 0);
-    cr_assert_eq(randomly_skipped(RATE_ONE), 10000);
-    cr_assert_lt(abs((int)randomly_skipped(RATE_ONE / 4) - 2500), 150);
+    for (uint64_t n = 0; n <= 100; n += 100) {
+        cr_assert_eq(randomly_skipped(0, n), 0);
+        cr_assert_eq(randomly_skipped(RATE_ONE, n), 10000);
+        cr_assert_lt(abs((int)randomly_skipped(RATE_ONE / 4, n) - 2500), 150);
+    }
 }
 
 struct draws {
@@ -98,12 +126,11 @@ struct draws {
 static void *draw(void *data)
 {
     struct draws *draws = data;
-    struct choice choice = {RATE_ONE / 2, QOSPROF_RANDOM, .stream = 5, .ran = &ran};
-    struct qosprof_control control = {0};
+    struct choice choice = {
+        .rate = RATE_ONE / 2, .strategy = QOSPROF_RANDOM, .stream = 5, .ran = &ran};
 
-    control_switch_on(&control, &choice);
     for (size_t i = 0; i < COUNT(draws->firsts); i++) {
-        draws->firsts[i] = __qosprof_begin(&control);
+        draws->firsts[i] = begin(&choice, 100).mask;
         thread_count_execution(draws->other_loop);
     }
     return NULL;

@@ -101,13 +101,14 @@ Test(switchboard, opens_only_the_gates_of_chosen_loops)
 {
     start("loop:list@1:0.5");
     cr_assert(switchboard_set(board, &perforation, false));
-    cr_assert(!unit.controls[0].on && unit.controls[1].on && unit.controls[1].stride == 2);
+    const struct qosprof_schedule *schedule = unit.controls[1].schedule;
+    cr_assert(!unit.controls[0].schedule && schedule && schedule->stride == 2);
     cr_assert_arr_eq(unit.gates, "\0\1\0", 3);
 
-    __qosprof_begin(&unit.controls[1]);
+    uint64_t mask = __qosprof_mask(schedule, 0, 0);
     cr_assert(switchboard_set(board, &perforation, true));
     cr_assert_arr_eq(unit.gates, "\2\3\2", 3);
-    cr_assert_not(unit.controls[1].wants_begin);
+    cr_assert_eq(unit.controls[1].schedule->first_masks[0], mask);
 }
 
 Test(switchboard, a_damaged_one_is_left_alone)
@@ -117,5 +118,5 @@ Test(switchboard, a_damaged_one_is_left_alone)
         cr_assert_not(switchboard_set(cut, &perforation, true));
     unit.words[5] = 2;
     cr_assert_not(switchboard_set(board, &perforation, true));
-    cr_assert(!unit.controls[0].on && !unit.gates[0]);
+    cr_assert(!unit.controls[0].schedule && !unit.gates[0]);
 }

@@ -1,0 +1,33 @@
+#include "plugin/schedule.h"
+
+#include "plugin/runtime-calls.h"
+#include "plugin/stepping.h"
+#include "plugin/unit-data.h"
+
+namespace qosprof
+{
+
+tree load_schedule(Cursor &at, uint64_t key)
+{
+    return at.value(
+        field_at(control_address(key), offsetof(qosprof_control, schedule), ptr_type_node, false));
+}
+
+tree schedule_word(tree schedule, size_t offset)
+{
+    return field_at(schedule, offset, u64_type(), false);
+}
+
+tree trips_of(const Marker &entry)
+{
+    return entry.operand_count() ? Countdown::unpack(entry.operands()).trips() : u64(0);
+}
+
+bool is_short(const Marker &entry)
+{
+    tree trips = trips_of(entry);
+    return tree_fits_uhwi_p(trips) && !integer_zerop(trips) &&
+           tree_to_uhwi(trips) < QOSPROF_MASK_SPAN;
+}
+
+} // namespace qosprof

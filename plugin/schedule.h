@@ -1,0 +1,25 @@
+/* A loop's control and its schedule, as generated code reads them. See qosprof-abi.h. */
+#ifndef QOSPROF_PLUGIN_SCHEDULE_H
+#define QOSPROF_PLUGIN_SCHEDULE_H
+
+#include "plugin/cursor.h"
+#include "plugin/marker.h"
+#include "runtime/include/qosprof-abi.h"
+
+namespace qosprof
+{
+
+/* Null while the loop is off. */
+tree load_schedule(Cursor &at, uint64_t key);
+
+tree schedule_word(tree schedule, size_t offset);
+
+/* From an enter_loop marker: an expression, which is 0 for a loop without a trip count. */
+tree trips_of(const Marker &entry);
+
+/* The loop has a trip count that is known now, and that one mask covers. */
+bool is_short(const Marker &entry);
+
+} // namespace qosprof
+
+#endif
