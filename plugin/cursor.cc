@@ -91,6 +91,13 @@ tree Cursor::value(tree expression)
     return result;
 }
 
+tree Cursor::name(tree expression)
+{
+    tree result = make_ssa_name(TYPE_MAIN_VARIANT(TREE_TYPE(expression)));
+    assign(result, expression);
+    return result;
+}
+
 void Cursor::assign(tree target, tree expression)
 {
     tree result = value(fold_convert(TYPE_MAIN_VARIANT(TREE_TYPE(target)), expression));

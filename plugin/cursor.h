@@ -20,6 +20,7 @@ public:
 
     void emit(gimple *statement);
     tree value(tree expression); /* computes both arms of a conditional expression */
+    tree name(tree expression);  /* likewise, into a new SSA name */
     void assign(tree target, tree expression);
     gcall *call(tree function, const std::vector<tree> &arguments, tree result = NULL_TREE);
 

@@ -46,7 +46,7 @@ unsigned lower_function()
         strip(markers);
         return markers.empty() ? 0 : TODO_cleanup_cfg;
     }
-    version_loops();
+    version_loops(self.role == Role::perforated);
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
     instrument(self);

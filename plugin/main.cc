@@ -3,6 +3,7 @@
 #include "plugin/dispatch.h"
 #include "plugin/lower.h"
 #include "plugin/mark-source.h"
+#include "plugin/omissions.h"
 #include "plugin/pass.h"
 #include "plugin/plan.h"
 #include "plugin/roots.h"
@@ -26,16 +27,6 @@ void attach_identities(void *, void *)
             attach_identity(node->decl);
 }
 
-/* What these passes learn from a stripped function is not true of its twins. */
-void hide_stripped_bodies(void *runs, void *)
-{
-    if (!current_function_decl || !member(current_function_decl).family.gate)
-        return;
-    for (const char *name : {"local-pure-const", "modref"})
-        if (current_pass->name && strcmp(current_pass->name, name) == 0)
-            *static_cast<bool *>(runs) = false;
-}
-
 /* The original gives each warning once, and without the skip paths that could mislead it. */
 void silence_twin(bool starts)
 {
@@ -43,6 +34,7 @@ void silence_twin(bool starts)
     Role role = member(current_function_decl).role;
     if (role != Role::perforated && role != Role::profiled)
         return;
+
     if (starts)
         user_setting = warnings_inhibited();
     warnings_inhibited() = starts || user_setting;
@@ -64,7 +56,8 @@ void join_pipeline()
     add_function_pass("qosprof-dispatch", {PASS_POS_INSERT_AFTER, "optimized"}, add_dispatch);
     on(PLUGIN_FINISH_UNIT, [](void *, void *) { emit_unit_data(); });
 
-    on(PLUGIN_OVERRIDE_GATE, hide_stripped_bodies);
+    on(PLUGIN_OVERRIDE_GATE,
+       [](void *runs, void *) { *static_cast<bool *>(runs) &= !is_omitted(); });
     on(PLUGIN_ALL_PASSES_START, [](void *, void *) { silence_twin(true); });
     on(PLUGIN_ALL_PASSES_END, [](void *, void *) { silence_twin(false); });
     on(PLUGIN_GGC_MARKING, [](void *, void *) { mark_kept_trees(); });

@@ -13,6 +13,10 @@
  *   token = enter_loop (key, trip count...) exit_loop (key, token)
  *   skip = iterate (key, token)             on = armed (key)
  *
+ * Versioning takes the result from enter_loop, and says where the switch gets ready instead:
+ *
+ *   set_up (key, trip count...)             past_trips (key, n), after a leap to iteration n
+ *
  * Nothing reads a token. It is there because GCC does not split a function between a value's
  * definition and its use, so an entry and its exits stay in one function. */
 #ifndef QOSPROF_PLUGIN_MARKER_H
@@ -35,6 +39,8 @@ enum class Mark {
     exit_loop,
     iterate,
     armed,
+    set_up,
+    past_trips,
 };
 
 /* What only the source shows of a loop's test. */
@@ -49,6 +55,12 @@ struct Marker {
     gimple *statement;
     Mark kind;
     uint64_t key;
+
+    /* It is about the loop's switch, and says nothing of where the loop begins or ends. */
+    bool is_switching() const
+    {
+        return kind == Mark::armed || kind == Mark::set_up || kind == Mark::past_trips;
+    }
 
     unsigned operand_count() const;
     tree operand(unsigned index) const; /* those that follow the key */

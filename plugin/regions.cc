@@ -109,7 +109,7 @@ void RegionMap::follow(Block &block)
 Step RegionMap::step_for(gimple *statement, Region *current)
 {
     Step step{statement, as_marker(statement), current, current, current};
-    if (!step.marker || step.marker->kind == Mark::armed || own_markers.count(statement))
+    if (!step.marker || step.marker->is_switching() || own_markers.count(statement))
         return step;
     const Marker &marker = *step.marker;
     /* A thunk, or one variant of a constructor or destructor, around the function it stands for. */
@@ -157,7 +157,7 @@ const Blocks &RegionMap::blocks_that_need(uint64_t key)
         basic_block block = gimple_bb(first->second.statement);
         if (opens(first->second))
             opening.insert(block);
-        else if (first->second.kind != Mark::armed && !opening.count(block))
+        else if (!first->second.is_switching() && !opening.count(block))
             using_it.insert(block);
     }
     return entry->second =

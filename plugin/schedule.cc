@@ -18,6 +18,15 @@ tree schedule_word(tree schedule, size_t offset)
     return field_at(schedule, offset, u64_type(), false);
 }
 
+void report_execution(Cursor &at, tree schedule)
+{
+    tree first = schedule_word(schedule, offsetof(qosprof_schedule, first_masks));
+    at.when(compare(EQ_EXPR, first, u64(1)), profile_probability::very_unlikely(),
+            [&](Cursor &ask) {
+                ask.call(runtime_function(RuntimeCall::mask), {schedule, u64(0), u64(0)});
+            });
+}
+
 tree trips_of(const Marker &entry)
 {
     return entry.operand_count() ? Countdown::unpack(entry.operands()).trips() : u64(0);

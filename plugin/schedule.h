@@ -14,7 +14,12 @@ tree load_schedule(Cursor &at, uint64_t key);
 
 tree schedule_word(tree schedule, size_t offset);
 
-/* From an enter_loop marker: an expression, which is 0 for a loop without a trip count. */
+/* For code that needs no mask: the runtime learns that a loop ran when it is first asked for one.
+ */
+void report_execution(Cursor &at, tree schedule);
+
+/* From an enter_loop or set_up marker: an expression, which is 0 for a loop without a trip count.
+ */
 tree trips_of(const Marker &entry);
 
 /* The loop has a trip count that is known now, and that one mask covers. */

@@ -28,8 +28,13 @@ tree first_mask(Cursor &at, tree schedule, tree trips)
 
 bool is_switch(const Step &step, Mark kind)
 {
-    return step.marker && step.marker->kind == kind && step.marker->result() &&
-           step.to->key == step.marker->key;
+    return step.marker && step.marker->kind == kind && step.to->key == step.marker->key &&
+           (step.marker->result() || step.marker->is_switching());
+}
+
+bool sets_up(const Step &step)
+{
+    return is_switch(step, Mark::enter_loop) || is_switch(step, Mark::set_up);
 }
 
 /* Planning told GCC that the skip path is next to never taken. */
@@ -54,7 +59,7 @@ Switches::Switches(const RegionMap &map, bool expect_skips) : expect_skips(expec
     std::set<Region *> long_loops;
     for (const RegionMap::Block &block : map.blocks())
         for (const Step &step : block.steps) {
-            if (is_switch(step, Mark::enter_loop) && !is_short(*step.marker))
+            if ((sets_up(step) && !is_short(*step.marker)) || is_switch(step, Mark::past_trips))
                 long_loops.insert(step.to);
             if (!is_switch(step, Mark::iterate) || states.count(step.to))
                 continue;
@@ -81,8 +86,10 @@ tree Switches::lower(Cursor &at, const Step &step)
     auto found = states.find(step.to);
     if (found == states.end())
         return NULL_TREE;
-    if (is_switch(step, Mark::enter_loop))
+    if (sets_up(step))
         begin(at, marker, found->second);
+    if (is_switch(step, Mark::past_trips))
+        go_on_past_trips(at, marker.operand(0), found->second);
     return is_switch(step, Mark::iterate) ? decide(at, marker, found->second) : NULL_TREE;
 }
 
@@ -101,6 +108,14 @@ void Switches::begin(Cursor &at, const Marker &marker, const State &state) const
             ask.call(runtime_function(RuntimeCall::mask), {schedule, trips, u64(0)}, state.mask);
         });
     });
+}
+
+/* The loop's test all but always ends it here. If not, the next iteration asks for a mask. */
+void Switches::go_on_past_trips(Cursor &at, tree trips, const State &state)
+{
+    at.assign(state.mask, u64(1));
+    at.assign(state.trips, trips);
+    at.assign(state.covered, compute(MINUS_EXPR, trips, u64(QOSPROF_MASK_SPAN)));
 }
 
 /* The mark at the end of a mask looks like a skip, so only a skip has to look for it. */

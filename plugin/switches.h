@@ -26,6 +26,7 @@ private:
     };
 
     void begin(Cursor &at, const Marker &marker, const State &state) const;
+    static void go_on_past_trips(Cursor &at, tree trips, const State &state);
     tree decide(Cursor &at, const Marker &marker, const State &state) const;
     profile_probability odds_of_perforation() const;
 

@@ -1,98 +1,261 @@
 #include "plugin/versions.h"
 
 #include "plugin/blocks.h"
-#include "plugin/cursor.h"
-#include "plugin/marker.h"
+#include "plugin/cost.h"
+#include "plugin/leaps.h"
 #include "plugin/obstacles.h"
+#include "plugin/schedule.h"
 
 namespace qosprof
 {
 namespace
 {
 
-using Cycle = class ::loop;
+/* Past this much work an iteration, following a mask costs too little to be worth a leap. */
+const uint64_t most_light_work = 40;
 
-std::vector<basic_block> blocks_of(const Cycle *cycle)
+std::vector<gimple *> statements_in(const Cycle *cycle)
 {
-    basic_block *body = get_loop_body(cycle);
-    std::vector<basic_block> blocks(body, body + cycle->num_nodes);
-    free(body);
-    return blocks;
-}
-
-std::vector<Marker> switches_in(const Cycle *cycle)
-{
-    std::vector<Marker> found;
+    std::vector<gimple *> all;
     for (basic_block block : blocks_of(cycle))
         for (gimple *statement : statements_of(block))
-            if (auto marker = as_marker(statement))
-                if (marker->kind == Mark::iterate && marker->result())
-                    found.push_back(*marker);
-    return found;
+            all.push_back(statement);
+    return all;
 }
 
 /* Behind a real call, a test an iteration is not worth a copy. */
-bool is_worth_copying(const Cycle *cycle)
+bool is_plain_code(const Cycle *cycle)
 {
-    if (cycle->simduid || !can_duplicate_loop_p(cycle))
+    if (!loop_outer(cycle) || cycle->simduid || !can_duplicate_loop_p(cycle))
         return false;
-    for (basic_block block : blocks_of(cycle)) {
+    for (basic_block block : blocks_of(cycle))
         if (bb_has_abnormal_pred(block) || has_abnormal_or_eh_outgoing_edge_p(block))
             return false;
-        for (gimple *statement : statements_of(block)) {
-            auto marker = as_marker(statement);
-            if (must_stay_unique(statement) || (marker && marker->kind == Mark::enter_loop))
-                return false;
-            auto *call = dyn_cast<gcall *>(statement);
-            if (call && !gimple_call_internal_p(call) && !gimple_call_builtin_p(call))
-                return false;
-        }
+    for (gimple *statement : statements_in(cycle)) {
+        auto *call = dyn_cast<gcall *>(statement);
+        if (must_stay_unique(statement) ||
+            (call && !gimple_call_internal_p(call) && !gimple_call_builtin_p(call)))
+            return false;
     }
     return true;
 }
 
-Cycle *add_clean_copy(Cycle *cycle, uint64_t key)
+bool is_worth_copying(const Cycle *cycle)
 {
-    tree armed = make_ssa_name(unsigned_type_node);
-    Cursor::on(loop_preheader_edge(cycle)).emit(build_marker(Mark::armed, key, armed, {}));
-    profile_probability half = profile_probability::even();
-    profile_probability whole = profile_probability::always();
-    return loop_version(cycle, is_nonzero(armed), nullptr, half, half, whole, whole, true);
+    if (cycle->inner || !is_plain_code(cycle))
+        return false;
+    std::vector<Marker> switches = switches_in(cycle);
+    for (gimple *statement : statements_in(cycle))
+        if (auto marker = as_marker(statement))
+            if (marker->kind == Mark::enter_loop ||
+                (marker->kind == Mark::iterate && marker->result() &&
+                 marker->key != switches[0].key))
+                return false;
+    return !switches.empty();
 }
 
-std::vector<std::pair<Cycle *, uint64_t>> choose_loops()
+/* Of an iteration, without the cycles inside. */
+bool is_light(const Cycle *cycle)
 {
-    std::vector<std::pair<Cycle *, uint64_t>> chosen;
-    for (Cycle *cycle : *get_loops(cfun)) {
-        if (!cycle || !loop_outer(cycle) || cycle->inner || !is_worth_copying(cycle))
-            continue;
-        std::vector<Marker> switches = switches_in(cycle);
-        auto is_another = [&](const Marker &one) { return one.key != switches[0].key; };
-        if (!switches.empty() && std::none_of(switches.begin(), switches.end(), is_another))
-            chosen.emplace_back(cycle, switches[0].key);
+    uint64_t work = 0;
+    for (gimple *statement : statements_in(cycle))
+        if (gimple_bb(statement)->loop_father == cycle)
+            work += fixed_cost(statement);
+    return work <= most_light_work;
+}
+
+/* The only branches are the loop's test and its switch. */
+bool looks_vectorisable(const Cycle *cycle)
+{
+    std::vector<basic_block> blocks = blocks_of(cycle);
+    auto branches = [](basic_block block) { return !single_succ_p(block); };
+    return flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP &&
+           std::count_if(blocks.begin(), blocks.end(), branches) == 2;
+}
+
+/* A short loop that is most of its parent is tested for once, outside that. */
+Cycle *part_to_copy(Cycle *cycle, const std::optional<Marker> &entry)
+{
+    Cycle *parent = loop_outer(cycle);
+    bool is_only_child = parent->inner == cycle && !cycle->next;
+    return entry && is_short(*entry) && is_only_child && is_plain_code(parent) && is_light(parent)
+               ? parent
+               : cycle;
+}
+
+/* One cycle and its copies. Each step is taken for all cycles before the next, so that SSA is
+ * updated a fixed number of times for a function. */
+class Versions
+{
+public:
+    Versions(Cycle *cycle, bool leaping)
+        : switched(cycle), key(switches_in(cycle)[0].key), entry(entry_of(cycle))
+    {
+        leaps_pay = leaping && entry && Leaps::may_pay(*entry) && find_gait(cycle);
+        light = is_light(cycle);
+        vectorisable = looks_vectorisable(cycle);
+        part = leaps_pay ? cycle : part_to_copy(cycle, entry);
     }
-    return chosen;
+
+    void read_schedule()
+    {
+        Cursor at = Cursor::on(loop_preheader_edge(part));
+        if (!leaps_pay) {
+            tree armed = make_ssa_name(unsigned_type_node);
+            at.emit(build_marker(Mark::armed, key, armed, {}));
+            needs_more_than_clean = armed;
+            return;
+        }
+        tree schedule = load_schedule(at, key);
+        leaps.emplace(switched, *entry, schedule, at);
+        needs_more_than_clean = compute(BIT_AND_EXPR, is_nonzero(schedule), u64(1));
+        if (shares_clean_copy())
+            needs_more_than_clean =
+                compute(BIT_XOR_EXPR, needs_more_than_clean, leaps->wants_unbroken);
+        needs_more_than_clean = at.name(needs_more_than_clean);
+    }
+
+    void add_clean_copy()
+    {
+        clean =
+            copy_cycle(part, is_nonzero(needs_more_than_clean), profile_probability::unlikely());
+        if (shares_clean_copy())
+            unbroken = clean;
+    }
+
+    void add_unbroken_copy()
+    {
+        if (leaps && light && !shares_clean_copy())
+            unbroken = add_copy_for(leaps->wants_unbroken);
+    }
+
+    void add_strided_copy()
+    {
+        if (leaps && light)
+            strided = add_copy_for(leaps->wants_strided);
+    }
+
+    void add_halved_copy()
+    {
+        if (leaps && light && vectorisable)
+            halved = add_copy_for(leaps->wants_halved);
+    }
+
+    void study_copies()
+    {
+        for (Cycle *copy : {unbroken, strided, halved})
+            if (copy)
+                gaits.emplace(copy, find_gait(copy).value());
+        for (Cycle *copy : {clean, unbroken, strided, halved})
+            if (copy)
+                switch_off(copy);
+    }
+
+    void finish()
+    {
+        if (entry) {
+            fix_result(*entry, build_zero_cst(unsigned_type_node));
+            Cursor::on(loop_preheader_edge(switched))
+                .emit(build_marker(Mark::set_up, key, NULL_TREE, entry->operands()));
+        }
+        if (gaits.empty())
+            return;
+        if (dump_enabled_p())
+            dump_printf_loc(MSG_NOTE, gaits.begin()->second.test,
+                            "loop leaps over skipped iterations\n");
+        leaps->prepare();
+        if (unbroken)
+            leaps->make_unbroken(unbroken, gaits.at(unbroken));
+        if (strided)
+            leaps->make_strided(strided, gaits.at(strided));
+        if (halved)
+            leaps->make_halved(halved, gaits.at(halved));
+    }
+
+private:
+    /* Without a known trip count, unrolling would only lengthen a vectorised loop's tail. */
+    void switch_off(Cycle *copy) const
+    {
+        for (gimple *statement : statements_in(copy))
+            if (auto marker = as_marker(statement); marker && marker->key == key)
+                fix_result(*marker, build_zero_cst(unsigned_type_node));
+        if (leaps && (copy != clean || shares_clean_copy()))
+            copy->unroll = 1;
+    }
+    /* A clean copy with a known trip count is worth keeping as it is. */
+    bool shares_clean_copy() const
+    {
+        return leaps && TREE_CODE(trips_of(*entry)) != INTEGER_CST;
+    }
+
+    Cycle *add_copy_for(tree wanted)
+    {
+        return copy_cycle(switched, compare(EQ_EXPR, wanted, u64(0)), profile_probability::even());
+    }
+
+    Cycle *switched;
+    uint64_t key;
+    std::optional<Marker> entry;
+    bool leaps_pay;
+    bool light;
+    bool vectorisable;
+    Cycle *part; /* what the clean copy is of: the cycle, or its parent */
+    tree needs_more_than_clean = NULL_TREE;
+    std::optional<Leaps> leaps;
+    Cycle *clean = nullptr;
+    Cycle *unbroken = nullptr;
+    Cycle *strided = nullptr;
+    Cycle *halved = nullptr;
+    std::map<Cycle *, Gait> gaits;
+};
+
+void take_step(std::vector<Versions> &all, void (Versions::*step)())
+{
+    for (Versions &versions : all)
+        (versions.*step)();
+    update_ssa(TODO_update_ssa);
+}
+
+/* Unrolling a loop with a switch in it gains little and takes long, unless the loop is no more than
+ * a few steps around a clean one. */
+void keep_switched_loops_rolled()
+{
+    for (const Marker &marker : all_markers()) {
+        Cycle *cycle = gimple_bb(marker.statement)->loop_father;
+        if (marker.kind != Mark::iterate || !marker.result() || !loop_outer(cycle))
+            continue;
+        cycle->dont_vectorize = true;
+        if (!cycle->inner || switches_in(cycle).size() > 1)
+            cycle->unroll = 1;
+    }
 }
 
 } // namespace
 
-void version_loops()
+void version_loops(bool leaping)
 {
     if (number_of_loops(cfun) <= 1 || !optimize || optimize_debug || optimize_size)
         return;
     loop_optimizer_init(LOOPS_NORMAL);
-    initialize_original_copy_tables();
-    std::vector<Cycle *> copies;
-    for (auto [cycle, key] : choose_loops())
-        if (Cycle *copy = add_clean_copy(cycle, key))
-            copies.push_back(copy);
-    free_original_copy_tables();
-    update_ssa(TODO_update_ssa);
-    for (Cycle *copy : copies)
-        for (const Marker &marker : switches_in(copy))
-            fix_result(marker, build_zero_cst(unsigned_type_node));
+    std::vector<Versions> all;
+    for (Cycle *cycle : *get_loops(cfun))
+        if (cycle && loop_outer(cycle) && is_worth_copying(cycle))
+            all.emplace_back(cycle, leaping);
+    take_step(all, &Versions::read_schedule);
+    take_step(all, &Versions::add_clean_copy);
+    take_step(all, &Versions::add_unbroken_copy);
+    take_step(all, &Versions::add_halved_copy);
+    take_step(all, &Versions::add_strided_copy);
+    take_step(all, &Versions::study_copies);
+    keep_switched_loops_rolled();
+    free_dominance_info(CDI_DOMINATORS);
+    for (Versions &versions : all)
+        versions.finish();
     loop_optimizer_finalize();
-    cleanup_tree_cfg();
+    loops_state_set(LOOPS_NEED_FIXUP);
+    mark_virtual_operands_for_renaming(cfun);
+    cleanup_tree_cfg(TODO_update_ssa);
+    update_ssa(TODO_update_ssa);
 }
 
 } // namespace qosprof

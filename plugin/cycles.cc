@@ -1,0 +1,70 @@
+#include "plugin/cycles.h"
+
+#include "plugin/blocks.h"
+
+namespace qosprof
+{
+namespace
+{
+
+bool leads_straight_to(basic_block start, const Cycle *cycle)
+{
+    basic_block block = loop_preheader_edge(cycle)->src;
+    while (block != start && single_pred_p(block) && single_succ_p(single_pred(block)))
+        block = single_pred(block);
+    return block == start;
+}
+
+} // namespace
+
+std::vector<basic_block> blocks_of(const Cycle *cycle)
+{
+    basic_block *body = get_loop_body(cycle);
+    std::vector<basic_block> blocks(body, body + cycle->num_nodes);
+    free(body);
+    return blocks;
+}
+
+std::vector<Marker> switches_in(const Cycle *cycle)
+{
+    std::vector<Marker> found;
+    for (basic_block block : blocks_of(cycle))
+        for (gimple *statement : statements_of(block))
+            if (auto marker = as_marker(statement))
+                if (marker->kind == Mark::iterate && marker->result())
+                    found.push_back(*marker);
+    return found;
+}
+
+std::optional<Marker> entry_of(const Cycle *cycle)
+{
+    std::vector<Marker> switches = switches_in(cycle);
+    tree token = switches.size() == 1 ? switches[0].operand(0) : NULL_TREE;
+    if (!token || TREE_CODE(token) != SSA_NAME)
+        return std::nullopt;
+    std::optional<Marker> entry = as_marker(SSA_NAME_DEF_STMT(token));
+    if (!entry || !leads_straight_to(gimple_bb(entry->statement), cycle))
+        return std::nullopt;
+    imm_use_iterator uses;
+    use_operand_p use;
+    bool is_whole = true;
+    FOR_EACH_IMM_USE_FAST(use, uses, token)
+    {
+        std::optional<Marker> user = as_marker(USE_STMT(use));
+        is_whole &= is_gimple_debug(USE_STMT(use)) || USE_STMT(use) == switches[0].statement ||
+                    (user && user->kind == Mark::exit_loop);
+    }
+    return is_whole ? entry : std::nullopt;
+}
+
+/* The copies keep their counts, so that GCC optimises each for speed. */
+Cycle *copy_cycle(Cycle *cycle, tree condition, profile_probability odds)
+{
+    profile_probability whole = profile_probability::always();
+    initialize_original_copy_tables();
+    Cycle *copy = loop_version(cycle, condition, nullptr, odds, odds.invert(), whole, whole, true);
+    free_original_copy_tables();
+    return copy;
+}
+
+} // namespace qosprof

@@ -1,0 +1,29 @@
+/* GCC's natural loops. A source loop usually becomes one, but the early optimisers may split it
+ * into several or leave none. All of this needs loop_optimizer_init(LOOPS_NORMAL). */
+#ifndef QOSPROF_PLUGIN_CYCLES_H
+#define QOSPROF_PLUGIN_CYCLES_H
+
+#include "plugin/marker.h"
+
+namespace qosprof
+{
+
+using Cycle = class ::loop;
+
+std::vector<basic_block> blocks_of(const Cycle *cycle);
+
+/* Its `iterate` markers that can still say "skip". */
+std::vector<Marker> switches_in(const Cycle *cycle);
+
+/* The enter_loop marker, if the cycle is all of one source loop and only that marker leads to it.
+ */
+std::optional<Marker> entry_of(const Cycle *cycle);
+
+/* cycle   =>   if (condition) cycle else copy
+ *
+ * Returns the copy, or null if GCC cannot make one. The caller updates SSA. */
+Cycle *copy_cycle(Cycle *cycle, tree condition, profile_probability odds);
+
+} // namespace qosprof
+
+#endif

@@ -1,0 +1,203 @@
+#include "plugin/leaps.h"
+
+#include "plugin/schedule.h"
+#include "plugin/stepping.h"
+
+namespace qosprof
+{
+namespace
+{
+
+const uint64_t fewest_trips = 8;
+const uint64_t fewest_known_trips = 17; /* GCC unrolls a shorter loop completely */
+
+/* Their product fits any type whose overflow is undefined. */
+const uint64_t longest_stride = 1 << 10;
+const HOST_WIDE_INT longest_small_step = 1 << 16;
+
+tree upper_half_of_product(tree left, tree right)
+{
+    tree wide = build_nonstandard_integer_type(128, true);
+    tree product =
+        fold_build2(MULT_EXPR, wide, fold_convert(wide, left), fold_convert(wide, right));
+    return fold_build2(RSHIFT_EXPR, wide, product, build_int_cst(integer_type_node, 64));
+}
+
+/* A `!=` test that steps over its bound would step over a nearer one too. */
+tree meets_its_bound(const Marker &entry, tree trips)
+{
+    Countdown test = Countdown::unpack(entry.operands());
+    if (test.code != NE_EXPR)
+        return boolean_true_node;
+    tree bits = build_nonstandard_integer_type(TYPE_PRECISION(TREE_TYPE(test.first)), true);
+    tree last = combine(PLUS_EXPR, combine(MULT_EXPR, test.step, trips), test.first);
+    return compare(EQ_EXPR, fold_convert(bits, last), test.bound);
+}
+
+tree leap(tree value, tree step, tree count)
+{
+    if (integer_zerop(step))
+        return value;
+    tree type = TREE_TYPE(value);
+    tree bits = build_nonstandard_integer_type(TYPE_PRECISION(type), true);
+    tree distance = combine(MULT_EXPR, step, count);
+    if (POINTER_TYPE_P(type))
+        return fold_build_pointer_plus(value, distance);
+    return fold_convert(type, combine(PLUS_EXPR, fold_convert(bits, value), distance));
+}
+
+/* In the variable's own type where that cannot overflow, since GCC then sees an even step in the
+ * addresses too. */
+tree short_leap(tree value, tree step, tree count)
+{
+    tree type = TREE_TYPE(value);
+    bool is_small = TREE_CODE(step) == INTEGER_CST && TYPE_PRECISION(TREE_TYPE(step)) == 64 &&
+                    wi::leu_p(wi::abs(wi::to_wide(step)), longest_small_step);
+    if (!is_small || TREE_CODE(type) != INTEGER_TYPE || !TYPE_OVERFLOW_UNDEFINED(type) ||
+        TYPE_PRECISION(type) < 32 || TYPE_PRECISION(type) > 64)
+        return leap(value, step, count);
+    tree distance = fold_convert(type, combine(MULT_EXPR, step, count));
+    return fold_build2(PLUS_EXPR, type, value, distance);
+}
+
+/* Where the ways into the header's PHIs can be given new values. */
+void set_incoming(Cursor &at, gphi *phi, tree value)
+{
+    SET_USE(PHI_ARG_DEF_PTR_FROM_EDGE(phi, single_succ_edge(at.block())), at.name(value));
+}
+
+} // namespace
+
+bool Leaps::may_pay(const Marker &entry)
+{
+    if (entry.operand_count() == 0 || !targetm.scalar_mode_supported_p(TImode))
+        return false;
+    Countdown test = Countdown::unpack(entry.operands());
+    tree trips = test.trips();
+    return test.tests_first && !test.bound_moves &&
+           (TREE_CODE(trips) != INTEGER_CST || wi::geu_p(wi::to_widest(trips), fewest_known_trips));
+}
+
+Leaps::Leaps(Cycle *cycle, const Marker &entry, tree schedule, Cursor &at)
+    : switched(cycle), entry(entry)
+{
+    tree *results[] = {&wants_unbroken, &wants_strided, &wants_halved, &trips,
+                       &stride,         &lead,          &cut};
+    for (tree *result : results)
+        at.assign(*result = create_tmp_reg(u64_type()), u64(0));
+    profile_probability odds = profile_probability::even();
+    at.when(is_nonzero(schedule), odds, [&](Cursor &on) {
+        on.assign(trips, trips_of(entry));
+        on.when(compare(GE_EXPR, trips, u64(fewest_trips)), odds, [&](Cursor &enough) {
+            auto word = [&](size_t offset) { return schedule_word(schedule, offset); };
+            enough.assign(stride, word(offsetof(qosprof_schedule, stride)));
+            enough.when(is_nonzero(stride), odds,
+                        [&](Cursor &even) { report_execution(even, schedule); });
+            enough.assign(wants_unbroken, compute(BIT_AND_EXPR, compare(EQ_EXPR, stride, u64(1)),
+                                                  meets_its_bound(entry, trips)));
+            enough.assign(wants_strided, compare(LE_EXPR, compute(MINUS_EXPR, stride, u64(2)),
+                                                 u64(longest_stride - 2)));
+            enough.assign(wants_halved, compare(EQ_EXPR, stride, u64(2)));
+            enough.assign(lead,
+                          upper_half_of_product(trips, word(offsetof(qosprof_schedule, share))));
+            enough.assign(cut,
+                          compute(BIT_AND_EXPR, lead, word(offsetof(qosprof_schedule, from_end))));
+            enough.assign(lead, compute(MINUS_EXPR, lead, cut));
+        });
+    });
+    for (tree *result : results)
+        *result = at.name(*result);
+}
+
+void Leaps::prepare()
+{
+    Cursor before = Cursor::on(loop_preheader_edge(switched));
+    Cursor at = Cursor::on(loop_preheader_edge(switched));
+    resumption = at.block();
+    for (auto phis = gsi_start_phis(switched->header); !gsi_end_p(phis); gsi_next(&phis)) {
+        tree first = PHI_ARG_DEF_FROM_EDGE(phis.phi(), single_succ_edge(resumption));
+        if (virtual_operand_p(gimple_phi_result(phis.phi())))
+            continue;
+        carried.push_back(create_tmp_reg(TREE_TYPE(gimple_phi_result(phis.phi()))));
+        before.assign(carried.back(), first);
+        set_incoming(at, phis.phi(), carried.back());
+    }
+}
+
+void Leaps::resume(Cursor &at, const std::vector<tree> &values) const
+{
+    for (size_t i = 0; i < carried.size(); i++)
+        at.assign(carried[i], values[i]);
+    at.emit(build_marker(Mark::past_trips, entry.key, NULL_TREE, {trips}));
+    redirect_edge_succ(single_succ_edge(at.block()), resumption);
+}
+
+void Leaps::make_unbroken(Cycle *copy, const Gait &gait) const
+{
+    Cursor before = Cursor::on(loop_preheader_edge(copy));
+    std::vector<tree> firsts;
+    for (const auto &[phi, step] : gait.variables) {
+        firsts.push_back(create_tmp_reg(TREE_TYPE(gimple_phi_result(phi))));
+        before.assign(firsts.back(), PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(before.block())));
+    }
+    before.when(is_nonzero(lead), profile_probability::unlikely(), [&](Cursor &leading) {
+        for (size_t i = 0; i < firsts.size(); i++)
+            leading.assign(firsts[i], leap(firsts[i], gait.variables[i].step, lead));
+    });
+    for (size_t i = 0; i < firsts.size(); i++)
+        set_incoming(before, gait.variables[i].phi, firsts[i]);
+
+    tree *bound = gimple_op_ptr(gait.test, !gait.bound_is_left);
+    tree back = before.value(compute(MINUS_EXPR, u64(0), cut));
+    *bound = Cursor::before(gait.test).value(leap(*bound, gait.closing_step, back));
+    update_stmt(gait.test);
+
+    Cursor::on(gait.exit).when(is_nonzero(cut), profile_probability::unlikely(),
+                               [&](Cursor &after) {
+                                   std::vector<tree> values;
+                                   for (const auto &[phi, step] : gait.variables)
+                                       values.push_back(leap(gimple_phi_result(phi), step, cut));
+                                   resume(after, values);
+                               });
+}
+
+void Leaps::make_strided(Cycle *copy, const Gait &gait) const
+{
+    step_by(stride, copy, gait);
+    copy->dont_vectorize = true;
+}
+
+void Leaps::make_halved(Cycle *copy, const Gait &gait) const
+{
+    step_by(u64(2), copy, gait);
+}
+
+void Leaps::step_by(tree stride, Cycle *copy, const Gait &gait) const
+{
+    tree left = create_tmp_reg(u64_type(), "left");
+    Cursor::on(loop_preheader_edge(copy)).assign(left, trips);
+    if (gait.exit->flags & EDGE_TRUE_VALUE)
+        gimple_cond_make_false(gait.test);
+    else
+        gimple_cond_make_true(gait.test);
+    update_stmt(gait.test);
+
+    Cursor at = Cursor::on(loop_latch_edge(copy));
+    std::vector<tree> nexts;
+    for (const auto &[phi, step] : gait.variables)
+        nexts.push_back(PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(at.block())));
+    at.when(compare(LE_EXPR, left, stride), profile_probability::unlikely(), [&](Cursor &after) {
+        std::vector<tree> values;
+        for (size_t i = 0; i < nexts.size(); i++)
+            values.push_back(
+                leap(nexts[i], gait.variables[i].step, compute(MINUS_EXPR, left, u64(1))));
+        resume(after, values);
+    });
+    at.assign(left, compute(MINUS_EXPR, left, stride));
+    for (size_t i = 0; i < nexts.size(); i++)
+        set_incoming(
+            at, gait.variables[i].phi,
+            short_leap(nexts[i], gait.variables[i].step, compute(MINUS_EXPR, stride, u64(1))));
+}
+
+} // namespace qosprof

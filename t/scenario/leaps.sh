@@ -1,0 +1,112 @@
+# shellcheck shell=bash
+# Optimised code leaps over skipped iterations where it can. At -O0 each one is decided by itself, so
+# that build says what the result must be.
+
+# write_program: each line of standard input is a loop, which becomes a function of its own.
+write_program() {
+    cat >loops.c <<'EOF'
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+static unsigned data[1024];
+static unsigned char bytes[1024];
+struct box { int length; long step; };
+#define LOOP(name, ...)                                                                   \
+    __attribute__((noipa)) static void name(unsigned *a, unsigned char *b, int n, int s,  \
+                                            struct box *box)                              \
+    {                                                                                     \
+        unsigned sum = 0, u = 0, *p = a;                                                  \
+        int i = 0, j = 0;                                                                 \
+        size_t z = 0;                                                                     \
+        __VA_ARGS__;                                                                      \
+        for (int k = 0; k < 1024; k++)                                                    \
+            sum = sum * 31 + a[k] + b[k];                                                 \
+        printf(#name " %d %d: %u %u %d %d %zu %td\n", n, s, sum, u, i, j, z, p - a);      \
+    }
+EOF
+    awk '{ print "LOOP(f" NR ", " $0 ")"; calls = calls " f" NR "," }
+        END { print "static __typeof__(f1) *const all[] = {" calls "};" }' >>loops.c
+    cat >>loops.c <<'EOF'
+int main(void)
+{
+    static const int lengths[] = {0, 1, 7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 127, 200};
+    for (size_t f = 0; f < sizeof all / sizeof *all; f++)
+        for (int n = 0; n < 16; n++)
+            for (int s = 1; s <= 3; s += 2) {
+                struct box box = {lengths[n], s};
+                for (int k = 0; k < 1024; k++)
+                    bytes[k] = data[k] = k * 2654435761U >> 20;
+                all[f](data, bytes, lengths[n], s, &box);
+            }
+}
+EOF
+}
+
+# expect_as_at_o0 LEAPING: so many of the loops leap at -O3.
+expect_as_at_o0() {
+    local level setting entries
+    for level in O0 O2 O3; do
+        qcc -"$level" -fchecking=2 -fopt-info-loop-note="$level.notes" -o "$level" loops.c
+    done
+    # Each function's second loop, the checksum, leaps too.
+    expect_equal "$(grep -c 'leaps over' O3.notes)" $(($1 + $(grep -c ^LOOP loops.c) + 1)) 'leaps'
+    ./O0 >whole
+    for setting in 0.5 0.75 0.9 0.3 {0.1,0.5,0.99}:truncate{,-start} 0.5:random 1 0; do
+        entries=$(qosprof loops --json O0 | jq -r --arg setting "$setting" '
+            ($setting | split(":")[1] // "sample") as $strategy
+            | [.loops[] | select((.name | test("^f.*@1")) and (.strategies | index($strategy)))
+               | "loop:\(.name):\($setting)"] | join(",")')
+        for level in O0 O2 O3; do
+            QOSPROF_STRICT=1 QOSPROF_PERFORATE=$entries timeout 20 ./"$level" >"$level.out"
+            diff O0.out "$level.out" >differences || fail "$setting, -$level: $(head differences)"
+        done
+        [[ $setting == 0 ]] || ! cmp -s whole O0.out || fail "$setting changes nothing"
+    done
+}
+
+test_counted_loops_leap_to_the_same_results() {
+    write_program <<'EOF'
+for (i = 0; i < n; i++) a[i] += b[i]
+for (i = 0; i <= n; i++) sum += a[i]
+for (i = n; i > 0; i--) a[i] ^= i
+for (i = n - 1; i >= 0; i -= 2) sum += b[i]
+for (i = 0; i < n; i += s) a[i] = i
+for (i = 0; n > i; i += 3) a[j++] = i
+for (u = 0; u != (unsigned)n; u++) sum += a[u] * u
+for (z = 0; z < (size_t)n; z++) *p++ = b[z]
+for (i = 0; i < (size_t)n; i++) b[i] = 7
+for (; p != a + n; p++) *p *= 3
+for (; p < a + n; p += s) *p = 1
+for (i = 0; i + 4 <= n; i += 4) a[i] = a[i + 3]
+i = n; while (i--) *p++ += 5
+while (i < n) { sum += a[i]; i++; }
+for (i = 0; i < 100; i++) a[i] += n
+for (i = 0; i < n; i++) { if (b[i] > 250) break; sum += b[i]; }
+for (i = 0; i < n; i++) { if (b[i] & 1) continue; sum += i; }
+for (i = 0; i < box->length; i++) { sum += *p; p += box->step; }
+for (i = INT_MAX - n; i < INT_MAX; i++) sum += i
+for (i = INT_MIN + n; i > INT_MIN; i--) sum ^= i
+for (u = UINT_MAX - n; u < UINT_MAX; u++) sum += u
+EOF
+    expect_as_at_o0 21
+}
+
+test_a_loop_that_outlasts_its_trip_count_goes_on_by_the_same_rule() {
+    write_program <<'EOF'
+for (u = 0; u != 2U * n + s; u += 2) { if (u > 600) break; sum += a[u]; }
+for (u = UINT_MAX - n; u <= UINT_MAX - s + 1; u += s) { if (u - 99 < 99) break; sum += u; }
+EOF
+    expect_as_at_o0 2
+}
+
+test_a_loop_does_not_leap_where_that_could_change_the_result() {
+    write_program <<'EOF'
+for (i = 0; i < box->length; i++) { sum += i; ((unsigned char *)box)[0] -= i == 4; }
+for (z = n - 1; z < (size_t)n; z--) sum += a[z]
+for (signed char c = 100; (unsigned)c < 100U + n; c++) sum += c
+for (i = 0; i < n; i++, sum = sum * 3 + 1) a[i] = sum
+for (i = 0; i < n; b[i++] = 1) sum += i
+do sum += a[i]; while (++i < n)
+EOF
+    expect_as_at_o0 0
+}
