@@ -42,7 +42,7 @@ int main(void)
 EOF
 }
 
-# expect_as_at_o0 LEAPING: so many of the loops leap at -O3.
+# expect_as_at_o0 LEAPING [SETTING...]: so many of the loops leap at -O3.
 expect_as_at_o0() {
     local level setting entries
     for level in O0 O2 O3; do
@@ -51,7 +51,7 @@ expect_as_at_o0() {
     # Each function's second loop, the checksum, leaps too.
     expect_equal "$(grep -c 'leaps over' O3.notes)" $(($1 + $(grep -c ^LOOP loops.c) + 1)) 'leaps'
     ./O0 >whole
-    for setting in 0.5 0.75 0.9 0.3 {0.1,0.5,0.99}:truncate{,-start} 0.5:random 1 0; do
+    for setting in 0.5 0.75 0.9 0.3 {0.1,0.5,0.99}:truncate{,-start} 0.5:random 0 "${@:2}"; do
         entries=$(qosprof loops --json O0 | jq -r --arg setting "$setting" '
             ($setting | split(":")[1] // "sample") as $strategy
             | [.loops[] | select((.name | test("^f.*@1")) and (.strategies | index($strategy)))
@@ -88,7 +88,7 @@ for (i = INT_MAX - n; i < INT_MAX; i++) sum += i
 for (i = INT_MIN + n; i > INT_MIN; i--) sum ^= i
 for (u = UINT_MAX - n; u < UINT_MAX; u++) sum += u
 EOF
-    expect_as_at_o0 21
+    expect_as_at_o0 21 1
 }
 
 test_a_loop_that_outlasts_its_trip_count_goes_on_by_the_same_rule() {
