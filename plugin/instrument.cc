@@ -3,7 +3,7 @@
 #include "plugin/callees.h"
 #include "plugin/cost.h"
 #include "plugin/probes.h"
-#include "plugin/sites.h"
+#include "plugin/schedule.h"
 #include "plugin/switches.h"
 
 namespace qosprof
@@ -47,22 +47,43 @@ bool ends_the_call(gimple *statement)
            (gimple_code(statement) == GIMPLE_RESX && EDGE_COUNT(gimple_bb(statement)->succs) == 0);
 }
 
-/* Loops that end by themselves, and soon, even when iterations are skipped. */
+/* The edge that is taken just when an iterate marker says to skip; null if GCC has left none. */
+edge skip_path(const Marker &marker)
+{
+    basic_block block = gimple_bb(marker.statement);
+    auto *test = safe_dyn_cast<gcond *>(last_statement(block));
+    if (!test || gimple_cond_lhs(test) != marker.result() || gimple_cond_code(test) != NE_EXPR ||
+        !integer_zerop(gimple_cond_rhs(test)))
+        return nullptr;
+    edge taken;
+    edge other;
+    extract_true_false_edges_from_block(block, &taken, &other);
+    return taken;
+}
+
+/* Loops that end by themselves, and soon, even when iterations are skipped: those with a trip count
+ * and no inner loop, and short ones around such loops. */
 std::set<Region *> find_bounded_loops(const RegionMap &map)
 {
-    std::map<Region *, bool> bounded;
-    for (const Block &block : map.blocks())
-        for (const Step &step : block.steps)
-            if (step.to != step.base && step.to->is_loop) {
-                bounded.try_emplace(step.to, true).first->second &=
-                    step.marker->operand_count() > 0;
-                for (Region *outer = step.base; outer; outer = outer->parent)
-                    bounded[outer] = false;
-            }
     std::set<Region *> loops;
-    for (auto [loop, is_bounded] : bounded)
-        if (is_bounded)
-            loops.insert(loop);
+    std::set<Region *> long_loops;
+    std::set<Region *> unbounded;
+    for (const Block &block : map.blocks())
+        for (const Step &step : block.steps) {
+            if (step.to == step.base || !step.to->is_loop)
+                continue;
+            loops.insert(step.to);
+            if (!step.marker->operand_count())
+                unbounded.insert(step.to);
+            if (!is_short(*step.marker))
+                long_loops.insert(step.to);
+        }
+    for (Region *loop : loops)
+        for (Region *outer = loop->parent; outer; outer = outer->parent)
+            if (long_loops.count(outer))
+                unbounded.insert(outer);
+    for (Region *loop : unbounded)
+        loops.erase(loop);
     return loops;
 }
 
@@ -71,7 +92,7 @@ class Instrumenter
 {
 public:
     explicit Instrumenter(const Member &self)
-        : self(self), map(self.family.identity.value_or(Identity())), sites(map),
+        : self(self), map(self.family.identity.value_or(Identity())),
           switches(map, self.role == Role::perforated)
     {
         if (self.role != Role::perforated && self.family.identity)
@@ -139,7 +160,7 @@ private:
                 probes->after_unwinding(at, crossing.from);
             probes->close(at, crossing.from, crossing.to);
             if (to_landing_call)
-                probes->before_call(at, crossing.to, 0);
+                probes->before_landing(at, crossing.to);
         });
     }
 
@@ -183,7 +204,7 @@ private:
         auto *call = as_a<gcall *>(step.statement);
         bool lands = is_landing_call(call);
         if (!lands) {
-            probes->before_call(at, step.from, sites.of(step));
+            probes->before_call(at, step);
             prepare_probed_call(at, call, self.role == Role::profiled);
         }
         if (stmt_ends_bb_p(call) && !normal_exit(gimple_bb(call)))
@@ -201,17 +222,31 @@ private:
         if (probes) {
             probes->close(at, step.from, step.base);
             if (step.to != step.base)
-                probes->open(at, step.to, step.to->is_loop ? 0 : sites.of(step));
+                probes->open(at, step);
         }
         tree result = switches.lower(at, step);
         if (probes && marker.kind == Mark::iterate && step.to->key == marker.key)
-            probes->count_iteration(at, step.to, result);
+            count_iteration(at, step, result);
         remove_marker(marker, result);
+    }
+
+    /* The loop's own test of `skip` saves a second one. */
+    void count_iteration(Cursor &at, const Step &step, tree skip)
+    {
+        probes->count_iteration(at, step.to);
+        if (!skip)
+            return;
+        auto count_skip = [&](Cursor &skipping) { probes->count_skip(skipping, step.to); };
+        if (edge way = skip_path(*step.marker)) {
+            Cursor skipping = Cursor::on(way);
+            count_skip(skipping);
+        } else {
+            at.when(is_nonzero(skip), profile_probability::very_unlikely(), count_skip);
+        }
     }
 
     const Member &self;
     RegionMap map;
-    Sites sites;
     Switches switches;
     std::optional<Probes> probes;
     std::set<Region *> bounded_loops;

@@ -1,6 +1,5 @@
 #include "plugin/probes.h"
 
-#include "plugin/cost.h"
 #include "plugin/runtime-calls.h"
 #include "plugin/unit-data.h"
 
@@ -13,7 +12,7 @@ namespace
 const size_t frame_now = offsetof(qosprof_frame, now);
 const size_t frame_site = offsetof(qosprof_frame, site);
 const size_t frame_limit = offsetof(qosprof_frame, limit);
-const size_t frame_loops = offsetof(qosprof_frame, loops);
+const size_t frame_counters = offsetof(qosprof_frame, counters);
 
 const size_t loop_invocations = offsetof(qosprof_loop_counters, invocations);
 const size_t loop_iterations = offsetof(qosprof_loop_counters, iterations);
@@ -21,41 +20,41 @@ const size_t loop_skipped = offsetof(qosprof_loop_counters, skipped);
 const size_t loop_total = offsetof(qosprof_loop_counters, total);
 const size_t loop_open = offsetof(qosprof_loop_counters, open);
 
+const size_t leaf_count = offsetof(qosprof_leaf_counters, count);
+const size_t leaf_sum = offsetof(qosprof_leaf_counters, sum);
+const size_t leaf_squares_low = offsetof(qosprof_leaf_counters, squares_low);
+const size_t leaf_squares_high = offsetof(qosprof_leaf_counters, squares_high);
+const size_t leaf_inverted_min = offsetof(qosprof_leaf_counters, inverted_min);
+const size_t leaf_max = offsetof(qosprof_leaf_counters, max);
+
 void increase(Cursor &at, tree target, tree amount)
 {
     at.assign(target, compute(PLUS_EXPR, at.value(target), amount));
 }
 
-/* Reads the frame once, and names the loop's counters from there. */
-class Counters
+void raise_to(Cursor &at, tree target, tree least)
 {
-public:
-    Counters(Cursor &at, tree frame, Region *loop)
-        : first(at.value(field_at(frame, frame_loops, ptr_type_node, true))),
-          base(loop_index(loop->context->function, loop->key) * sizeof(qosprof_loop_counters))
-    {
-    }
+    at.assign(target, compute(MAX_EXPR, at.value(target), least));
+}
 
-    tree operator[](size_t offset) const
-    {
-        return field_at(first, base + offset, u64_type(), true);
-    }
-
-private:
-    tree first;
-    size_t base;
-};
+/* To a 128-bit sum that is kept as two halves. */
+void add_square(Cursor &at, tree low, tree high, tree amount)
+{
+    tree wide = build_nonstandard_integer_type(128, true);
+    tree factor = at.value(fold_convert(wide, amount));
+    tree square = at.value(fold_build2(MULT_EXPR, wide, factor, factor));
+    tree low_part = at.value(fold_convert(u64_type(), square));
+    tree high_part = fold_build2(RSHIFT_EXPR, wide, square, u64(64));
+    tree sum = at.value(compute(PLUS_EXPR, at.value(low), low_part));
+    at.assign(low, sum);
+    increase(at, high, compute(PLUS_EXPR, high_part, compare(LT_EXPR, sum, low_part)));
+}
 
 } // namespace
 
 Probes::Probes(const RegionMap &map, tree gate)
-    : root(map.root()), gate(gate), now(create_tmp_reg(u64_type(), "now"))
+    : slots(map), root(map.root()), gate(gate), now(create_tmp_reg(u64_type(), "now"))
 {
-    for (const RegionMap::Block &block : map.blocks())
-        for (const Step &step : block.steps)
-            if (leaves_the_function(step.statement) || stmt_could_throw_p(cfun, step.statement))
-                for (Region *region = step.from; region; region = region->parent)
-                    with_calls.insert(region);
     if (gate)
         enabled = create_tmp_reg(u64_type(), "profiling");
 }
@@ -68,12 +67,23 @@ void Probes::guarded(Cursor &at, const std::function<void(Cursor &)> &probe) con
         probe(at);
 }
 
+const Probes::State &Probes::state_of(Region *region)
+{
+    auto [entry, is_new] = states.try_emplace(region);
+    State &state = entry->second;
+    if (is_new && slots.is_sealed(region)) {
+        state.began = create_tmp_reg(u64_type(), "began");
+        state.iterations = create_tmp_reg(u64_type(), "iterations");
+    } else if (is_new) {
+        state.frame = create_tmp_reg(ptr_type_node, "frame");
+        state.counters = create_tmp_reg(ptr_type_node, "counters");
+    }
+    return state;
+}
+
 tree Probes::frame_of(Region *region)
 {
-    tree &frame = frames[region->context];
-    if (!frame)
-        frame = create_tmp_reg(ptr_type_node, "frame");
-    return frame;
+    return state_of(slots.host_of(region)).frame;
 }
 
 tree Probes::in_frame(Region *region, size_t offset)
@@ -81,16 +91,10 @@ tree Probes::in_frame(Region *region, size_t offset)
     return field_at(frame_of(region), offset, u64_type(), true);
 }
 
-const Probes::Tally *Probes::tally_of(Region *loop)
+tree Probes::counter(Region *region, size_t offset)
 {
-    if (with_calls.count(loop))
-        return nullptr;
-    auto [entry, is_new] = tallies.try_emplace(loop);
-    if (is_new)
-        entry->second = {create_tmp_reg(u64_type(), "iterations"),
-                         create_tmp_reg(u64_type(), "skipped"),
-                         create_tmp_reg(u64_type(), "began")};
-    return &entry->second;
+    return field_at(state_of(slots.host_of(region)).counters,
+                    slots.index_of(region) * sizeof(qosprof_counters) + offset, u64_type(), true);
 }
 
 void Probes::start(Cursor &at)
@@ -99,7 +103,7 @@ void Probes::start(Cursor &at)
         at.assign(enabled, compute(BIT_AND_EXPR, gate, u64(QOSPROF_GATE_PROFILE)));
         at.assign(now, u64(0));
     }
-    open(at, root, 0);
+    enter(at, root);
 }
 
 void Probes::finish(Cursor &at, Region *from)
@@ -107,24 +111,32 @@ void Probes::finish(Cursor &at, Region *from)
     close(at, from, nullptr);
 }
 
-void Probes::open(Cursor &at, Region *region, uint64_t site)
+void Probes::open(Cursor &at, const Step &step)
 {
-    if (const Tally *tally = region->is_loop ? tally_of(region) : nullptr) {
-        at.assign(tally->iterations, u64(0));
-        at.assign(tally->skipped, u64(0));
-        at.assign(tally->began, now);
-        return;
-    }
-    if (enabled && !region->is_loop)
-        at.assign(frame_of(region), null_pointer_node);
-    if (region->parent && !region->is_loop)
-        before_call(at, region->parent, site);
-    guarded(at, [&](Cursor &on) {
+    Region *region = step.to;
+    if (slots.is_sealed(region)) {
+        at.assign(state_of(region).began, now);
         if (region->is_loop)
-            return pass_boundary(on, region, true);
-        on.call(runtime_function(RuntimeCall::enter), {descriptor_address(region->function)},
-                frame_of(region));
-        if (region == root)
+            at.assign(state_of(region).iterations, u64(0));
+    } else if (region->is_loop) {
+        guarded(at, [&](Cursor &on) { pass_boundary(on, region, true); });
+    } else {
+        before_call(at, step);
+        enter(at, region);
+    }
+}
+
+void Probes::enter(Cursor &at, Region *host)
+{
+    const State &state = state_of(host);
+    if (enabled)
+        for (tree pointer : {state.frame, state.counters})
+            at.assign(pointer, null_pointer_node);
+    guarded(at, [&](Cursor &on) {
+        on.call(runtime_function(RuntimeCall::enter), {descriptor_address(host->function)},
+                state.frame);
+        on.assign(state.counters, field_at(state.frame, frame_counters, ptr_type_node, false));
+        if (host == root)
             on.assign(now, in_frame(root, frame_now));
     });
 }
@@ -132,34 +144,47 @@ void Probes::open(Cursor &at, Region *region, uint64_t site)
 /* Recursion can have several executions of a loop open, and only the outermost adds its work. */
 void Probes::pass_boundary(Cursor &at, Region *loop, bool entering)
 {
-    Counters counters(at, frame_of(loop), loop);
-    tree before = at.value(counters[loop_open]);
+    tree before = at.value(counter(loop, loop_open));
     tree after = at.value(compute(entering ? PLUS_EXPR : MINUS_EXPR, before, u64(1)));
-    at.assign(counters[loop_open], after);
+    at.assign(counter(loop, loop_open), after);
     if (entering)
-        increase(at, counters[loop_invocations], u64(1));
-    at.when(compare(EQ_EXPR, entering ? before : after, u64(0)), profile_probability::very_likely(),
-            [&](Cursor &outermost) {
-                increase(outermost, counters[loop_total],
-                         entering ? compute(MINUS_EXPR, u64(0), now) : now);
-            });
+        increase(at, counter(loop, loop_invocations), u64(1));
+    tree reading = compute(MULT_EXPR, compare(EQ_EXPR, entering ? before : after, u64(0)), now);
+    tree total = counter(loop, loop_total);
+    at.assign(total, compute(entering ? MINUS_EXPR : PLUS_EXPR, at.value(total), reading));
+}
+
+void Probes::count_loop(Cursor &at, Region *loop)
+{
+    const State &state = state_of(loop);
+    increase(at, counter(loop, loop_invocations), u64(1));
+    increase(at, counter(loop, loop_iterations), state.iterations);
+    increase(at, counter(loop, loop_total), compute(MINUS_EXPR, now, state.began));
+}
+
+/* The count comes last, for a snapshot that another thread takes meanwhile. */
+void Probes::count_leaf(Cursor &at, Region *leaf)
+{
+    tree work = at.value(compute(MINUS_EXPR, now, state_of(leaf).began));
+    at.assign(in_frame(leaf, frame_now), now);
+    raise_to(at, counter(leaf, leaf_inverted_min), fold_build1(BIT_NOT_EXPR, u64_type(), work));
+    raise_to(at, counter(leaf, leaf_max), work);
+    add_square(at, counter(leaf, leaf_squares_low), counter(leaf, leaf_squares_high), work);
+    increase(at, counter(leaf, leaf_sum), work);
+    increase(at, counter(leaf, leaf_count), u64(1));
 }
 
 void Probes::close_one(Cursor &at, Region *region)
 {
-    if (!region->is_loop) {
+    bool sealed = slots.is_sealed(region);
+    if (region->is_loop && sealed)
+        count_loop(at, region);
+    else if (region->is_loop)
+        pass_boundary(at, region, false);
+    else if (sealed)
+        count_leaf(at, region);
+    else
         at.call(runtime_function(RuntimeCall::leave), {frame_of(region), now});
-        return;
-    }
-    const Tally *tally = tally_of(region);
-    if (!tally)
-        return pass_boundary(at, region, false);
-    Counters counters(at, frame_of(region), region);
-    increase(at, counters[loop_invocations], u64(1));
-    increase(at, counters[loop_iterations], tally->iterations);
-    increase(at, counters[loop_total], compute(MINUS_EXPR, now, tally->began));
-    at.when(is_nonzero(tally->skipped), profile_probability::unlikely(),
-            [&](Cursor &some) { increase(some, counters[loop_skipped], tally->skipped); });
 }
 
 void Probes::close(Cursor &at, Region *from, Region *to)
@@ -172,26 +197,17 @@ void Probes::close(Cursor &at, Region *from, Region *to)
     });
 }
 
-void Probes::count_iteration(Cursor &at, Region *loop, tree skip)
+void Probes::count_iteration(Cursor &at, Region *loop)
 {
-    const Tally *tally = tally_of(loop);
-    auto count = [&](Cursor &on) {
-        tree iterations = tally ? tally->iterations : NULL_TREE;
-        tree skipped = tally ? tally->skipped : NULL_TREE;
-        if (!tally) {
-            Counters counters(on, frame_of(loop), loop);
-            iterations = counters[loop_iterations];
-            skipped = counters[loop_skipped];
-        }
-        increase(on, iterations, u64(1));
-        if (skip)
-            on.when(is_nonzero(skip), profile_probability::very_unlikely(),
-                    [&](Cursor &skipping) { increase(skipping, skipped, u64(1)); });
-    };
-    if (tally)
-        count(at);
+    if (slots.is_sealed(loop))
+        increase(at, state_of(loop).iterations, u64(1));
     else
-        guarded(at, count);
+        guarded(at, [&](Cursor &on) { increase(on, counter(loop, loop_iterations), u64(1)); });
+}
+
+void Probes::count_skip(Cursor &at, Region *loop)
+{
+    guarded(at, [&](Cursor &on) { increase(on, counter(loop, loop_skipped), u64(1)); });
 }
 
 void Probes::add_work(Cursor &at, tree units)
@@ -199,23 +215,36 @@ void Probes::add_work(Cursor &at, tree units)
     increase(at, now, units);
 }
 
+/* The runtime ends the regions that it knows of, which leaves the sealed ones. */
 void Probes::check_limit(Cursor &at, Region *region)
 {
     guarded(at, [&](Cursor &on) {
         on.when(compare(GT_EXPR, now, on.value(in_frame(region, frame_limit))),
                 profile_probability::never(), [&](Cursor &past) {
+                    for (Region *one = region; slots.is_sealed(one); one = one->parent)
+                        close_one(past, one);
                     past.call(runtime_function(RuntimeCall::overrun), {frame_of(region), now});
                     past.dead_end();
                 });
     });
 }
 
-void Probes::before_call(Cursor &at, Region *region, uint64_t site)
+void Probes::hand_over_clock(Cursor &at, Region *region, uint32_t site)
 {
     guarded(at, [&](Cursor &on) {
         on.assign(in_frame(region, frame_now), now);
         on.assign(in_frame(region, frame_site), u64(site));
     });
+}
+
+void Probes::before_call(Cursor &at, const Step &call)
+{
+    hand_over_clock(at, call.base, slots.site_of(call));
+}
+
+void Probes::before_landing(Cursor &at, Region *region)
+{
+    hand_over_clock(at, region, QOSPROF_SITE_UNKNOWN);
 }
 
 void Probes::after_call(Cursor &at, Region *region)

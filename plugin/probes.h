@@ -4,7 +4,7 @@
 #define QOSPROF_PLUGIN_PROBES_H
 
 #include "plugin/cursor.h"
-#include "plugin/regions.h"
+#include "plugin/slots.h"
 
 namespace qosprof
 {
@@ -18,39 +18,46 @@ public:
     void start(Cursor &at);
     void finish(Cursor &at, Region *from);
 
-    void open(Cursor &at, Region *region, uint64_t site);
+    void open(Cursor &at, const Step &step);
     void close(Cursor &at, Region *from, Region *to); /* each region from `from` up to `to` */
-    void count_iteration(Cursor &at, Region *loop, tree skip);
+    void count_iteration(Cursor &at, Region *loop);
+    void count_skip(Cursor &at, Region *loop);
 
     void add_work(Cursor &at, tree units);
     void check_limit(Cursor &at, Region *region);
 
-    void before_call(Cursor &at, Region *region, uint64_t site);
+    void before_call(Cursor &at, const Step &call);
+    void before_landing(Cursor &at, Region *region);
     void after_call(Cursor &at, Region *region);
     void after_unwinding(Cursor &at, Region *region);
 
 private:
-    /* A loop without calls cannot be left unseen, and counts in registers until it ends. */
-    struct Tally {
-        tree iterations;
-        tree skipped;
-        tree began;
+    /* The variables of a region. */
+    struct State {
+        tree frame = NULL_TREE; /* these two for a host */
+        tree counters = NULL_TREE;
+        tree began = NULL_TREE; /* these two for a sealed region */
+        tree iterations = NULL_TREE;
     };
 
     void guarded(Cursor &at, const std::function<void(Cursor &)> &probe) const;
+    const State &state_of(Region *region);
     tree frame_of(Region *region);
     tree in_frame(Region *region, size_t offset);
-    const Tally *tally_of(Region *loop);
+    tree counter(Region *region, size_t offset);
+    void hand_over_clock(Cursor &at, Region *region, uint32_t site);
+    void enter(Cursor &at, Region *host);
     void pass_boundary(Cursor &at, Region *loop, bool entering);
+    void count_loop(Cursor &at, Region *loop);
+    void count_leaf(Cursor &at, Region *leaf);
     void close_one(Cursor &at, Region *region);
 
+    Slots slots;
     Region *root;
     tree gate;
     tree enabled = NULL_TREE;
     tree now;
-    std::set<Region *> with_calls;
-    std::map<Region *, tree> frames;
-    std::map<Region *, Tally> tallies;
+    std::map<Region *, State> states;
 };
 
 } // namespace qosprof

@@ -42,7 +42,7 @@ tree inlined_call_around(tree block)
 
 RegionMap::RegionMap(const Identity &function)
 {
-    outermost = &regions[{nullptr, function.key}];
+    outermost = &regions[{nullptr, function.key, NULL_TREE}];
     *outermost = {nullptr, 0, function.key, false, function, outermost};
     for (const Marker &marker : all_markers()) {
         markers.emplace(marker.key, marker);
@@ -125,7 +125,10 @@ Step RegionMap::step_for(gimple *statement, Region *current)
 
 Region *RegionMap::child_of(Region *parent, const Marker &marker)
 {
-    auto [entry, is_new] = regions.try_emplace({parent, marker.key});
+    tree call = marker.kind == Mark::enter_loop
+                    ? NULL_TREE
+                    : inlined_call_around(gimple_block(marker.statement));
+    auto [entry, is_new] = regions.try_emplace({parent, marker.key, call});
     Region *region = &entry->second;
     if (is_new && marker.kind == Mark::enter_loop)
         *region = {parent, parent->depth + 1, marker.key, true, {}, parent->context};

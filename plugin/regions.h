@@ -13,7 +13,8 @@
 namespace qosprof
 {
 
-/* Copies of one loop or call within one parent share a region: they cannot overlap in time. */
+/* Copies of one loop or inlined call within one parent share a region: they cannot overlap in time.
+ */
 struct Region {
     Region *parent = nullptr;
     unsigned depth = 0;
@@ -82,7 +83,7 @@ private:
     const Blocks &blocks_that_need(uint64_t key);
 
     Region *outermost;
-    std::map<std::pair<Region *, uint64_t>, Region> regions;
+    std::map<std::tuple<Region *, uint64_t, tree>, Region> regions; /* by parent, key and call */
     std::vector<Block> ordered;
     std::map<basic_block, size_t, ByIndex> position;
     std::map<basic_block, unsigned, ByIndex> depth_limit;

@@ -1,8 +1,6 @@
 #include "plugin/sites.h"
 
 #include "plugin/hash.h"
-#include "plugin/unit-data.h"
-#include "runtime/include/qosprof-abi.h"
 
 namespace qosprof
 {
@@ -31,7 +29,7 @@ public:
         }
     }
 
-    uint64_t value() const
+    uint16_t value() const
     {
         return is_empty ? 0 : 1 + hash.value() % UINT16_MAX;
     }
@@ -40,18 +38,6 @@ private:
     Hash hash;
     bool is_empty = true;
 };
-
-uint64_t field(uint64_t value, unsigned shift, unsigned next_shift)
-{
-    return std::min(value, (uint64_t(1) << (next_shift - shift)) - 1) << shift;
-}
-
-uint64_t loop_field(Region *region)
-{
-    const unsigned bits = QOSPROF_SITE_COLUMN_SHIFT - QOSPROF_SITE_LOOP_SHIFT;
-    uint64_t number = region->is_loop ? loop_index(region->context->function, region->key) + 1 : 0;
-    return number >> bits ? 0 : number << QOSPROF_SITE_LOOP_SHIFT;
-}
 
 /* GCC split the callee off, or it is another variant of one constructor or destructor. */
 bool continues_the_call(const Step &step, const RegionMap &map)
@@ -76,10 +62,10 @@ Sites::Sites(const RegionMap &map) : map(map)
                 context_blocks.insert(inlined_call_around(gimple_block(step.statement)));
 }
 
-uint64_t Sites::of(const Step &step) const
+std::optional<qosprof_site> Sites::of(const Step &step) const
 {
     if (continues_the_call(step, map))
-        return QOSPROF_SITE_SAME_CALL;
+        return std::nullopt;
     location_t place = gimple_location(step.statement);
     tree call = inlined_call_around(gimple_block(step.statement));
     if (step.marker && call) {
@@ -95,12 +81,13 @@ uint64_t Sites::of(const Step &step) const
     }
     detail.add_macros(place);
     expanded_location where = expand_location(place);
-    uint64_t loop = loop_field(step.base);
-    if (where.line == 0)
-        return loop;
-    return field(where.line, QOSPROF_SITE_LINE_SHIFT, 64) |
-           field(where.column, QOSPROF_SITE_COLUMN_SHIFT, QOSPROF_SITE_LINE_SHIFT) | loop |
-           detail.value() << QOSPROF_SITE_DETAIL_SHIFT;
+    qosprof_site site = {step.base->is_loop ? step.base->key : 0, 0, 0, 0};
+    if (where.line != 0) {
+        site.line = where.line;
+        site.column = std::min(where.column, UINT16_MAX);
+        site.detail = detail.value();
+    }
+    return site;
 }
 
 } // namespace qosprof

@@ -14,15 +14,10 @@ struct Control {
     tree variable;
 };
 
-struct Descriptor {
-    Identity function;
-    tree variable = NULL_TREE;
-    std::map<uint64_t, unsigned> loops; /* from key to index */
-};
-
 std::map<uint64_t, Control> controls;
 std::vector<std::vector<unsigned>> gates;
 std::map<uint64_t, Descriptor> descriptors;
+std::map<uint64_t, tree> descriptor_variables;
 
 std::string label(const char *kind, uint64_t number)
 {
@@ -59,25 +54,6 @@ const Control &control_for(uint64_t loop_key)
     return entry->second;
 }
 
-Descriptor &descriptor_for(const Identity &function)
-{
-    Descriptor &descriptor = descriptors[function.key];
-    if (!descriptor.variable) {
-        descriptor.function = function;
-        descriptor.variable =
-            declare_words(label("function", function.key), sizeof(qosprof_function));
-    }
-    return descriptor;
-}
-
-template <typename Map, typename Index> std::vector<uint64_t> keys_in_order(Map &map, Index index)
-{
-    std::vector<uint64_t> keys(map.size());
-    for (const auto &[key, value] : map)
-        keys[index(value)] = key;
-    return keys;
-}
-
 void write_switches(Assembly &out)
 {
     out.line(".balign 8");
@@ -99,7 +75,10 @@ void write_switchboard(Assembly &out)
     out.word(gates.size());
     out.line(".4byte " + label("controls", 0) + " - .");
     out.line(".4byte " + label("gate", 0) + " - .");
-    for (uint64_t key : keys_in_order(controls, [](const Control &one) { return one.index; })) {
+    std::vector<uint64_t> keys(controls.size());
+    for (const auto &[key, control] : controls)
+        keys[control.index] = key;
+    for (uint64_t key : keys) {
         out.word(static_cast<uint32_t>(key));
         out.word(static_cast<uint32_t>(key >> 32));
     }
@@ -110,18 +89,24 @@ void write_switchboard(Assembly &out)
     }
 }
 
-void write_descriptor(Assembly &out, const Descriptor &descriptor)
+void write_spare_frame(Assembly &out)
 {
+    size_t most_slots = 0;
+    for (const auto &[key, descriptor] : descriptors)
+        most_slots = std::max(most_slots, descriptor.slot_count());
     out.line(".balign 8");
-    out.label(label("function", descriptor.function.key));
-    out.quad(descriptor.function.key);
-    out.quad(descriptor.function.signature);
-    out.word(descriptor.function.line);
-    out.word(descriptor.loops.size());
-    for (uint64_t key : keys_in_order(descriptor.loops, [](unsigned index) { return index; }))
-        out.quad(key);
-    out.string(descriptor.function.name);
-    out.string(descriptor.function.file);
+    out.label(label("spare", 0));
+    out.line(".zero " +
+             std::to_string(sizeof(qosprof_frame) + most_slots * sizeof(qosprof_counters)));
+}
+
+void write_descriptors(Assembly &out)
+{
+    for (const auto &[key, descriptor] : descriptors) {
+        out.line(".balign 8");
+        out.label(label("function", key));
+        descriptor.write(out, label("spare", 0));
+    }
 }
 
 } // namespace
@@ -139,15 +124,18 @@ tree new_gate(const std::set<uint64_t> &loop_keys)
     return declare(label("gate", gates.size() - 1), unsigned_char_type_node);
 }
 
-tree descriptor_address(const Identity &function)
+Descriptor &descriptor_of(const Identity &function)
 {
-    return build_fold_addr_expr(descriptor_for(function).variable);
+    return descriptors.try_emplace(function.key, function).first->second;
 }
 
-unsigned loop_index(const Identity &function, uint64_t loop_key)
+tree descriptor_address(const Identity &function)
 {
-    auto &loops = descriptor_for(function).loops;
-    return loops.try_emplace(loop_key, loops.size()).first->second;
+    descriptor_of(function);
+    tree &variable = descriptor_variables[function.key];
+    if (!variable)
+        variable = declare_words(label("function", function.key), sizeof(qosprof_function));
+    return build_fold_addr_expr(variable);
 }
 
 void emit_unit_data()
@@ -155,12 +143,12 @@ void emit_unit_data()
     if (gates.empty() || seen_error() || !asm_out_file)
         return;
     Assembly out;
-    out.section(".bss.qosprof,\"aw\",%nobits", [&] { write_switches(out); });
-    out.note(QOSPROF_NOTE_SWITCHBOARD, [&] { write_switchboard(out); });
-    out.section(".rodata.qosprof,\"a\",%progbits", [&] {
-        for (const auto &[key, descriptor] : descriptors)
-            write_descriptor(out, descriptor);
+    out.section(".bss.qosprof,\"aw\",%nobits", [&] {
+        write_switches(out);
+        write_spare_frame(out);
     });
+    out.note(QOSPROF_NOTE_SWITCHBOARD, [&] { write_switchboard(out); });
+    out.section(".rodata.qosprof,\"a\",%progbits", [&] { write_descriptors(out); });
     fputs(out.text().c_str(), asm_out_file);
 }
 

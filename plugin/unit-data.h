@@ -4,7 +4,7 @@
 #ifndef QOSPROF_PLUGIN_UNIT_DATA_H
 #define QOSPROF_PLUGIN_UNIT_DATA_H
 
-#include "plugin/identity.h"
+#include "plugin/descriptor.h"
 
 namespace qosprof
 {
@@ -15,11 +15,9 @@ tree control_address(uint64_t loop_key);
 /* A new gate, which opens for these loops. Returns the byte. */
 tree new_gate(const std::set<uint64_t> &loop_keys);
 
-/* The address of the function's struct qosprof_function. */
+/* The unit's one descriptor of the function, and the address that it will have. */
+Descriptor &descriptor_of(const Identity &function);
 tree descriptor_address(const Identity &function);
-
-/* The loop's index in that descriptor. */
-unsigned loop_index(const Identity &function, uint64_t loop_key);
 
 void emit_unit_data();
 

@@ -3,15 +3,6 @@
 
 #include "runtime/thread.h"
 
-/* As many as a site can refer to. */
-enum {
-    MOST_LOOPS = 1 << (QOSPROF_SITE_COLUMN_SHIFT - QOSPROF_SITE_LOOP_SHIFT)
-};
-
-/* For calls that count nowhere. Any thread may scribble on it, and it is on no stack. */
-static struct qosprof_loop_counters idle_loops[MOST_LOOPS];
-static struct frame idle_frame = {.visible = {.limit = UINT64_MAX, .loops = idle_loops}};
-
 static _Atomic uint64_t dropped_calls;
 
 uint64_t probes_take_dropped_calls(void)
@@ -50,27 +41,56 @@ static struct frame *push_new_call(const struct qosprof_function *function)
     return frame;
 }
 
+/* For a call that counts nowhere. Any thread may scribble on it, and it is on no stack. */
+static struct qosprof_frame *spare_frame(const struct qosprof_function *function)
+{
+    struct qosprof_frame *frame =
+        (void *)((char *)&function->spare_offset + function->spare_offset);
+
+    frame->limit = UINT64_MAX;
+    frame->counters = (void *)(frame + 1);
+    return frame;
+}
+
+static bool is_spare(const struct qosprof_frame *frame)
+{
+    return frame->counters == (const void *)(frame + 1);
+}
+
 static COLD struct qosprof_frame *enter_slowly(const struct qosprof_function *function)
 {
     if (guest_is_visiting())
-        return &idle_frame.visible;
+        return spare_frame(function);
 
     struct frame *frame = thread_stack->out_of_memory ? NULL : push_new_call(function);
     if (frame)
         return &frame->visible;
     dropped_calls++;
-    return &idle_frame.visible;
+    return spare_frame(function);
 }
 
-/* NULL if the call is new or has no frame yet. In a loop, it is often the same as the last one. */
-static inline const struct edge *find_known_call(const struct stack *stack, const struct frame *top,
-                                                 const struct qosprof_function *function)
+/* The stack is busy until this has pushed the call. */
+static inline struct qosprof_frame *enter_by(struct stack *stack, struct frame *top,
+                                             const struct edge *edge)
 {
-    if (UNLIKELY(!top->callee))
-        return NULL;
-    if (UNLIKELY(!edge_matches(top->callee->edge, top->context, top->visible.site, function)))
-        return tree_find(&stack->tree, top->context, top->visible.site, function);
-    return top->callee->edge;
+    struct frame *frame = stack_push(stack, top, edge);
+    stack_set_busy(stack, false);
+    /* Generated code checks the limit only in loops, and a recursion can spin without one. */
+    if (UNLIKELY(frame->start > frame->visible.limit))
+        __qosprof_overrun(&frame->visible, frame->start);
+    return &frame->visible;
+}
+
+/* The site led elsewhere the last time, as a call through a pointer may. */
+static __attribute__((noinline)) struct qosprof_frame *
+enter_by_search(const struct qosprof_function *function, struct stack *stack)
+{
+    struct frame *top = stack->top;
+    const struct edge *edge = tree_find(&stack->tree, top->edge, frame_site(top), function);
+    if (edge && top->callee)
+        return enter_by(stack, top, edge);
+    stack_set_busy(stack, false);
+    return enter_slowly(function);
 }
 
 EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *function)
@@ -81,22 +101,21 @@ EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *fu
 
     stack_set_busy(stack, true);
     struct frame *top = stack->top;
-    const struct edge *edge = find_known_call(stack, top, function);
-    if (UNLIKELY(!edge)) {
-        stack_set_busy(stack, false);
-        return enter_slowly(function);
-    }
-    struct frame *frame = stack_push(stack, top, edge);
-    stack_set_busy(stack, false);
-    /* Generated code checks the limit only in loops, and a recursion can spin without one. */
-    if (UNLIKELY(frame->start > frame->visible.limit))
-        __qosprof_overrun(&frame->visible, frame->start);
-    return &frame->visible;
+    uint64_t site = top->visible.site;
+    if (UNLIKELY(site >= top->edge->site_numbers))
+        return enter_by_search(function, stack);
+    const struct edge *edge = top->last_calls[site];
+    if (UNLIKELY(!edge || !top->callee || !edge_applies(edge, function)))
+        return enter_by_search(function, stack);
+    return enter_by(stack, top, edge);
 }
 
-/* False for the idle frame, for one that has ended, and for another thread's. */
+/* False for a spare frame, for one that has ended, and for another thread's. */
 static bool is_active(const struct frame *frame)
 {
+    if (is_spare(&frame->visible))
+        return false;
+
     const struct stack *stack = thread_stack;
     while (stack && stack != frame->stack)
         stack = stack->for_handlers;

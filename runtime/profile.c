@@ -72,17 +72,18 @@ static void put_loops(struct json_writer *out, const struct catalog *catalog)
 
 static void put_function(struct json_writer *out, const void *item, const struct catalog *catalog)
 {
-    const struct function *function = ((const struct merged_function *)item)->function;
+    const struct merged_function *function = item;
 
     (void)catalog;
-    put_hash(out, "key", function->header.key);
+    put_hash(out, "key", function->key);
     json_put_string(out, "name", function->name);
-    put_hash(out, "signature", function->header.signature);
+    put_hash(out, "signature", function->signature);
     json_put_string(out, "file", function->file);
-    json_put_number(out, "line", function->header.line);
+    json_put_number(out, "line", function->line);
 }
 
-static void put_site(struct json_writer *out, struct site site, const struct catalog *catalog)
+static void put_site(struct json_writer *out, struct qosprof_site site,
+                     const struct catalog *catalog)
 {
     json_open(out, "site", '{');
     json_put_number(out, "line", site.line);

@@ -6,15 +6,15 @@
 
 static int compare_functions(const void *left, const void *right)
 {
-    const struct function *a = (*(struct merged_function *const *)left)->function;
-    const struct function *b = (*(struct merged_function *const *)right)->function;
+    const struct merged_function *a = *(struct merged_function *const *)left;
+    const struct merged_function *b = *(struct merged_function *const *)right;
     int order = strcmp(a->name, b->name);
     if (!order)
-        order = compare_numbers(a->header.signature, b->header.signature);
-    return order ? order : compare_numbers(a->header.key, b->header.key);
+        order = compare_numbers(a->signature, b->signature);
+    return order ? order : compare_numbers(a->key, b->key);
 }
 
-static int compare_sites(const struct site *a, const struct site *b)
+static int compare_sites(const struct qosprof_site *a, const struct qosprof_site *b)
 {
     int order = compare_numbers(a->line, b->line);
     if (!order)

@@ -33,7 +33,7 @@ static void *enrol(struct roster *roster, uint64_t identity, size_t size, struct
     return items[roster->count++] = item;
 }
 
-static uint64_t call_identity(const void *from, const void *to, struct site site)
+static uint64_t call_identity(const void *from, const void *to, struct qosprof_site site)
 {
     uint64_t parts[] = {(uintptr_t)to, site.line, site.column, site.detail, site.loop_key};
     uint64_t identity = hash_mix((uintptr_t)from);
@@ -44,38 +44,65 @@ static uint64_t call_identity(const void *from, const void *to, struct site site
 }
 
 /* Units may spell a header's path differently. As in the catalog, the shortest stands. */
-static bool has_better_path(const struct function *candidate, const struct function *function)
+static bool is_better_path(const char *candidate, const char *file)
 {
-    int order = compare_numbers(strlen(candidate->file), strlen(function->file));
-    return (order ? order : strcmp(candidate->file, function->file)) < 0;
+    int order = compare_numbers(strlen(candidate), strlen(file));
+    return (order ? order : strcmp(candidate, file)) < 0;
 }
 
-static struct merged_context *merge_place(struct snapshot *snapshot, struct merged_context *parent,
-                                          const struct context *context)
+static struct merged_function *merge_function(struct snapshot *snapshot,
+                                              const struct qosprof_source *which, const char *text)
 {
-    struct merged_function *function = enrol(&snapshot->functions, context->function->header.key,
-                                             sizeof *function, snapshot->arena);
+    const char *name = text + which->name_offset;
+    const char *file = name + strlen(name) + 1;
+    struct merged_function *function =
+        enrol(&snapshot->functions, which->key, sizeof *function, snapshot->arena);
+
+    if (function && (!function->file || is_better_path(file, function->file)))
+        *function =
+            (struct merged_function){which->key, which->signature, which->line, name, file, 0};
+    return function;
+}
+
+/* NULL if the function is, or if there is no memory. */
+static struct merged_context *merge_place(struct snapshot *snapshot, struct merged_context *parent,
+                                          struct merged_function *function,
+                                          struct qosprof_site site)
+{
     if (!function)
         return NULL;
-    if (!function->function || has_better_path(context->function, function->function))
-        function->function = context->function;
 
     struct merged_context *merged =
-        enrol(&snapshot->contexts, call_identity(parent, function, context->site), sizeof *merged,
+        enrol(&snapshot->contexts, call_identity(parent, function, site), sizeof *merged,
               snapshot->arena);
     if (merged) {
         merged->parent = parent;
         merged->function = function;
-        merged->site = context->site;
+        merged->site = site;
     }
     return merged;
+}
+
+static bool merge_recursion(struct snapshot *snapshot, struct merged_recursion found)
+{
+    struct merged_recursion *recursion =
+        enrol(&snapshot->recursions, call_identity(found.from, found.to, found.site),
+              sizeof *recursion, snapshot->arena);
+    if (recursion)
+        *recursion = found;
+    return recursion != NULL;
+}
+
+static bool has_run(const struct qosprof_loop_counters *loop)
+{
+    return loop->invocations | loop->iterations | loop->total | loop->open;
 }
 
 static bool merge_loop(struct source *source, struct merged_context *merged, uint64_t key,
                        struct qosprof_loop_counters counters)
 {
     const struct catalog_loop *loop = catalog_find(source->snapshot->catalog, key);
-    if (!loop || !(counters.invocations | counters.iterations | counters.total | counters.open))
+    if (!loop)
         return true;
 
     if (merged->loop_count == merged->loop_capacity) {
@@ -92,14 +119,84 @@ static bool merge_loop(struct source *source, struct merged_context *merged, uin
     counters.open = 0;
     if ((int64_t)counters.total < 0)
         counters.total = 0;
+    /* A loop that is still running has counted its skips, but perhaps not its iterations. */
+    if (counters.iterations < counters.skipped)
+        counters.iterations = counters.skipped;
     merged->loops[merged->loop_count++] = (struct merged_loop){loop->id, counters};
+    return true;
+}
+
+static struct moments moments_of(struct qosprof_leaf_counters leaf)
+{
+    return (struct moments){.sum = leaf.sum,
+                            .squares = (uint128)leaf.squares_high << 64 | leaf.squares_low,
+                            .count = leaf.count,
+                            .min = ~leaf.inverted_min,
+                            .max = leaf.max};
+}
+
+/* The caller has counted a leaf's work as its own. A recursive call can be a leaf too, where GCC
+ * has found that it recurs no further. Returns its context, or NULL if there is no memory. */
+static struct merged_context *merge_leaf(struct snapshot *snapshot, struct merged_context *caller,
+                                         const struct block *block, uint32_t index)
+{
+    const struct qosprof_slot *slot = &block->function->slots[index];
+    struct merged_function *function =
+        merge_function(snapshot, &slot->source, block->function->text);
+    struct qosprof_site site = function_site(block->function, slot->site);
+    struct moments calls = moments_of(block->counters[index].leaf);
+
+    struct merged_context *active = caller;
+    while (active && active->function != function)
+        active = active->parent;
+    if (active && !merge_recursion(snapshot, (struct merged_recursion){caller, active, site}))
+        return NULL;
+    struct merged_context *leaf = active ? active : merge_place(snapshot, caller, function, site);
+    if (!leaf)
+        return NULL;
+
+    moments_merge(&leaf->totals.calls, &calls);
+    leaf->totals.total += active ? 0 : (uint64_t)calls.sum;
+    leaf->totals.self += (uint64_t)calls.sum;
+    caller->totals.self -= (uint64_t)calls.sum;
+    return leaf;
+}
+
+/* What is inside a leaf waits until its first call has ended. */
+static bool merge_block(struct source *source, struct merged_context *merged,
+                        const struct block *block)
+{
+    struct snapshot *snapshot = source->snapshot;
+    uint32_t count = block->function->header.slot_count;
+    struct merged_context **owners = arena_allocate(snapshot->arena, 1 + count, sizeof(void *));
+    if (!owners)
+        return false;
+
+    owners[0] = merged;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct qosprof_slot *slot = &block->function->slots[i];
+        const union qosprof_counters *counters = &block->counters[i];
+        struct merged_context *owner = owners[slot->owner];
+        if (!owner)
+            continue;
+        if (slot->site == QOSPROF_SLOT_IS_LOOP) {
+            if (has_run(&counters->loop) &&
+                !merge_loop(source, owner, slot->source.key, counters->loop))
+                return false;
+        } else if (counters->leaf.count) {
+            if (!(owners[1 + i] = merge_leaf(snapshot, owner, block, i)))
+                return false;
+        }
+    }
     return true;
 }
 
 static bool merge_context(struct source *source, const struct context *context)
 {
     struct merged_context *parent = context->parent ? source->merged[context->parent->index] : NULL;
-    struct merged_context *merged = merge_place(source->snapshot, parent, context);
+    struct merged_function *function = merge_function(
+        source->snapshot, &context->function->header.source, context->function->text);
+    struct merged_context *merged = merge_place(source->snapshot, parent, function, context->site);
     if (!merged)
         return false;
 
@@ -107,10 +204,9 @@ static bool merge_context(struct source *source, const struct context *context)
     moments_merge(&merged->totals.calls, &context->totals.calls);
     merged->totals.total += context->totals.total;
     merged->totals.self += context->totals.self;
-    for (const struct loop_block *block = context->blocks; block; block = block->next)
-        for (uint32_t i = 0; i < block->function->header.loop_count; i++)
-            if (!merge_loop(source, merged, block->function->loop_keys[i], block->counters[i]))
-                return false;
+    for (const struct block *block = context->blocks; block; block = block->next)
+        if (!merge_block(source, merged, block))
+            return false;
     return true;
 }
 
@@ -147,19 +243,11 @@ static void merge_active_calls(struct source *source, const struct frame *top)
 
 static bool merge_recursions(struct source *source, const struct edge *edge)
 {
-    struct snapshot *snapshot = source->snapshot;
-
     for (; edge; edge = edge->older_recursion) {
         struct merged_recursion found = {merged_of(source, edge->from), merged_of(source, edge->to),
                                          edge->site};
-        if (!found.from || !found.to)
-            continue;
-        struct merged_recursion *recursion =
-            enrol(&snapshot->recursions, call_identity(found.from, found.to, found.site),
-                  sizeof *recursion, snapshot->arena);
-        if (!recursion)
+        if (found.from && found.to && !merge_recursion(source->snapshot, found))
             return false;
-        *recursion = found;
     }
     return true;
 }
@@ -183,6 +271,20 @@ static bool merge_stack(struct snapshot *snapshot, const struct stack *stack)
     return merge_recursions(&source, stack->tree.newest_recursion);
 }
 
+/* A thread that is still running has counted leaves since its last reading, and a reading misses a
+ * signal handler. Even so, no context has less work than its leaves. */
+static void cover_leaves(struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->contexts.count; i++) {
+        struct merged_context *context = snapshot->contexts.items[i];
+        if ((int64_t)context->totals.self >= 0)
+            continue;
+        for (struct merged_context *up = context; up; up = up->parent)
+            up->totals.total -= context->totals.self;
+        context->totals.self = 0;
+    }
+}
+
 bool snapshot_take(struct snapshot *snapshot, const struct thread *threads)
 {
     for (const struct thread *thread = threads; thread; thread = thread->older)
@@ -190,6 +292,7 @@ bool snapshot_take(struct snapshot *snapshot, const struct thread *threads)
              stack = __atomic_load_n(&stack->for_handlers, __ATOMIC_ACQUIRE))
             if (!merge_stack(snapshot, stack))
                 return false;
+    cover_leaves(snapshot);
     snapshot_put_in_order(snapshot);
     return true;
 }

@@ -9,7 +9,11 @@
 #include "runtime/thread.h"
 
 struct merged_function {
-    const struct function *function;
+    uint64_t key;
+    uint64_t signature;
+    uint32_t line;
+    const char *name;
+    const char *file;
     size_t index;
 };
 
@@ -21,7 +25,7 @@ struct merged_loop {
 struct merged_context {
     struct merged_context *parent; /* NULL for a root */
     struct merged_function *function;
-    struct site site;
+    struct qosprof_site site;
     struct totals totals;
     struct merged_loop *loops; /* by id, once the snapshot is in order */
     size_t loop_count;
@@ -34,7 +38,7 @@ struct merged_context {
 struct merged_recursion {
     const struct merged_context *from;
     const struct merged_context *to;
-    struct site site;
+    struct qosprof_site site;
 };
 
 /* An array of pointers that a hash of their identity finds. */

@@ -8,6 +8,8 @@ struct stack *stack_new(struct arena *arena, uint64_t work_limit)
 
     stack->top = &stack->bottom;
     stack->bottom.stack = stack;
+    stack->bottom.edge = &stack->tree.outside;
+    stack->bottom.last_calls = &stack->tree.last_root;
     stack->bottom.visible.limit = work_limit;
     stack->tree.arena = arena;
     return tree_start(&stack->tree) ? stack : NULL;
@@ -30,10 +32,10 @@ static bool add_frame(struct frame *caller)
 const struct edge *stack_prepare(struct stack *stack, const struct qosprof_function *descriptor)
 {
     struct frame *top = stack->top;
-    const struct edge *edge = tree_find(&stack->tree, top->context, top->visible.site, descriptor);
+    const struct edge *edge = tree_find(&stack->tree, top->edge, frame_site(top), descriptor);
 
     if (!edge)
-        edge = tree_add(&stack->tree, top->edge, top->visible.site, descriptor);
+        edge = tree_add(&stack->tree, top->edge, frame_site(top), descriptor);
     if (edge && (top->callee || add_frame(top)))
         return edge;
     stack->out_of_memory = true;

@@ -12,9 +12,10 @@ struct frame {
     struct qosprof_frame visible;
     uint64_t start;
     uint64_t callee_work;
-    const struct edge *edge; /* NULL in the bottom frame, as context is */
-    struct context *context;
-    struct context **marks; /* the function's mark, in its outermost call; otherwise NULL */
+    const struct edge *edge;
+    const struct edge **last_calls; /* the edge's, as context is */
+    struct context *context;        /* NULL in the bottom frame */
+    struct context **marks;         /* the function's mark, in its outermost call; otherwise NULL */
     bool is_call; /* false for a split-off piece, and for a call that a fork's parent counts */
     struct frame *caller;
     struct frame *callee;
@@ -50,6 +51,15 @@ void stack_unwind(struct stack *stack, struct frame *frame);
 /* After a fork: forgets all that happened so far, which the parent reports. */
 void stack_restart(struct stack *stack);
 
+/* A coroutine that resumes may write its site to a frame that is another function's by then. */
+static inline uint64_t frame_site(const struct frame *frame)
+{
+    uint64_t site = frame->visible.site;
+    if (UNLIKELY(site >= frame->edge->site_numbers))
+        return QOSPROF_SITE_UNKNOWN;
+    return site;
+}
+
 static inline void stack_set_busy(struct stack *stack, bool busy)
 {
     atomic_signal_fence(memory_order_seq_cst);
@@ -67,10 +77,11 @@ static inline struct frame *stack_push(struct stack *stack, struct frame *top,
     struct context **active = edge->active;
 
     frame->start = frame->visible.now = top->visible.now;
-    frame->visible.site = 0;
-    frame->visible.loops = edge->loops;
+    frame->visible.site = QOSPROF_SITE_UNKNOWN;
+    frame->visible.counters = edge->counters;
     frame->callee_work = 0;
     frame->edge = edge;
+    frame->last_calls = edge->last_calls;
     frame->context = context;
     frame->marks = edge->folds_into ? NULL : active;
     frame->is_call = edge->is_call;

@@ -14,15 +14,32 @@ static size_t bucket_count(const struct tree *tree)
 
 bool tree_start(struct tree *tree)
 {
+    tree->outside = (struct edge){.last_calls = &tree->last_root, .site_numbers = 1};
     tree->bucket_shift = 64 - FIRST_BUCKET_BITS;
     tree->buckets = arena_allocate(tree->arena, bucket_count(tree), sizeof(struct edge *));
     return tree->buckets != NULL;
 }
 
+static struct edge **bucket_of(const struct tree *tree, const struct edge **origin, uint64_t digest)
+{
+    uint64_t mixed = ((uintptr_t)origin + digest) * UINT64_C(0x9e3779b97f4a7c15);
+    return &tree->buckets[mixed >> tree->bucket_shift];
+}
+
+const struct edge *tree_find(const struct tree *tree, const struct edge *caller, uint64_t site,
+                             const struct qosprof_function *descriptor)
+{
+    const struct edge **origin = &caller->last_calls[site];
+    const struct edge *edge = *bucket_of(tree, origin, descriptor->digest);
+
+    while (edge && !(edge->origin == origin && edge_applies(edge, descriptor)))
+        edge = edge->next_in_bucket;
+    return *origin = edge;
+}
+
 static void file_edge(struct tree *tree, struct edge *edge)
 {
-    struct edge **bucket =
-        &tree->buckets[tree_bucket(tree, edge->from, edge->packed_site, edge->descriptor)];
+    struct edge **bucket = bucket_of(tree, edge->origin, edge->digest);
     edge->next_in_bucket = *bucket;
     *bucket = edge;
 }
@@ -57,49 +74,36 @@ static struct context **find_activity(struct tree *tree, uint64_t key)
 
 static struct function *copy_function(struct tree *tree, const struct qosprof_function *descriptor)
 {
-    const char *tail = (const char *)(descriptor + 1);
-    size_t name_offset = descriptor->loop_count * sizeof(uint64_t);
-    size_t file_offset = name_offset + strlen(tail + name_offset) + 1;
-    const char *copy = arena_copy(tree->arena, tail, file_offset + strlen(tail + file_offset));
+    size_t sites_offset = descriptor->slot_count * sizeof(struct qosprof_slot);
+    size_t text_offset = sites_offset + descriptor->site_count * sizeof(struct qosprof_site);
+    const char *copy = arena_copy(tree->arena, (const char *)(descriptor + 1),
+                                  text_offset + descriptor->text_bytes);
     struct function *function = arena_allocate(tree->arena, 1, sizeof *function);
-    struct context **active = find_activity(tree, descriptor->key);
+    struct context **active = find_activity(tree, descriptor->source.key);
     if (!copy || !function || !active)
         return NULL;
 
-    *function = (struct function){*descriptor, (const void *)copy, copy + name_offset,
-                                  copy + file_offset, active};
+    *function = (struct function){*descriptor, (const void *)copy,
+                                  (const void *)(copy + sites_offset), copy + text_offset, active};
     return function;
 }
 
 static const struct function *find_function(struct tree *tree,
                                             const struct qosprof_function *descriptor)
 {
-    uint64_t identity =
-        hash_mix(hash_mix((uintptr_t)descriptor) + descriptor->key) + descriptor->loop_count;
-    struct function *function = table_get(&tree->functions, identity);
+    struct function *function = table_get(&tree->functions, descriptor->digest);
     if (function)
         return function;
     function = copy_function(tree, descriptor);
-    return function && table_put(&tree->functions, identity, function, tree->arena) ? function
-                                                                                    : NULL;
+    bool kept = function && table_put(&tree->functions, descriptor->digest, function, tree->arena);
+    return kept ? function : NULL;
 }
 
-static uint32_t site_field(uint64_t site, int shift, int next_shift)
+struct qosprof_site function_site(const struct function *function, uint64_t number)
 {
-    return (uint32_t)(site >> shift & ((UINT64_C(1) << (next_shift - shift)) - 1));
-}
-
-static struct site unpack_site(uint64_t site, const struct edge *caller)
-{
-    if (!caller || site == QOSPROF_SITE_SAME_CALL)
-        return (struct site){0};
-
-    uint32_t loop = site_field(site, QOSPROF_SITE_LOOP_SHIFT, QOSPROF_SITE_COLUMN_SHIFT);
-    return (struct site){
-        .line = site_field(site, QOSPROF_SITE_LINE_SHIFT, 64),
-        .column = site_field(site, QOSPROF_SITE_COLUMN_SHIFT, QOSPROF_SITE_LINE_SHIFT),
-        .detail = site_field(site, QOSPROF_SITE_DETAIL_SHIFT, QOSPROF_SITE_LOOP_SHIFT),
-        .loop_key = loop && loop <= caller->loop_count ? caller->function->loop_keys[loop - 1] : 0};
+    uint64_t index = number - QOSPROF_SITE_FIRST;
+    return function && index < function->header.site_count ? function->sites[index]
+                                                           : (struct qosprof_site){0};
 }
 
 static struct context *add_context(struct tree *tree, const struct edge *edge)
@@ -117,19 +121,21 @@ static struct context *add_context(struct tree *tree, const struct edge *edge)
     return context;
 }
 
-static struct loop_block *find_block(struct tree *tree, struct context *context,
-                                     const struct function *function)
+static struct block *find_block(struct tree *tree, struct context *context,
+                                const struct function *function)
 {
-    struct loop_block *block = context->blocks;
+    struct block *block = context->blocks;
     while (block && block->function != function)
         block = block->next;
     if (block)
         return block;
 
-    size_t counter_bytes = function->header.loop_count * sizeof *block->counters;
-    block = arena_allocate(tree->arena, 1, sizeof *block + counter_bytes);
+    size_t counter_bytes = function->header.slot_count * sizeof *block->counters;
+    size_t call_bytes = (QOSPROF_SITE_FIRST + function->header.site_count) * sizeof(struct edge *);
+    block = arena_allocate(tree->arena, 1, sizeof *block + counter_bytes + call_bytes);
     if (!block)
         return NULL;
+    block->last_calls = (void *)&block->counters[function->header.slot_count];
     block->next = context->blocks;
     block->function = function;
     atomic_store_explicit(&context->blocks, block, memory_order_release);
@@ -155,56 +161,61 @@ const struct edge *tree_add(struct tree *tree, const struct edge *caller, uint64
     if (!edge)
         return NULL;
 
-    bool is_piece = site == QOSPROF_SITE_SAME_CALL && caller && caller->function == function;
-    *edge = (struct edge){.from = caller ? caller->to : NULL,
-                          .packed_site = site,
-                          .descriptor = descriptor,
-                          .key = descriptor->key,
-                          .loop_count = descriptor->loop_count,
-                          .is_call = !is_piece,
+    bool is_piece = site == QOSPROF_SITE_SAME_CALL && caller->function == function;
+    *edge = (struct edge){.digest = descriptor->digest,
                           .active = function->active,
                           .folds_into = *function->active,
+                          .site_numbers = QOSPROF_SITE_FIRST + descriptor->site_count,
+                          .is_call = !is_piece,
+                          .origin = &caller->last_calls[site],
+                          .from = caller->to,
                           .function = function,
-                          .site = unpack_site(site, caller)};
+                          .site = function_site(caller->function, site)};
     edge->to = edge->folds_into ? *function->active : add_context(tree, edge);
-    struct loop_block *block = edge->to ? find_block(tree, edge->to, function) : NULL;
+    struct block *block = edge->to ? find_block(tree, edge->to, function) : NULL;
     if (!block)
         return NULL;
-    edge->loops = block->counters;
+    edge->counters = block->counters;
+    edge->last_calls = block->last_calls;
     keep_edge(tree, edge);
-    return edge;
+    return *edge->origin = edge;
 }
 
-static void for_each_loop(struct context *context, uint64_t now,
-                          void (*change)(struct qosprof_loop_counters *loop, uint64_t now))
+static bool is_open_loop(const struct block *block, uint32_t slot)
 {
-    for (struct loop_block *block = context->blocks; block; block = block->next)
-        for (uint32_t i = 0; i < block->function->header.loop_count; i++)
-            change(&block->counters[i], now);
-}
-
-static void close_loop(struct qosprof_loop_counters *loop, uint64_t now)
-{
-    if (loop->open)
-        loop->total += now;
-    loop->open = 0;
+    return block->function->slots[slot].site == QOSPROF_SLOT_IS_LOOP &&
+           block->counters[slot].loop.open;
 }
 
 void context_close_loops(struct context *context, uint64_t now)
 {
-    for_each_loop(context, now, close_loop);
+    for (struct block *block = context->blocks; block; block = block->next) {
+        for (uint32_t i = 0; i < block->function->header.slot_count; i++) {
+            if (is_open_loop(block, i)) {
+                block->counters[i].loop.total += now;
+                block->counters[i].loop.open = 0;
+            }
+        }
+    }
     context->may_have_open_loops = false;
 }
 
-static void clear_loop(struct qosprof_loop_counters *loop, uint64_t now)
+static void clear_block(struct block *block, uint64_t now)
 {
-    *loop = (struct qosprof_loop_counters){.open = loop->open, .total = loop->open ? -now : 0};
+    for (uint32_t i = 0; i < block->function->header.slot_count; i++) {
+        union qosprof_counters cleared = {0};
+        if (is_open_loop(block, i))
+            cleared.loop =
+                (struct qosprof_loop_counters){.open = block->counters[i].loop.open, .total = -now};
+        block->counters[i] = cleared;
+    }
 }
 
 void tree_clear(struct tree *tree, uint64_t now)
 {
     for (struct context *context = tree->newest; context; context = context->older) {
         context->totals = (struct totals){0};
-        for_each_loop(context, now, clear_loop);
+        for (struct block *block = context->blocks; block; block = block->next)
+            clear_block(block, now);
     }
 }

@@ -15,17 +15,10 @@
 /* A copy of a descriptor, which goes away if its library is unloaded. */
 struct function {
     struct qosprof_function header;
-    const uint64_t *loop_keys;
-    const char *name;
-    const char *file;
+    const struct qosprof_slot *slots;
+    const struct qosprof_site *sites;
+    const char *text;
     struct context **active; /* shared by all with this key; NULL while none is on the stack */
-};
-
-struct site {
-    uint32_t line;
-    uint32_t column;
-    uint32_t detail;
-    uint64_t loop_key; /* or 0 */
 };
 
 struct totals {
@@ -35,39 +28,40 @@ struct totals {
 };
 
 /* A context has one of these for each descriptor that ran in it. */
-struct loop_block {
-    struct loop_block *next;
+struct block {
+    struct block *next;
     const struct function *function;
-    struct qosprof_loop_counters counters[];
+    const struct edge **last_calls; /* by site number; each may be NULL */
+    union qosprof_counters counters[];
 };
 
 struct context {
     struct totals totals;
     bool may_have_open_loops;
-    struct loop_block *_Atomic blocks;
+    struct block *_Atomic blocks;
     const struct context *parent; /* NULL for a root */
     const struct function *function;
-    struct site site;
+    struct qosprof_site site;
     struct context *older;
     size_t index; /* in order of creation, so above its parent's */
 };
 
 /* Where a call leads. It never changes. */
 struct edge {
-    const struct context *from;
-    uint64_t packed_site;
-    const struct qosprof_function *descriptor;
-    uint64_t key;
-    uint32_t loop_count;
-    bool is_call; /* false for a piece that GCC split off the caller */
+    uint64_t digest;
     struct context **active;
     const struct context *folds_into; /* what *active must be for the edge to apply */
     struct context *to;
-    struct qosprof_loop_counters *loops;
-    struct edge *next_in_bucket;
+    union qosprof_counters *counters;
+    const struct edge **last_calls;
+    uint32_t site_numbers; /* the length of last_calls */
+    bool is_call;          /* false for a piece that GCC split off the caller */
 
+    const struct edge **origin; /* the site's entry in the caller's last_calls */
+    struct edge *next_in_bucket;
+    const struct context *from;
     const struct function *function;
-    struct site site;
+    struct qosprof_site site;
     const struct edge *older_recursion;
 };
 
@@ -77,6 +71,8 @@ struct tree {
     unsigned bucket_shift;
     size_t edge_count;
     struct arena *arena;
+    struct edge outside; /* what the caller of a root came by */
+    const struct edge *last_root;
     struct table functions;
     struct table activities;
     struct context *_Atomic newest;
@@ -86,35 +82,22 @@ struct tree {
 /* False if there is no memory. */
 bool tree_start(struct tree *tree);
 
-static inline size_t tree_bucket(const struct tree *tree, const struct context *from, uint64_t site,
-                                 const struct qosprof_function *descriptor)
-{
-    uint64_t mixed = ((uintptr_t)from << 12) + (uintptr_t)descriptor + (site ^ site >> 29);
-    return mixed * UINT64_C(0x9e3779b97f4a7c15) >> tree->bucket_shift;
-}
+/* A site that the descriptor does not list has all zeros. */
+struct qosprof_site function_site(const struct function *function, uint64_t number);
 
-/* The descriptor's address is not enough, since a library that is loaded later may put another
+/* The descriptor's address would not do, since a library that is loaded later may put another
  * there. */
-static inline bool edge_matches(const struct edge *edge, const struct context *from, uint64_t site,
-                                const struct qosprof_function *descriptor)
+static inline bool edge_applies(const struct edge *edge, const struct qosprof_function *descriptor)
 {
-    return edge->packed_site == site && edge->descriptor == descriptor && edge->from == from &&
-           *edge->active == edge->folds_into && edge->key == descriptor->key &&
-           edge->loop_count == descriptor->loop_count;
+    return edge->digest == descriptor->digest && *edge->active == edge->folds_into;
 }
 
-/* NULL if the call is new. */
-static inline const struct edge *tree_find(const struct tree *tree, const struct context *from,
-                                           uint64_t site, const struct qosprof_function *descriptor)
-{
-    const struct edge *edge = tree->buckets[tree_bucket(tree, from, site, descriptor)];
-    while (edge && __builtin_expect(!edge_matches(edge, from, site, descriptor), 0))
-        edge = edge->next_in_bucket;
-    return edge;
-}
+/* A call from the context that `caller` leads to, at a site number below its site_numbers. NULL if
+ * the call is new. Either way of getting an edge makes it the site's last call. */
+const struct edge *tree_find(const struct tree *tree, const struct edge *caller, uint64_t site,
+                             const struct qosprof_function *descriptor);
 
-/* Adds a call that tree_find did not find. `caller` is the edge that the caller came by, or NULL
- * for a root. Returns NULL if there is no memory. */
+/* Adds a call that tree_find did not find. Returns NULL if there is no memory. */
 const struct edge *tree_add(struct tree *tree, const struct edge *caller, uint64_t site,
                             const struct qosprof_function *descriptor);
 

@@ -107,31 +107,55 @@ struct qosprof_switchboard {
 
 /* ---- Probes ---- */
 
-/* A source function, in read-only memory. It is followed by uint64_t loop_keys[loop_count], then by
- * its name and its file as NUL-terminated strings. Several units may each describe one function,
- * with the same key and different loops. */
-struct qosprof_function {
+/* Which function of the source. */
+struct qosprof_source {
     uint64_t key;
     uint64_t signature;
     uint32_t line;
-    uint32_t loop_count;
+    uint32_t name_offset; /* in the descriptor's text: the name, then the file, each with a NUL */
 };
 
-/* A call site within the calling context's function, packed into 64 bits. 0 is an unknown site. */
-enum qosprof_site_layout {
-    QOSPROF_SITE_LINE_SHIFT = 40,   /* 24 bits */
-    QOSPROF_SITE_COLUMN_SHIFT = 30, /* 10 bits */
-    QOSPROF_SITE_LOOP_SHIFT = 16,   /* 14 bits: 1 + the index in loop_keys of the innermost loop
-                                       around the call, or 0 */
-    QOSPROF_SITE_DETAIL_SHIFT = 0,  /* 16 bits: tells apart calls that inlining or a macro put at
-                                       one place */
+/* A function's descriptor, in read-only memory. It is followed by its slots, its sites and its
+ * text. Several units may each describe one function, with the same key and different slots and
+ * sites. */
+struct qosprof_function {
+    uint64_t digest; /* equal only for descriptors that say the same */
+    struct qosprof_source source;
+    uint32_t slot_count;
+    uint32_t site_count;
+    uint32_t text_bytes;
+    /* From this field to writable memory for calls that count nowhere: a struct qosprof_frame, and
+     * then at least slot_count counters. */
+    int32_t spare_offset;
 };
 
-/* The callee is a piece that GCC split off the calling function. It goes on in the caller's context
- * and is no call. If the callee's descriptor is not the caller's, this is an unknown site. */
-#define QOSPROF_SITE_SAME_CALL 1u
+/* Where in the source a call is made. */
+struct qosprof_site {
+    uint64_t loop_key; /* of the innermost loop around the call, or 0 */
+    uint32_t line;
+    uint16_t column;
+    uint16_t detail; /* tells apart calls that inlining or a macro put at one place */
+};
 
-/* One loop in one context. Generated code updates these itself. */
+enum qosprof_site_number {
+    QOSPROF_SITE_UNKNOWN,
+    /* The callee is a piece that GCC split off the calling function. It goes on in the caller's
+     * context and is no call. If the callee's descriptor is not the caller's, this is unknown. */
+    QOSPROF_SITE_SAME_CALL,
+    QOSPROF_SITE_FIRST, /* the first of the descriptor's sites; the others follow */
+};
+
+/* What generated code counts by itself: a loop, or a leaf. A leaf is a call that was inlined and
+ * has no real call left in it. It is a context like any other, but needs no frame. */
+struct qosprof_slot {
+    struct qosprof_source source; /* for a loop, just its key */
+    uint32_t site;                /* a leaf's site number; QOSPROF_SLOT_IS_LOOP for a loop */
+    uint32_t owner; /* 1 + the index of the nearest leaf around it, which comes earlier; or 0 */
+};
+
+#define QOSPROF_SLOT_IS_LOOP UINT32_MAX
+
+/* One loop in one context. */
 struct qosprof_loop_counters {
     uint64_t invocations;
     uint64_t iterations; /* skipped ones included */
@@ -143,15 +167,30 @@ struct qosprof_loop_counters {
     uint64_t open;
 };
 
+/* Of the work of each of a leaf's calls, in one context. */
+struct qosprof_leaf_counters {
+    uint64_t count;
+    uint64_t sum;
+    uint64_t squares_low;
+    uint64_t squares_high;
+    uint64_t inverted_min; /* ~min, so that it too starts as 0 */
+    uint64_t max;
+};
+
+union qosprof_counters {
+    struct qosprof_leaf_counters leaf;
+    struct qosprof_loop_counters loop;
+};
+
 /* The part of an active call that generated code sees. It stays valid memory for the life of the
  * process. The work clock runs in a register; around each call that could reach a probe:
  *
- *   frame->now = now; frame->site = site; call; now = frame->now; */
+ *   frame->now = now; frame->site = number; call; now = frame->now; */
 struct qosprof_frame {
     uint64_t now;
     uint64_t site;
-    uint64_t limit;                      /* past this reading, call __qosprof_overrun */
-    struct qosprof_loop_counters *loops; /* [function->loop_count] */
+    uint64_t limit;                   /* past this reading, call __qosprof_overrun */
+    union qosprof_counters *counters; /* [function->slot_count]; read it once, on entry */
 };
 
 /* Each unit's constructor calls this, ahead of the program's own. It finds the notes of any module

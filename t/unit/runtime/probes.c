@@ -9,20 +9,47 @@
 #include <setjmp.h>
 #include <sys/time.h>
 
-struct descriptor {
-    struct qosprof_function header;
-    uint64_t loop_key;
-    char text[16];
+enum {
+    SLOTS = 3,
+    SITES = 3001
 };
 
-#define DESCRIPTOR(name_, key_, loop)                                                              \
-    {                                                                                              \
-        {.key = (key_), .loop_count = 1}, (loop), name_ "\0a.c"                                    \
-    }
+/* Slot 0 is a loop. Slot 1 is a leaf, a call of g, and slot 2 is the leaf's loop. */
+struct descriptor {
+    struct qosprof_function header;
+    struct qosprof_slot slots[SLOTS];
+    struct qosprof_site sites[SITES];
+    char text[32];
+    struct qosprof_frame spare;
+    union qosprof_counters spare_counters[SLOTS];
+};
 
-static const struct descriptor top = DESCRIPTOR("main", 1, 101);
-static const struct descriptor f = DESCRIPTOR("f", 2, 102);
-static const struct descriptor g = DESCRIPTOR("g", 3, 103);
+static struct descriptor top, f, g;
+
+static uint32_t site_at(uint64_t line)
+{
+    return QOSPROF_SITE_FIRST + line;
+}
+
+static void describe(struct descriptor *it, const char *name, uint64_t key, uint64_t loop_key)
+{
+    static const char leaf_text[] = "g\0a.c";
+
+    it->header = (struct qosprof_function){.digest = key << 32 | loop_key,
+                                           .source = {.key = key, .name_offset = sizeof leaf_text},
+                                           .slot_count = SLOTS,
+                                           .site_count = SITES,
+                                           .text_bytes = sizeof it->text,
+                                           .spare_offset = (char *)&it->spare -
+                                                           (char *)&it->header.spare_offset};
+    it->slots[0] = (struct qosprof_slot){{.key = loop_key}, QOSPROF_SLOT_IS_LOOP, 0};
+    it->slots[1] = (struct qosprof_slot){{.key = 3}, site_at(8), 0};
+    it->slots[2] = (struct qosprof_slot){{.key = 103}, QOSPROF_SLOT_IS_LOOP, 2};
+    for (uint32_t line = 0; line < SITES; line++)
+        it->sites[line].line = line;
+    memcpy(it->text, leaf_text, sizeof leaf_text);
+    sprintf(it->text + sizeof leaf_text, "%s%ca.c", name, 0);
+}
 
 static struct catalog catalog = {.arena = &test_arena};
 static struct snapshot snapshot;
@@ -33,6 +60,9 @@ static void set_up(void)
                                              {.key = 102, "f", 1, "a.c", 2},
                                              {.key = 103, "f", 2, "a.c", 3}};
     add_module(&catalog, loops, COUNT(loops));
+    describe(&top, "main", 1, 101);
+    describe(&f, "f", 2, 102);
+    describe(&g, "g", 3, 103);
     threads_start(UINT64_MAX);
 }
 
@@ -43,7 +73,7 @@ static struct qosprof_frame *call(struct qosprof_frame *caller, uint64_t line,
                                   const struct descriptor *callee, uint64_t work)
 {
     if (caller)
-        caller->site = line << QOSPROF_SITE_LINE_SHIFT;
+        caller->site = site_at(line);
     struct qosprof_frame *frame = __qosprof_enter(&callee->header);
     frame->now += work;
     return frame;
@@ -56,9 +86,24 @@ static void leave(struct qosprof_frame *frame)
 
 static void open_loop(struct qosprof_frame *frame)
 {
-    frame->loops[0].invocations++;
-    if (frame->loops[0].open++ == 0)
-        frame->loops[0].total -= frame->now;
+    frame->counters[0].loop.invocations++;
+    if (frame->counters[0].loop.open++ == 0)
+        frame->counters[0].loop.total -= frame->now;
+}
+
+static void count_leaf(struct qosprof_frame *frame, uint32_t work)
+{
+    struct qosprof_leaf_counters *leaf = &frame->counters[1].leaf;
+
+    leaf->count++;
+    leaf->sum += work;
+    leaf->squares_low += (uint64_t)work * work;
+    if (~leaf->inverted_min > work)
+        leaf->inverted_min = ~(uint64_t)work;
+    if (leaf->max < work)
+        leaf->max = work;
+    frame->counters[2].loop.invocations++;
+    frame->now += work;
 }
 
 static void take(void)
@@ -85,7 +130,7 @@ static const char *outline(void)
         for (const struct merged_context *up = node->parent; up; up = up->parent)
             depth++;
         text = arena_format(&test_arena, "%s%s%.*s%s:%u %lu/%lu/%lu", text, i ? " " : "", depth,
-                            "........", node->function->function->name, node->site.line,
+                            "........", node->function->name, node->site.line,
                             node->totals.calls.count, node->totals.total, node->totals.self);
     }
     return text;
@@ -110,16 +155,65 @@ Test(probes, call_sites_are_told_apart)
     cr_assert(calls->min == 10 && calls->max == 30 && calls->squares == 1000);
 }
 
-Test(probes, a_site_is_unpacked)
+Test(probes, a_site_comes_from_the_callers_descriptor)
 {
-    struct qosprof_frame *root = call(NULL, 0, &top, 0);
-    root->site = UINT64_MAX << QOSPROF_SITE_COLUMN_SHIFT | 1 << QOSPROF_SITE_LOOP_SHIFT | 0xffff;
-    leave(__qosprof_enter(&f.header));
+    top.sites[4] = (struct qosprof_site){101, UINT32_MAX, 7, 9};
+    leave(call(call(NULL, 0, &top, 0), 4, &f, 0));
     take();
 
-    struct site site = context(1)->site;
-    cr_assert(site.line == 0xffffff && site.column == 1023 && site.detail == 0xffff);
+    struct qosprof_site site = context(1)->site;
+    cr_assert(site.line == UINT32_MAX && site.column == 7 && site.detail == 9);
     cr_assert_eq(site.loop_key, 101);
+}
+
+Test(probes, a_site_that_the_caller_lacks_is_unknown)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+    leave(call(root, SITES, &f, 1));
+    leave(call(root, 1 << 30, &f, 1));
+    assert_outline("main:0 1/2/0 .f:0 2/2/2");
+}
+
+Test(probes, one_site_may_lead_to_several_functions)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+    for (int i = 0; i < 5; i++)
+        leave(call(root, 1, i % 2 ? &f : &g, 1));
+    assert_outline("main:0 1/5/0 .f:1 2/2/2 .g:1 3/3/3");
+}
+
+Test(probes, a_leaf_is_a_context_like_a_call_at_its_site)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 1);
+    count_leaf(root, 10);
+    count_leaf(root, 30);
+    leave(call(root, 8, &g, 20));
+    leave(root);
+
+    assert_outline("main:0 1/61/1 .g:8 3/60/60");
+    const struct moments *calls = &context(1)->totals.calls;
+    cr_assert(calls->min == 10 && calls->max == 30 && calls->squares == 1400);
+    cr_assert(context(0)->loop_count == 0 && context(1)->loops[0].counters.invocations == 2);
+}
+
+Test(probes, a_leaf_of_an_active_function_folds_into_it)
+{
+    struct qosprof_frame *root = call(NULL, 0, &g, 1);
+    struct qosprof_frame *middle = call(root, 1, &f, 10);
+    count_leaf(middle, 100);
+    leave(middle);
+    leave(root);
+
+    assert_outline("g:0 2/111/101 .f:1 1/110/10");
+    cr_assert_eq(snapshot.recursions.count, 1);
+}
+
+Test(probes, a_stale_reading_leaves_no_context_with_less_than_its_leaves)
+{
+    struct qosprof_frame *frame = call(call(NULL, 0, &top, 1), 1, &f, 0);
+    count_leaf(frame, 100);
+    frame->now -= 100;
+    assert_outline("main:0 1/101/1 .f:1 1/100/0 ..g:8 1/100/100");
 }
 
 Test(probes, deep_recursion_folds_into_one_context)
@@ -165,11 +259,12 @@ Test(probes, a_split_off_piece_is_no_call)
 
 Test(probes, two_descriptors_of_one_function_share_a_context)
 {
-    static const struct descriptor other_f = DESCRIPTOR("f", 2, 103);
+    static struct descriptor other_f;
+    describe(&other_f, "f", 2, 103);
     struct qosprof_frame *outer = call(NULL, 0, &f, 5);
     struct qosprof_frame *inner = call(outer, 1, &other_f, 5);
-    outer->loops[0].invocations = 1;
-    inner->loops[0].invocations = 2;
+    outer->counters[0].loop.invocations = 1;
+    inner->counters[0].loop.invocations = 2;
     leave(inner);
     leave(outer);
 
@@ -222,6 +317,7 @@ Test(probes, a_forked_child_counts_only_its_own_part)
 {
     struct qosprof_frame *root = call(NULL, 0, &top, 1);
     open_loop(root);
+    count_leaf(root, 5);
     leave(call(root, 1, &g, 10));
     leave(call(root, 2, &f, 100));
     threads_restart();
@@ -262,7 +358,7 @@ Test(probes, without_memory_calls_are_dropped_and_counted)
     thread_acquire()->arena.acquire = no_memory;
     for (uint64_t line = 1; line <= 1000; line++) {
         struct qosprof_frame *frame = call(root, line, &f, 1);
-        frame->loops[0].invocations++;
+        frame->counters[0].loop.invocations++;
         leave(frame);
     }
     leave(root);
@@ -326,7 +422,7 @@ static uint64_t calls_of(const char *name)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < snapshot.contexts.count; i++)
-        if (strcmp(context(i)->function->function->name, name) == 0)
+        if (strcmp(context(i)->function->name, name) == 0)
             count += context(i)->totals.calls.count;
     return count;
 }

@@ -1,0 +1,56 @@
+#include "plugin/slots.h"
+
+#include "plugin/cost.h"
+#include "plugin/unit-data.h"
+
+namespace qosprof
+{
+
+/* A leaf's sum of squares needs 128-bit arithmetic. */
+Slots::Slots(const RegionMap &map) : sites(map)
+{
+    bool leaves_allowed = targetm.scalar_mode_supported_p(TImode);
+    unseal(map.root());
+    for (const RegionMap::Block &block : map.blocks())
+        for (const Step &step : block.steps) {
+            if (leaves_the_function(step.statement) || stmt_could_throw_p(cfun, step.statement))
+                unseal(step.from);
+            if (step.to == step.base || step.to->is_loop)
+                continue;
+            openings.emplace(step.to, &step);
+            if (!leaves_allowed)
+                unseal(step.to);
+        }
+}
+
+void Slots::unseal(Region *region)
+{
+    while (region && unsealed.insert(region).second)
+        region = region->parent;
+}
+
+Region *Slots::host_of(Region *region) const
+{
+    Region *context = region->context;
+    return is_sealed(context) ? host_of(context->parent) : context;
+}
+
+uint32_t Slots::index_of(Region *region) const
+{
+    Region *around = region->parent->context;
+    uint32_t owner = is_sealed(around) ? 1 + index_of(around) : 0;
+    Descriptor &descriptor = descriptor_of(host_of(region)->function);
+    if (region->is_loop)
+        return descriptor.loop_slot(region->key, owner);
+    return descriptor.leaf_slot(region->function, site_of(*openings.at(region)), owner);
+}
+
+uint32_t Slots::site_of(const Step &step) const
+{
+    std::optional<qosprof_site> site = sites.of(step);
+    if (!site)
+        return QOSPROF_SITE_SAME_CALL;
+    return descriptor_of(host_of(step.base)->function).site_number(*site);
+}
+
+} // namespace qosprof
