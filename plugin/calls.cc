@@ -1,13 +1,12 @@
 #include "plugin/calls.h"
 
+#include "plugin/blocks.h"
 #include "plugin/identity.h"
 
 namespace qosprof
 {
 namespace
 {
-
-using Names = std::initializer_list<const char *>;
 
 bool is_named(tree function, Names names)
 {
@@ -23,8 +22,15 @@ bool is_member(const gcall *call)
 
 bool is_standard_member(const gcall *call, Names names)
 {
-    tree function = gimple_call_fndecl(call);
-    return is_member(call) && is_named(function, names) && in_standard_library(function);
+    return is_member(call) && calls_standard(call, names);
+}
+
+/* A lambda is const whatever it does, and a call with no result is made for its effect. */
+bool is_const_query(const gcall *call)
+{
+    return is_member(call) && takes_const(call, 0) &&
+           !is_named(gimple_call_fndecl(call), {"operator()"}) &&
+           !VOID_TYPE_P(gimple_call_return_type(call));
 }
 
 /* GCC evaluates such a call early only when it optimises. */
@@ -39,14 +45,72 @@ bool is_constant_call(const gcall *call)
     return true;
 }
 
+/* A callee that has been planned already has markers where another has loops, and both fail. */
+bool only_computes(gimple *statement, tree function)
+{
+    tree target = gimple_get_lhs(statement);
+    tree base = target ? get_base_address(target) : NULL_TREE;
+    if (base && TREE_CODE(base) != SSA_NAME && !auto_var_in_fn_p(base, function))
+        return false;
+    if (gimple_clobber_p(statement))
+        return true;
+    if (auto *call = dyn_cast<gcall *>(statement)) {
+        bool asserts = gimple_call_noreturn_p(call) && gimple_call_nothrow_p(call);
+        return asserts || is_repeatable(call);
+    }
+    if (!gimple_assign_single_p(statement))
+        return gimple_code(statement) != GIMPLE_ASM;
+    tree source = get_base_address(gimple_assign_rhs1(statement));
+    return !TREE_THIS_VOLATILE(gimple_assign_rhs1(statement)) &&
+           !(source && VAR_P(source) && is_global_var(source) && !TREE_READONLY(source));
+}
+
+/* Whether GCC keeps an external body, or knows a virtual callee, depends on the level. */
+bool has_body_at_every_level(tree function)
+{
+    struct function *body = DECL_STRUCT_FUNCTION(function);
+    return DECL_DECLARED_INLINE_P(function) && !DECL_EXTERNAL(function) &&
+           !DECL_VIRTUAL_P(function) && body && body->cfg &&
+           !lookup_attribute("noinline", DECL_ATTRIBUTES(function));
+}
+
+/* An inline function that computes its result from its arguments and what they point to. */
+bool is_getter(tree function)
+{
+    static std::unordered_map<unsigned, bool> known;
+    auto [entry, is_new] = known.try_emplace(DECL_UID(function), false);
+    if (!is_new || !has_body_at_every_level(function))
+        return entry->second;
+    basic_block block;
+    FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
+        for (gimple *statement : statements_of(block))
+            if (!only_computes(statement, function))
+                return false;
+    return known[DECL_UID(function)] = true;
+}
+
 } // namespace
+
+bool calls_standard(const gcall *call, Names names)
+{
+    tree function = gimple_call_fndecl(call);
+    return is_named(function, names) && in_standard_library(function);
+}
+
+bool is_cast(const gcall *call)
+{
+    return gimple_call_num_args(call) == 1 &&
+           calls_standard(call, {"move", "forward", "addressof", "__addressof", "as_const"});
+}
 
 bool is_repeatable(const gcall *call)
 {
     if (!gimple_call_fndecl(call) || gimple_call_chain(call))
         return false;
     return (gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) || is_constant_call(call) ||
-           is_standard_member(call, {"size", "length"});
+           is_standard_member(call, {"size", "length", "data", "front", "back", "begin", "end",
+                                     "cbegin", "cend", "rbegin", "rend", "crbegin", "crend"}) ||
+           is_getter(gimple_call_fndecl(call));
 }
 
 bool only_observes(const gcall *call)
@@ -54,21 +118,26 @@ bool only_observes(const gcall *call)
     if (gimple_call_internal_p(call) || is_repeatable(call))
         return true;
     tree function = gimple_call_fndecl(call);
-    return (is_member(call) && takes_const(call, 0)) ||
+    return is_const_query(call) ||
            is_named(function, {"operator==", "operator!=", "operator<", "operator<=", "operator>",
                                "operator>=", "operator<=>", "feof", "ferror", "__dt_comp "}) ||
-           is_standard_member(call, {"operator[]", "at", "data", "begin", "end", "rbegin", "rend",
-                                     "front", "back", "top", "find"}) ||
-           (is_named(function, {"begin", "end", "size", "min", "max", "distance", "abs"}) &&
-            in_standard_library(function));
+           is_standard_member(call, {"operator[]", "at", "top", "find"}) ||
+           calls_standard(call, {"begin", "end", "size", "min", "max", "distance", "abs"});
 }
 
-bool resizes_container(const gcall *call)
+bool overwrites(const gcall *call, unsigned argument)
 {
-    return is_standard_member(call, {"append", "assign", "clear", "emplace", "emplace_back",
-                                     "emplace_front", "erase", "insert",
-                                     "operator+=", "operator=", "pop", "pop_back", "pop_front",
-                                     "push", "push_back", "push_front", "resize", "swap"});
+    if (takes_const(call, argument) || !POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, argument))))
+        return false;
+    tree function = gimple_call_fndecl(call);
+    if (!is_member(call))
+        return calls_standard(call, {"getline", "operator>>", "swap", "erase", "erase_if"}) ||
+               is_named(function, {"fgets", "fread", "memcpy", "memmove", "memset", "read"});
+    return argument == 0 &&
+           is_named(function,
+                    {"append", "assign", "clear", "emplace", "emplace_back", "emplace_front",
+                     "erase", "insert", "operator+=", "operator=", "pop", "pop_back", "pop_front",
+                     "push", "push_back", "push_front", "resize", "swap"});
 }
 
 bool takes_const(const gcall *call, unsigned argument)

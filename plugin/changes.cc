@@ -1,6 +1,7 @@
 #include "plugin/changes.h"
 
 #include "plugin/calls.h"
+#include "plugin/iterators.h"
 
 namespace qosprof
 {
@@ -18,6 +19,30 @@ tree dereference_step()
     return null_pointer_node;
 }
 
+gcall *call_that_gave(tree value)
+{
+    return TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gcall *>(SSA_NAME_DEF_STMT(value))
+                                        : nullptr;
+}
+
+tree without_casts(tree value)
+{
+    gcall *call = call_that_gave(value);
+    return call && is_cast(call) ? without_casts(gimple_call_arg(call, 0)) : value;
+}
+
+bool is_scalar(tree type)
+{
+    return !AGGREGATE_TYPE_P(type) || wraps_scalar(type);
+}
+
+/* Even a callee that only looks can hand the address back. */
+bool may_write_through(const gcall *call, unsigned argument)
+{
+    return !takes_const(call, argument) && !is_cast(call) &&
+           (!only_observes(call) || POINTER_TYPE_P(gimple_call_return_type(call)));
+}
+
 std::vector<tree> targets_of(gimple *statement)
 {
     std::vector<tree> targets;
@@ -28,9 +53,9 @@ std::vector<tree> targets_of(gimple *statement)
             targets.push_back(TREE_VALUE(gimple_asm_output_op(assembly, i)));
     auto *call = dyn_cast<gcall *>(statement);
     for (unsigned i = 0; call && i < gimple_call_num_args(call); i++) {
-        tree argument = gimple_call_arg(call, i);
-        if (TREE_CODE(argument) == ADDR_EXPR && !takes_const(call, i) && !only_observes(call) &&
-            !AGGREGATE_TYPE_P(TREE_TYPE(TREE_OPERAND(argument, 0))))
+        tree argument = without_casts(gimple_call_arg(call, i));
+        if (TREE_CODE(argument) == ADDR_EXPR && is_scalar(TREE_TYPE(TREE_OPERAND(argument, 0))) &&
+            may_write_through(call, i))
             targets.push_back(TREE_OPERAND(argument, 0));
     }
     return targets;
@@ -39,6 +64,8 @@ std::vector<tree> targets_of(gimple *statement)
 /* One step towards the pointer that this one was computed from; null at the end. */
 tree source_of(tree pointer)
 {
+    if (without_casts(pointer) != pointer)
+        return without_casts(pointer);
     if (TREE_CODE(pointer) == SSA_NAME) {
         auto *definition = safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(pointer));
         return definition ? gimple_assign_rhs1(definition) : NULL_TREE;
@@ -59,8 +86,8 @@ std::vector<tree> variables_changed_by(gimple *statement)
     std::vector<tree> variables;
     for (tree target : targets_of(statement)) {
         tree base = get_base_address(target);
-        if (base && is_variable(base) && !AGGREGATE_TYPE_P(TREE_TYPE(base)))
-            variables.push_back(base);
+        if (base && is_variable(base) && is_scalar(TREE_TYPE(base)))
+            variables.push_back(stand_in(base));
     }
     return variables;
 }
@@ -81,8 +108,9 @@ void Changes::add(gimple *statement)
         if (TREE_CODE(target) != SSA_NAME)
             store(path_to(target));
     auto *call = dyn_cast<gcall *>(statement);
-    if (call && resizes_container(call))
-        store(path_through(gimple_call_arg(call, 0)));
+    for (unsigned i = 0; call && i < gimple_call_num_args(call); i++)
+        if (overwrites(call, i))
+            store(path_through(gimple_call_arg(call, i)));
 }
 
 Changes::Path Changes::path_to(tree reference)
@@ -104,7 +132,11 @@ Changes::Path Changes::path_through(tree pointer)
         pointer = source;
     if (TREE_CODE(pointer) == ADDR_EXPR)
         return path_to(TREE_OPERAND(pointer, 0));
-    Path path = path_to(pointer);
+    /* What an accessor gives, such as an element, lies beyond its object. */
+    gcall *call = call_that_gave(pointer);
+    bool is_accessor = call && gimple_call_num_args(call) > 0 && only_observes(call) &&
+                       POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
+    Path path = is_accessor ? path_through(gimple_call_arg(call, 0)) : path_to(pointer);
     path.push_back(dereference_step());
     return path;
 }

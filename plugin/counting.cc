@@ -31,7 +31,8 @@ bool has_call(const Blocks &blocks)
     for (basic_block block : blocks)
         for (gimple *statement : statements_of(block))
             if (auto *call = dyn_cast<gcall *>(statement))
-                if (!gimple_call_internal_p(call) && !is_repeatable(call))
+                if (!gimple_call_internal_p(call) && !is_repeatable(call) &&
+                    !operates_on_iterator(call))
                     return true;
     return false;
 }
@@ -41,6 +42,8 @@ tree comparison_in(tree value)
 {
     while (CONVERT_EXPR_P(value))
         value = TREE_OPERAND(value, 0);
+    if (TREE_CODE(value) == BIT_NOT_EXPR && TREE_CODE(TREE_TYPE(value)) == BOOLEAN_TYPE)
+        return build2(EQ_EXPR, boolean_type_node, TREE_OPERAND(value, 0), boolean_false_node);
     return COMPARISON_CLASS_P(value) ? value : NULL_TREE;
 }
 
@@ -68,7 +71,7 @@ bool read_test(edge onward, const SymbolicRun &run, Countdown &test)
     }
     if (!holds)
         test.code = invert_tree_comparison(test.code, false);
-    return test.code != EQ_EXPR && can_step(TREE_TYPE(test.first));
+    return can_step(TREE_TYPE(test.first));
 }
 
 /* How far an expression moves in one round. */
@@ -100,6 +103,10 @@ struct Motion {
         case MINUS_EXPR:
         case POINTER_DIFF_EXPR:
             return both(MINUS_EXPR, TREE_OPERAND(value, 0), TREE_OPERAND(value, 1));
+        case EXACT_DIV_EXPR:
+            return of_quotient(TREE_OPERAND(value, 0), TREE_OPERAND(value, 1));
+        case LSHIFT_EXPR:
+            return of_shifted(TREE_OPERAND(value, 0), TREE_OPERAND(value, 1));
         case MULT_EXPR:
             return of_product(TREE_OPERAND(value, 0), TREE_OPERAND(value, 1));
         default:
@@ -112,6 +119,22 @@ struct Motion {
         tree left_step = of(left);
         tree right_step = of(right);
         return left_step && right_step ? combine(code, left_step, right_step) : NULL_TREE;
+    }
+
+    /* As in `end - p`, the distance in bytes over the size of an element. */
+    tree of_quotient(tree bytes, tree size)
+    {
+        tree step = of(bytes);
+        if (!step || TREE_CODE(size) != INTEGER_CST)
+            return NULL_TREE;
+        tree distance = fold_convert(TREE_TYPE(bytes), step);
+        return as_step_for(type, combine(TRUNC_DIV_EXPR, distance, size));
+    }
+
+    tree of_shifted(tree moving, tree bits)
+    {
+        tree step = changes.leave_alone(bits) ? of(moving) : NULL_TREE;
+        return step ? combine(LSHIFT_EXPR, step, bits) : NULL_TREE;
     }
 
     tree of_product(tree moving, tree factor)
@@ -134,6 +157,16 @@ Blocks first_test_blocks(const LoopShape &loop, basic_block test)
 {
     return reach_forward(
         {loop.before}, [&](edge way) { return way->src != test && !(way->flags & EDGE_COMPLEX); });
+}
+
+/* Not so in `i < (assert(p), p->n)`. */
+bool leads_straight_to(basic_block start, basic_block test)
+{
+    Blocks way = {start};
+    for (basic_block at = start; at != test; at = single_succ(at))
+        if (!single_succ_p(at) || !way.insert(single_succ(at)).second)
+            return false;
+    return !has_call(way);
 }
 
 bool only_the_test_ends(const LoopShape &loop, basic_block test)
@@ -190,6 +223,7 @@ std::optional<Counting> count_evenly(const LoopShape &loop, const Changes &chang
         at_first_test = *entry.after(onward->src);
     }
     test.step = step;
+    result.starts_with_test = test.tests_first && leads_straight_to(loop.before, onward->src);
     test.precision = motion.precision;
     test.bound_moves = !changes.leave_alone(later.bound);
     if (only_the_test_ends(loop, onward->src))

@@ -12,6 +12,7 @@ namespace qosprof
 struct Counting {
     Reason refusal = Reason::NONE;    /* the rest is set only if there is none */
     Countdown countdown;              /* in terms of the values before the loop */
+    bool starts_with_test = false;    /* nothing can keep the loop from computing its two sides */
     std::optional<LoopEffect> effect; /* if only the test ends the loop */
 };
 

@@ -46,6 +46,7 @@ LoopPlan decide_loop(const LoopShape &loop, LoopEffects &effects)
     if (counting.refusal == Reason::NONE) {
         plan.strategies = all_strategies;
         plan.countdown = counting.countdown;
+        plan.starts_with_test = counting.starts_with_test;
     }
     if (counting.effect)
         effects.emplace(loop.after, *counting.effect);

@@ -12,6 +12,7 @@ struct LoopPlan {
     Reason reason = Reason::NONE; /* why any are missing */
     Values positions;             /* each with the step that a skipped iteration gives it */
     std::optional<Countdown> countdown;
+    bool starts_with_test = false; /* as in Counting */
 };
 
 /* One plan for each loop. Inner loops must come first. */

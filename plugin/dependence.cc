@@ -1,6 +1,7 @@
 #include "plugin/dependence.h"
 
 #include "plugin/calls.h"
+#include "plugin/iterators.h"
 
 namespace qosprof
 {
@@ -33,23 +34,24 @@ bool reads_memory(gimple *statement)
 
 bool is_partial_result(gimple *statement)
 {
-    return statement && is_gimple_assign(statement) &&
-           TREE_CODE(gimple_assign_lhs(statement)) == SSA_NAME &&
+    return is_gimple_assign(statement) && TREE_CODE(gimple_assign_lhs(statement)) == SSA_NAME &&
            !REFERENCE_CLASS_P(gimple_assign_rhs1(statement));
 }
 
 void add_uses(gimple *statement, Variables &used)
 {
     tree target = is_gimple_assign(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+    if (only_moves_iterator(statement) && TREE_CODE(gimple_call_arg(statement, 0)) == ADDR_EXPR)
+        target = TREE_OPERAND(gimple_call_arg(statement, 0), 0);
     std::set<tree> seen;
     for (std::vector<tree> pending = inputs_of(statement); !pending.empty();) {
         tree input = pending.back();
         pending.pop_back();
         if (is_variable(input) && input != target)
-            used.insert(input);
-        if (TREE_CODE(input) == SSA_NAME && is_partial_result(SSA_NAME_DEF_STMT(input)) &&
-            seen.insert(input).second)
-            for (tree further : inputs_of(SSA_NAME_DEF_STMT(input)))
+            used.insert(stand_in(input));
+        gimple *definition = TREE_CODE(input) == SSA_NAME ? SSA_NAME_DEF_STMT(input) : nullptr;
+        if (definition && is_partial_result(definition) && seen.insert(input).second)
+            for (tree further : inputs_of(definition))
                 pending.push_back(further);
     }
 }
@@ -114,7 +116,7 @@ private:
     /* A value that is met again on the way back from itself feeds itself, as in `p = p->next`. */
     bool moves(tree value)
     {
-        if (on_the_way.count(value) || (is_variable(value) && positions.count(value)))
+        if (on_the_way.count(value) || (is_variable(value) && positions.count(stand_in(value))))
             return true;
         if (!seen.insert(value).second)
             return false;

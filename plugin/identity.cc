@@ -32,6 +32,26 @@ tree lambda_of(tree type)
     return is_class && TYPE_LANG_SPECIFIC(type) ? CLASSTYPE_LAMBDA_EXPR(type) : NULL_TREE;
 }
 
+/* Each instantiation of a template, and each element of a pack, gets a lambda of its own. */
+tree written_lambda(tree lambda)
+{
+    while (tree origin = LAMBDA_EXPR_REGEN_INFO(lambda))
+        lambda = TI_TEMPLATE(origin);
+    return lambda;
+}
+
+tree written_lambda_body(tree function)
+{
+    tree lambda = lambda_of(scope_of(function));
+    if (!lambda || plain_name(function) != "operator()")
+        return NULL_TREE;
+    tree closure = LAMBDA_EXPR_CLOSURE(written_lambda(lambda));
+    for (tree member = TYPE_FIELDS(closure); member; member = DECL_CHAIN(member))
+        if (DECL_DECLARES_FUNCTION_P(member) && plain_name(member) == "operator()")
+            return DECL_SAVED_TREE(STRIP_TEMPLATE(member)) ? STRIP_TEMPLATE(member) : NULL_TREE;
+    return NULL_TREE;
+}
+
 bool starts_with(const std::string &text, const char *prefix)
 {
     return text.rfind(prefix, 0) == 0;
@@ -65,7 +85,7 @@ std::string name_part(tree node)
     tree owner = LAMBDA_EXPR_EXTRA_SCOPE(lambda);
     bool initialises = owner && DECL_P(owner) && TREE_CODE(owner) != FUNCTION_DECL;
     return (initialises ? plain_name(owner) + "::" : "") + "lambda#" +
-           std::to_string(lambda_index(lambda) + 1);
+           std::to_string(lambda_index(written_lambda(lambda)) + 1);
 }
 
 std::string qualified_name(tree function)
@@ -158,14 +178,15 @@ tree source_function(tree function)
     function = DECL_ORIGIN(function);
     if (!is_cxx_function(function) || DECL_TEMPLATE_SPECIALIZATION(function))
         return function;
+    if (tree written = written_lambda_body(function))
+        return written;
     /* A member template of a class template is two steps from its source. */
     for (tree at = function; DECL_LANG_SPECIFIC(at) && DECL_TEMPLATE_INFO(at);) {
-        tree from = DECL_TI_TEMPLATE(at);
-        if (TREE_CODE(from) != TEMPLATE_DECL || DECL_TEMPLATE_RESULT(from) == at)
+        at = DECL_TI_TEMPLATE(at);
+        if (TREE_CODE(at) != TEMPLATE_DECL)
             break;
-        at = DECL_TEMPLATE_RESULT(from);
-        if (DECL_SAVED_TREE(at))
-            return at;
+        if (DECL_SAVED_TREE(DECL_TEMPLATE_RESULT(at)))
+            return DECL_TEMPLATE_RESULT(at);
     }
     return function;
 }

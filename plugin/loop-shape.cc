@@ -64,12 +64,18 @@ bool is_past_the_end(const LoopShape &loop, basic_block block, const Blocks &end
                        [&](basic_block end) { return dominates(end, block); });
 }
 
-void find_text(LoopShape &loop)
+Blocks ends_of(const LoopShape &loop)
 {
     Blocks ends;
     for (const Marker &marker : loop.markers)
         if (marker.kind == Mark::after || marker.kind == Mark::leave)
             ends.insert(gimple_bb(marker.statement));
+    return ends;
+}
+
+void find_text(LoopShape &loop)
+{
+    Blocks ends = ends_of(loop);
     loop.text = reach_forward(loop.cycle, [&](edge way) {
         return !(way->flags & EDGE_COMPLEX) && !is_past_the_end(loop, way->dest, ends);
     });
@@ -93,6 +99,37 @@ void find_parts(LoopShape &loop)
     find_text(loop);
     if (!to_top.count(loop.bottom))
         loop.flaw = Reason::NEVER_REPEATS;
+}
+
+/* An abnormal edge cannot take a marker, so an execution that starts by one is not counted. */
+void find_side_entries(LoopShape &loop)
+{
+    Blocks starts = ends_of(loop);
+    auto stays = [&](edge way) {
+        return !(way->flags & EDGE_ABNORMAL) && !starts.count(way->src) && way->src != loop.before;
+    };
+    Blocks to_top = reach_backward({loop.top}, stays);
+    Blocks cycle =
+        reach_forward({loop.top}, [&](edge way) { return stays(way) && to_top.count(way->dest); });
+    if (!loop.bottom || !cycle.count(loop.bottom))
+        return;
+    starts.insert(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
+    reach_forward(starts, [&](edge way) {
+        if (way->src == loop.before || cycle.count(way->src))
+            return false;
+        if (cycle.count(way->dest) && !(way->flags & EDGE_COMPLEX))
+            loop.side_entries.push_back(way);
+        return !cycle.count(way->dest);
+    });
+}
+
+void find_inside(LoopShape &loop)
+{
+    const std::vector<edge> &entries = loop.side_entries;
+    loop.inside = reach_backward({loop.top}, [&](edge way) {
+        return way->dest != loop.before && !(way->flags & EDGE_ABNORMAL) &&
+               !std::count(entries.begin(), entries.end(), way);
+    });
 }
 
 unsigned long ordinal_of(const LoopShape &loop)
@@ -121,6 +158,10 @@ std::vector<LoopShape> find_loop_shapes()
             loop.flaw = find_flaw(loop);
         if (loop.flaw == Reason::NONE)
             find_parts(loop);
+        if (loop.flaw == Reason::JUMP_INTO_BODY && loop.top)
+            find_side_entries(loop);
+        if (loop.top)
+            find_inside(loop);
         loops.push_back(std::move(loop));
     }
     free_dominance_info(CDI_DOMINATORS);

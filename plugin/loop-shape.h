@@ -29,6 +29,9 @@ struct LoopShape {
     Blocks control; /* the part of that from the bottom on: the increment and the test */
     Blocks text;    /* the cycle, and the parts of the body that go on to leave the loop */
 
+    std::vector<edge> side_entries; /* the gotos and cases that enter the body from outside */
+    Blocks inside;                  /* all that can get to the top without entering the loop anew */
+
     Reason flaw = Reason::NONE; /* why no iteration can be skipped, whatever the statements are */
 };
 

@@ -1,4 +1,5 @@
 /* Where each stage of the plugin joins GCC's pipeline. docs/architecture.md says why there. */
+#include "plugin/build-checks.h"
 #include "plugin/catalog.h"
 #include "plugin/dispatch.h"
 #include "plugin/lower.h"
@@ -53,6 +54,8 @@ void join_pipeline()
     add_unit_pass("qosprof-catalog", {PASS_POS_INSERT_AFTER, "build_ssa_passes"}, emit_catalog);
     add_unit_pass("qosprof-twins", {PASS_POS_INSERT_BEFORE, "simdclone"}, make_twins);
     add_function_pass("qosprof-lower", {PASS_POS_INSERT_AFTER, "adjust_alignment"}, lower_function);
+    add_function_pass("qosprof-checks", {PASS_POS_INSERT_BEFORE, "qosprof-lower"},
+                      pass_build_checks);
     add_function_pass("qosprof-dispatch", {PASS_POS_INSERT_AFTER, "optimized"}, add_dispatch);
     on(PLUGIN_FINISH_UNIT, [](void *, void *) { emit_unit_data(); });
 

@@ -1,9 +1,11 @@
-/* The markers are straight-line code, so the warnings that follow control flow (a missing return,
- * a fall-through) come out as they do without the plugin. */
+/* The markers are straight-line code, so the warnings that follow control flow, such as a missing
+ * return, come out as they do without the plugin. */
 #include "plugin/mark-source.h"
 
 #include "plugin/catalog.h"
+#include "plugin/disguise.h"
 #include "plugin/hash.h"
+#include "plugin/iterators.h"
 #include "plugin/marker.h"
 #include "plugin/source-loops.h"
 
@@ -11,14 +13,6 @@ namespace qosprof
 {
 namespace
 {
-
-tree sequence(std::initializer_list<tree> statements)
-{
-    tree list = alloc_stmt_list();
-    for (tree statement : statements)
-        append_to_statement_list_force(statement, &list);
-    return list;
-}
 
 /* ---- Names ---- */
 
@@ -167,7 +161,7 @@ void redirect_continues(tree *root, tree label)
     });
 }
 
-void mark_gotos_out(tree *body, uint64_t key)
+void mark_gotos_out(tree *body, uint64_t key, const Disguise &disguise)
 {
     std::set<tree> inside;
     std::vector<tree *> gotos;
@@ -180,7 +174,7 @@ void mark_gotos_out(tree *body, uint64_t key)
     });
     for (tree *slot : gotos)
         if (!inside.count(GOTO_DESTINATION(*slot)))
-            *slot = sequence({build_marker_expression(Mark::leave, key), *slot});
+            *slot = sequence({disguise.leave(build_marker_expression(Mark::leave, key)), *slot});
 }
 
 /* body  =>  top; body, where `continue` is `goto next`; next: bottom
@@ -203,7 +197,7 @@ void mark_body(tree *body, tree moved_test, uint64_t key, tree top)
     }
 }
 
-void mark_loop(tree *slot, const Record &record)
+void mark_loop(tree *slot, const Record &record, bool near_switch)
 {
     tree loop = *slot;
     uint64_t key = parse_key(record[QOSPROF_FIELD_KEY]);
@@ -212,14 +206,16 @@ void mark_loop(tree *slot, const Record &record)
     unsigned flags = flags_of(loop, moved.test ? IF_COND(moved.test) : test);
     tree top = build_marker_expression(
         Mark::top, key, {build_int_cstu(unsigned_type_node, flags), pack_record(record)});
+    SET_EXPR_LOCATION(top, EXPR_LOCATION(loop)); /* for -fopt-info */
 
-    mark_gotos_out(&body_of(loop), key);
-    mark_body(moved.slot ? moved.slot : &body_of(loop), moved.test, key, top);
+    Disguise disguise(loop, flags_of(loop, test) & LOOP_HAS_TEST, near_switch);
+    mark_gotos_out(&body_of(loop), key, disguise);
+    mark_body(moved.slot ? moved.slot : &body_of(loop), moved.test, key, disguise.top(top));
     tree initialiser = NULL_TREE;
     if (TREE_CODE(loop) == FOR_STMT)
         std::swap(initialiser, FOR_INIT_STMT(loop));
-    *slot = sequence({initialiser, build_marker_expression(Mark::before, key), loop,
-                      build_marker_expression(Mark::after, key)});
+    *slot = sequence({initialiser, disguise.before(build_marker_expression(Mark::before, key)),
+                      loop, disguise.after(build_marker_expression(Mark::after, key))});
 }
 
 /* GNU C's nested functions get no event of their own. */
@@ -239,9 +235,10 @@ void mark_nested_functions(tree function)
 
 void mark_source_function(tree function)
 {
-    if (seen_error() || !DECL_SAVED_TREE(function) || in_standard_library(function) ||
-        is_libc_inline(function))
+    if (seen_error() || !DECL_SAVED_TREE(function) || is_libc_inline(function))
         return;
+    if (in_standard_library(function))
+        return note_iterator_class(function);
     if (!lang_GNU_CXX())
         mark_nested_functions(function);
     std::vector<SourceLoop> loops = find_source_loops(function);
@@ -250,9 +247,10 @@ void mark_source_function(tree function)
     std::vector<Record> records = list_loops(function, loops);
     /* New labels belong to the current function, which for a nested one is still the outer. */
     tree outer = std::exchange(current_function_decl, function);
+    bool near_switch = has_switch(function);
     /* Inner loops first: marking a loop moves what its slots hold. */
     for (size_t i = loops.size(); i-- > 0;)
-        mark_loop(loops[i].slot, records[i]);
+        mark_loop(loops[i].slot, records[i], near_switch);
     current_function_decl = outer;
 }
 

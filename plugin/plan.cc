@@ -2,6 +2,7 @@
 
 #include "plugin/cursor.h"
 #include "plugin/decide.h"
+#include "plugin/iterators.h"
 #include "plugin/obstacles.h"
 
 namespace qosprof
@@ -33,6 +34,32 @@ void report(const LoopShape &loop, const LoopPlan &plan)
         dump_printf_loc(MSG_NOTE, place, "position %T steps by %T\n", variable, step);
 }
 
+/* ---- Values ---- */
+
+/* The gimplifier cannot make the temporary for a class with a copy constructor. */
+tree call_for_iterator(tree *slot, int *, void *cursor)
+{
+    tree call = *slot;
+    if (TREE_CODE(call) != CALL_EXPR || !AGGREGATE_TYPE_P(TREE_TYPE(call)))
+        return NULL_TREE;
+    std::vector<tree> arguments(CALL_EXPR_ARGP(call), CALL_EXPR_ARGP(call) + call_expr_nargs(call));
+    for (tree &argument : arguments)
+        walk_tree(&argument, call_for_iterator, cursor, nullptr);
+    *slot = create_tmp_var_raw(TREE_TYPE(call));
+    gimple_add_tmp_var(*slot);
+    gcall *made = static_cast<Cursor *>(cursor)->call(get_callee_fndecl(call), arguments, *slot);
+    gimple_call_set_nothrow(made, true);
+    gimple_call_set_return_slot_opt(made, TREE_ADDRESSABLE(TREE_TYPE(call)));
+    return NULL_TREE;
+}
+
+void assign(Cursor &at, tree variable, tree value)
+{
+    value = unshare_expr(value);
+    walk_tree(&value, call_for_iterator, &at, nullptr);
+    at.assign(storage_of(variable), value);
+}
+
 /* ---- Entering a loop ---- */
 
 tree find_call(tree *slot, int *, void *)
@@ -56,18 +83,19 @@ tree find_hazard(tree *slot, int *, void *)
 
 /* The first test is about to compute its two sides anyway. Other things that are not plainly
  * harmless are computed only for a loop that is switched on. */
-bool needs_guard(const Countdown &test)
+bool needs_guard(const Countdown &test, bool starts_with_test)
 {
     auto has = [](tree value, walk_tree_fn find) { return walk_tree(&value, find, 0, nullptr); };
-    walk_tree_fn in_sides = test.tests_first ? find_call : find_hazard;
+    walk_tree_fn in_sides = starts_with_test ? find_call : find_hazard;
     return has(test.first, in_sides) || has(test.bound, in_sides) || has(test.step, find_hazard);
 }
 
-std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &test)
+std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &test,
+                                    bool starts_with_test)
 {
     std::vector<tree> expressions = test.pack();
     std::vector<tree> operands = expressions;
-    if (!needs_guard(test)) {
+    if (!needs_guard(test, starts_with_test)) {
         for (tree &operand : operands)
             operand = at.value(operand);
         return operands;
@@ -84,7 +112,7 @@ std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &t
         inside.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
         for (size_t i = 0; i < operands.size(); i++)
             if (!CONSTANT_CLASS_P(operands[i]))
-                inside.assign(operands[i], expressions[i]);
+                assign(inside, operands[i], expressions[i]);
     });
     return operands;
 }
@@ -101,7 +129,7 @@ void add_skip_path(Cursor &at, const LoopShape &loop, const LoopPlan &plan, tree
     at.when(is_nonzero(skip), profile_probability::uninitialized(), [&](Cursor &skipping) {
         skipping.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
         for (const auto &[variable, step] : plan.positions)
-            skipping.assign(variable, stepped(variable, step));
+            assign(skipping, variable, stepped(variable, step));
         redirect_edge_succ(single_succ_edge(skipping.block()), loop.bottom);
     });
 }
@@ -112,14 +140,14 @@ void replace_marker(const Marker &marker, const LoopShape &loop, const LoopPlan 
     if (marker.kind == Mark::before) {
         std::vector<tree> operands;
         if (plan.countdown)
-            operands = compute_countdown(at, loop.key, *plan.countdown);
+            operands = compute_countdown(at, loop.key, *plan.countdown, plan.starts_with_test);
         at.emit(build_marker(Mark::enter_loop, loop.key, token, operands));
     } else if (marker.kind == Mark::top && plan.strategies) {
         add_skip_path(at, loop, plan, token);
     } else if (marker.kind == Mark::top) {
         at.emit(build_marker(Mark::iterate, loop.key, NULL_TREE, {token}));
-    } else if (marker.kind != Mark::bottom && !loop.cycle.count(gimple_bb(marker.statement))) {
-        /* A goto that seems to stay in the cycle shares clean-up code with it. */
+    } else if (marker.kind != Mark::bottom && !loop.inside.count(gimple_bb(marker.statement))) {
+        /* A goto that seems to stay in the loop shares clean-up code with it. */
         at.emit(build_marker(Mark::exit_loop, loop.key, NULL_TREE, {token}));
     }
 }
@@ -129,6 +157,11 @@ void rewrite_loop(const LoopShape &loop, const LoopPlan &plan)
     tree token = new_token();
     if (loop.flaw == Reason::JUMP_INTO_BODY)
         Cursor::at_entry().assign(token, integer_zero_node);
+    for (edge way : loop.side_entries) {
+        Cursor at = Cursor::on(way);
+        at.emit(build_marker(Mark::enter_loop, loop.key, token, {}));
+        at.emit(build_marker(Mark::iterate, loop.key, NULL_TREE, {token}));
+    }
     for (const Marker &marker : loop.markers)
         if (loop.top || loop.before)
             replace_marker(marker, loop, plan, token);

@@ -38,11 +38,21 @@ bool runs_once(tree loop)
     return TREE_CODE(loop) == DO_STMT && integer_zerop(bare_expression(DO_COND(loop)));
 }
 
+/* C++ constructs and copies an array's elements in a `for` with a nameless counter. */
+bool is_compilers_own(tree loop)
+{
+    tree test = TREE_CODE(loop) == FOR_STMT ? FOR_COND(loop) : NULL_TREE;
+    if (!test || !COMPARISON_CLASS_P(bare_expression(test)))
+        return false;
+    tree counter = bare_expression(TREE_OPERAND(bare_expression(test), 0));
+    return VAR_P(counter) && DECL_ARTIFICIAL(counter) && !DECL_NAME(counter);
+}
+
 void collect(tree *root, int parent, std::vector<SourceLoop> &loops, hash_set<tree> &seen)
 {
     walk_source(root, [&](tree *slot) {
         tree loop = *slot;
-        if (!is_loop_statement(loop) || runs_once(loop))
+        if (!is_loop_statement(loop) || runs_once(loop) || is_compilers_own(loop))
             return true;
         if (seen.add(loop))
             return false;
@@ -85,16 +95,24 @@ bool is_openmp_loop(tree node)
 
 tree &body_of(tree loop)
 {
-    if (TREE_CODE(loop) == FOR_STMT)
-        return FOR_BODY(loop);
-    return TREE_CODE(loop) == WHILE_STMT ? WHILE_BODY(loop) : DO_BODY(loop);
+    if (TREE_CODE(loop) == WHILE_STMT)
+        return WHILE_BODY(loop);
+    return TREE_CODE(loop) == FOR_STMT ? FOR_BODY(loop) : DO_BODY(loop);
 }
 
 tree test_of(tree loop)
 {
-    if (TREE_CODE(loop) == FOR_STMT)
-        return FOR_COND(loop);
-    return TREE_CODE(loop) == WHILE_STMT ? WHILE_COND(loop) : DO_COND(loop);
+    if (TREE_CODE(loop) == WHILE_STMT)
+        return WHILE_COND(loop);
+    return TREE_CODE(loop) == FOR_STMT ? FOR_COND(loop) : DO_COND(loop);
+}
+
+tree sequence(std::initializer_list<tree> statements)
+{
+    tree list = alloc_stmt_list();
+    for (tree statement : statements)
+        append_to_statement_list_force(statement, &list);
+    return list;
 }
 
 tree bare_expression(tree expression)

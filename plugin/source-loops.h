@@ -21,6 +21,9 @@ bool is_openmp_loop(tree node);
 tree &body_of(tree loop);
 tree test_of(tree loop); /* NULL_TREE for `for (;;)` */
 
+/* Null statements are left out. */
+tree sequence(std::initializer_list<tree> statements);
+
 /* The expression without conversions and wrappers. */
 tree bare_expression(tree expression);
 

@@ -89,6 +89,13 @@ tree passes_until_equal(const Countdown &test)
     return or_else_zero(is_nonzero(test.step), divide(distance, forwards(test.step)));
 }
 
+/* GCC also writes `i < 1` this way, if i is unsigned. */
+tree passes_while_equal(const Countdown &test)
+{
+    return or_else_zero(compare(EQ_EXPR, test.first, test.bound),
+                        or_else_zero(is_nonzero(test.step), u64(1)));
+}
+
 /* As in `for (size_t i = n - 1; i < n; i--)`, which ends when i wraps. */
 bool ends_by_wrapping(const Countdown &test)
 {
@@ -160,7 +167,9 @@ tree Countdown::trips() const
     Countdown test = *this;
     test.first = as_integer(first);
     test.bound = as_integer(bound);
-    tree passes = code == NE_EXPR ? passes_until_equal(test) : passes_until_past(test);
+    tree passes = code == NE_EXPR   ? passes_until_equal(test)
+                  : code == EQ_EXPR ? passes_while_equal(test)
+                                    : passes_until_past(test);
     return compute(PLUS_EXPR, passes, u64(!tests_first));
 }
 

@@ -1,6 +1,7 @@
 #include "plugin/symbolic.h"
 
 #include "plugin/calls.h"
+#include "plugin/iterators.h"
 #include "plugin/stepping.h"
 
 namespace qosprof
@@ -18,6 +19,27 @@ tree unless_huge(tree value)
         return --*static_cast<int *>(data) < 0 ? *slot : NULL_TREE;
     };
     return value && !walk_tree(&value, count, &left, nullptr) ? value : NULL_TREE;
+}
+
+bool is_truth_value(tree value)
+{
+    while (UNARY_CLASS_P(value))
+        value = TREE_OPERAND(value, 0);
+    return COMPARISON_CLASS_P(value);
+}
+
+tree value_for(tree target, tree value)
+{
+    value = unless_huge(value);
+    return value ? fold_convert(TYPE_MAIN_VARIANT(TREE_TYPE(target)), value) : NULL_TREE;
+}
+
+/* The address of a variable, or a choice between addresses. */
+bool names_its_target(tree address)
+{
+    STRIP_NOPS(address);
+    return TREE_CODE(address) == COND_EXPR ||
+           (TREE_CODE(address) == ADDR_EXPR && is_variable(TREE_OPERAND(address, 0)));
 }
 
 bool is_tracked(tree type)
@@ -181,16 +203,30 @@ void SymbolicRun::execute(gimple *statement, Route &route, Values &values)
         route[DECL_UID(target)] = tree_to_shwi(gimple_assign_rhs1(statement));
         return;
     }
+    target = target ? stand_in(target) : NULL_TREE;
     bool is_whole = target && (TREE_CODE(target) == SSA_NAME || is_variable(target)) &&
                     is_tracked(TREE_TYPE(target));
-    tree result = is_whole ? unless_huge(result_of(statement, values)) : NULL_TREE;
-    if (result)
-        result = fold_convert(TYPE_MAIN_VARIANT(TREE_TYPE(target)), result);
+    std::optional<CallEffect> effect = effect_of(statement, values);
+    tree result = NULL_TREE;
+    if (is_whole)
+        result = value_for(target, effect ? effect->result : result_of(statement, values));
     for (tree variable : variables_changed_by(statement))
         if (is_tracked(TREE_TYPE(variable)))
             values[variable] = NULL_TREE;
+    if (effect && effect->variable)
+        values[effect->variable] = value_for(effect->variable, effect->value);
     if (is_whole)
         (TREE_CODE(target) == SSA_NAME ? temporaries[target] : values[target]) = result;
+}
+
+std::optional<CallEffect> SymbolicRun::effect_of(gimple *statement, const Values &values) const
+{
+    auto *call = dyn_cast<gcall *>(statement);
+    if (!call)
+        return std::nullopt;
+    auto value = [&](tree argument) { return evaluate(argument, values); };
+    auto target = [&](tree argument) { return load(evaluate(argument, values), values); };
+    return library_effect(call, {value, target});
 }
 
 tree SymbolicRun::result_of(gimple *statement, const Values &values) const
@@ -224,7 +260,7 @@ tree SymbolicRun::result_of_call(gcall *call, const Values &values) const
     auto_vec<tree> arguments;
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
         arguments.safe_push(gimple_call_arg(call, i));
-    return evaluate(build_call_array_loc(UNKNOWN_LOCATION, gimple_call_return_type(call),
+    return evaluate(build_call_array_loc(UNKNOWN_LOCATION, TREE_TYPE(gimple_call_lhs(call)),
                                          gimple_call_fn(call), arguments.length(),
                                          arguments.address()),
                     values);
@@ -238,12 +274,17 @@ tree SymbolicRun::evaluate(tree expression, const Values &values) const
         auto found = temporaries.find(expression);
         return found == temporaries.end() ? NULL_TREE : found->second;
     }
-    if (!is_tracked(TREE_TYPE(expression)) || TREE_THIS_VOLATILE(expression))
+    if (TREE_THIS_VOLATILE(expression))
+        return NULL_TREE;
+    expression = stand_in(expression);
+    if (wraps_scalar(TREE_TYPE(expression)))
+        return evaluate(scalar_in(expression), values);
+    if (!is_tracked(TREE_TYPE(expression)))
         return NULL_TREE;
     if (is_variable(expression))
         return value_of(values, expression);
     if (REFERENCE_CLASS_P(expression))
-        return changes.touch(expression) ? NULL_TREE : evaluate_place(expression, values);
+        return evaluate_memory(expression, values);
     if (TREE_CODE(expression) != ADDR_EXPR)
         return evaluate_operation(expression, values);
     if (is_gimple_min_invariant(expression))
@@ -252,11 +293,48 @@ tree SymbolicRun::evaluate(tree expression, const Values &values) const
     return place ? build1(ADDR_EXPR, TREE_TYPE(expression), place) : NULL_TREE;
 }
 
+/* `address` is a value already, so nothing in it is evaluated again. */
+tree SymbolicRun::load(tree address, const Values &values) const
+{
+    if (!address || !POINTER_TYPE_P(TREE_TYPE(address)))
+        return NULL_TREE;
+    tree bare = tree_strip_nop_conversions(address);
+    if (TREE_CODE(bare) == COND_EXPR) {
+        tree first = load(TREE_OPERAND(bare, 1), values);
+        tree second = load(TREE_OPERAND(bare, 2), values);
+        if (!first || !second || !types_compatible_p(TREE_TYPE(first), TREE_TYPE(second)))
+            return NULL_TREE;
+        return fold_build3(COND_EXPR, TREE_TYPE(first), TREE_OPERAND(bare, 0), first, second);
+    }
+    if (names_its_target(bare))
+        return evaluate(TREE_OPERAND(bare, 0), values);
+    tree type = TREE_TYPE(TREE_TYPE(address));
+    if (TYPE_VOLATILE(type) || (!is_tracked(type) && !wraps_scalar(type)))
+        return NULL_TREE;
+    tree place = build2(MEM_REF, type, address, build_int_cst(TREE_TYPE(address), 0));
+    if (changes.touch(place))
+        return NULL_TREE;
+    return wraps_scalar(type) ? scalar_in(place) : place;
+}
+
+tree SymbolicRun::evaluate_memory(tree reference, const Values &values) const
+{
+    if (TREE_CODE(reference) == MEM_REF && integer_zerop(TREE_OPERAND(reference, 1))) {
+        tree address = evaluate(TREE_OPERAND(reference, 0), values);
+        tree value = address && names_its_target(address) ? load(address, values) : NULL_TREE;
+        if (value && types_compatible_p(TREE_TYPE(value), TREE_TYPE(reference)))
+            return value;
+    }
+    return changes.touch(reference) ? NULL_TREE : evaluate_place(reference, values);
+}
+
 tree SymbolicRun::evaluate_place(tree reference, const Values &values) const
 {
     if (DECL_P(reference) || TREE_CODE(reference) == STRING_CST)
         return reference;
     tree_code code = TREE_CODE(reference);
+    if (code == CALL_EXPR)
+        return evaluate_operation(reference, values);
     bool is_fixed_field = code == COMPONENT_REF && !TREE_OPERAND(reference, 2);
     bool is_fixed_element =
         code == ARRAY_REF && !TREE_OPERAND(reference, 2) && !TREE_OPERAND(reference, 3);
@@ -270,7 +348,8 @@ tree SymbolicRun::evaluate_place(tree reference, const Values &values) const
     return base && TREE_OPERAND(result, 1) ? result : NULL_TREE;
 }
 
-/* Comparisons stay as they were written, for the sake of the trip count. */
+/* Comparisons stay as they were written: folding would swap the sides in one test and not the next.
+ */
 tree SymbolicRun::evaluate_operation(tree expression, const Values &values) const
 {
     bool is_call = TREE_CODE(expression) == CALL_EXPR;
@@ -294,7 +373,7 @@ tree SymbolicRun::evaluate_operation(tree expression, const Values &values) cons
     TREE_SIDE_EFFECTS(result) = 0;
     if (is_call)
         TREE_NOTHROW(result) = 1;
-    return is_call || COMPARISON_CLASS_P(result) ? result : fold(result);
+    return is_call || is_truth_value(result) ? result : fold(result);
 }
 
 std::optional<Values> SymbolicRun::after(basic_block block) const

@@ -4,6 +4,7 @@
 #define QOSPROF_PLUGIN_SYMBOLIC_H
 
 #include "plugin/changes.h"
+#include "plugin/library.h"
 
 namespace qosprof
 {
@@ -55,8 +56,11 @@ private:
     Routes arriving_at(basic_block block) const;
     void execute(gimple *statement, Route &route, Values &values);
     void apply_inner_loop(const LoopEffect &effect, Values &values) const;
+    std::optional<CallEffect> effect_of(gimple *statement, const Values &values) const;
     tree result_of(gimple *statement, const Values &values) const;
     tree result_of_call(gcall *call, const Values &values) const;
+    tree load(tree address, const Values &values) const;
+    tree evaluate_memory(tree reference, const Values &values) const;
     tree evaluate_place(tree reference, const Values &values) const;
     tree evaluate_operation(tree expression, const Values &values) const;
 
