@@ -93,6 +93,7 @@ tree Switches::lower(Cursor &at, const Step &step)
     return is_switch(step, Mark::iterate) ? decide(at, marker, found->second) : NULL_TREE;
 }
 
+/* A loop that can ask for more masks leaves the first to that code too, if the table lacks it. */
 void Switches::begin(Cursor &at, const Marker &marker, const State &state) const
 {
     for (tree variable : {state.mask, state.trips, state.covered})
@@ -101,9 +102,13 @@ void Switches::begin(Cursor &at, const Marker &marker, const State &state) const
     tree schedule = load_schedule(at, marker.key);
     at.when(is_nonzero(schedule), odds_of_perforation(), [&](Cursor &on) {
         tree trips = on.value(trips_of(marker));
-        if (state.trips)
-            on.assign(state.trips, trips);
         on.assign(state.mask, first_mask(on, schedule, trips));
+        if (state.trips) {
+            on.assign(state.trips, trips);
+            on.assign(state.covered,
+                      compute(MULT_EXPR, is_used_up(state.mask), u64(-QOSPROF_MASK_SPAN)));
+            return;
+        }
         on.when(is_used_up(state.mask), profile_probability::very_unlikely(), [&](Cursor &ask) {
             ask.call(runtime_function(RuntimeCall::mask), {schedule, trips, u64(0)}, state.mask);
         });
