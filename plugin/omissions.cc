@@ -15,7 +15,7 @@ enum Roles : unsigned {
 };
 
 struct Omission {
-    const char *pass;
+    const char *pass; /* as in -fdump-tree-, so a number picks one run of the pass */
     unsigned roles;
 };
 
@@ -32,7 +32,45 @@ const Omission omissions[] = {
     {"waccess", TWINS},
     {"walloca", TWINS},
     {"wrestrict", TWINS},
+    /* The rest save much time in compiling, and cost little in running. None of them changes how a
+     * floating-point value is rounded. */
+    {"cprop", TWINS},
+    {"cse2", TWINS},
+    {"cse_local", TWINS},
+    {"dse1", TWINS},
+    {"dse2", TWINS},
+    {"gcse2", TWINS},
+    {"hoist", TWINS},
+    {"postreload", TWINS},
+    {"rtl pre", TWINS},
+    {"sched2", TWINS},
+    {"stv", TWINS},
+    {"ccp3", PROFILED},
+    {"ccp4", PROFILED},
+    {"ccp5", PROFILED},
+    {"dom3", PROFILED},
+    {"ldist", PROFILED},
+    {"lsplit", PROFILED},
+    {"pcom", PROFILED},
+    {"slsr", PROFILED},
+    {"split-paths", PROFILED},
+    {"strlen", PROFILED},
+    {"thread", PROFILED},
+    {"threadfull", PROFILED},
+    {"unrolljam", PROFILED},
+    {"unswitch", PROFILED},
+    {"vrp", PROFILED},
+    {"pre", PROFILED},
 };
+
+/* The dump's name has the kind of pass in front: "tree-dom3". */
+const char *numbered_name(const opt_pass *pass)
+{
+    if (pass->static_pass_number <= 0 || pass->type != GIMPLE_PASS)
+        return pass->name;
+    const char *option = g->get_dumps()->get_dump_file_info(pass->static_pass_number)->swtch;
+    return strchr(option, '-') + 1;
+}
 
 } // namespace
 
@@ -43,9 +81,10 @@ bool is_omitted()
     const Member &self = member(current_function_decl);
     if (!self.family.gate)
         return false;
+    const char *numbered = numbered_name(current_pass);
     return std::any_of(std::begin(omissions), std::end(omissions), [&](const Omission &one) {
         return (one.roles >> static_cast<unsigned>(self.role) & 1) &&
-               strcmp(one.pass, current_pass->name) == 0;
+               (strcmp(one.pass, current_pass->name) == 0 || strcmp(one.pass, numbered) == 0);
     });
 }
 
