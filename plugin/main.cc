@@ -3,6 +3,7 @@
 #include "plugin/catalog.h"
 #include "plugin/dispatch.h"
 #include "plugin/lower.h"
+#include "plugin/lto-markers.h"
 #include "plugin/mark-source.h"
 #include "plugin/omissions.h"
 #include "plugin/pass.h"
@@ -52,6 +53,7 @@ void join_pipeline()
     on(PLUGIN_ALL_IPA_PASSES_START, attach_identities);
     add_function_pass("qosprof-plan", {PASS_POS_INSERT_BEFORE, "ssa"}, plan_function);
     add_unit_pass("qosprof-catalog", {PASS_POS_INSERT_AFTER, "build_ssa_passes"}, emit_catalog);
+    add_summary_pass("qosprof-wrap", {PASS_POS_INSERT_AFTER, "comdats"}, wrap_markers);
     add_unit_pass("qosprof-twins", {PASS_POS_INSERT_BEFORE, "simdclone"}, make_twins);
     add_function_pass("qosprof-lower", {PASS_POS_INSERT_AFTER, "adjust_alignment"}, lower_function);
     add_function_pass("qosprof-checks", {PASS_POS_INSERT_BEFORE, "qosprof-lower"},

@@ -30,6 +30,16 @@ private:
     std::function<unsigned()> run;
 };
 
+class SummaryPass : public ipa_opt_pass_d
+{
+public:
+    SummaryPass(const pass_data &data, void (*summarise)())
+        : ipa_opt_pass_d(data, g, summarise, nullptr, nullptr, nullptr, nullptr, nullptr, 0,
+                         nullptr, nullptr)
+    {
+    }
+};
+
 pass_data describe(opt_pass_type type, const char *name)
 {
     return {type, name, OPTGROUP_LOOP, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
@@ -55,6 +65,11 @@ void add_unit_pass(const char *name, PassPlace place, void (*run)())
         return 0U;
     };
     add(new Pass<simple_ipa_opt_pass>(describe(SIMPLE_IPA_PASS, name), run_once), place);
+}
+
+void add_summary_pass(const char *name, PassPlace place, void (*summarise)())
+{
+    add(new SummaryPass(describe(IPA_PASS, name), summarise), place);
 }
 
 } // namespace qosprof

@@ -19,6 +19,10 @@ void add_function_pass(const char *name, PassPlace place, unsigned (*run)());
 
 void add_unit_pass(const char *name, PassPlace place, void (*run)());
 
+/* Among the whole-program passes: `summarise` runs in each unit, after theirs and before LTO's
+ * output is written. */
+void add_summary_pass(const char *name, PassPlace place, void (*summarise)());
+
 } // namespace qosprof
 
 #endif

@@ -1,5 +1,6 @@
 #include "plugin/twins.h"
 
+#include "plugin/lto-markers.h"
 #include "plugin/marker.h"
 #include "plugin/obstacles.h"
 #include "plugin/runtime-calls.h"
@@ -23,6 +24,7 @@ Survey survey(tree function)
 {
     Survey found;
     push_cfun(DECL_STRUCT_FUNCTION(function));
+    unwrap_markers();
     found.identity = attached_identity(function);
     for (const Marker &marker : all_markers()) {
         if (marker.kind == Mark::iterate && marker.result())

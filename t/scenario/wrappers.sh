@@ -175,6 +175,19 @@ test_link_time_optimisation_keeps_the_loops() {
     expect_instrumented ./unasked
 }
 
+test_an_lto_object_links_with_a_wrapper_and_without() {
+    local options
+    write_sum
+    for options in -O0 '-O2 -g' '-O3 -ffat-lto-objects'; do
+        # shellcheck disable=SC2086
+        qcc $options -flto -fchecking=2 -c main.c sum.c
+        qcc -fchecking=2 main.o sum.o -o wrapped
+        expect_instrumented ./wrapped
+        gcc -fchecking=2 main.o sum.o -o plain
+        expect_equal "$(./plain)" "$(./wrapped)" "with $options"
+    done
+}
+
 test_a_library_works_in_a_plain_host() {
     write_sum
     qcc -shared -fPIC -Wl,--no-undefined sum.c -o libsum.so
