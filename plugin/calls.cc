@@ -65,12 +65,9 @@ bool only_computes(gimple *statement, tree function)
            !(source && VAR_P(source) && is_global_var(source) && !TREE_READONLY(source));
 }
 
-/* Whether GCC keeps an external body, or knows a virtual callee, depends on the level. */
-bool has_body_at_every_level(tree function)
+bool is_inline_at_every_level(tree function)
 {
-    struct function *body = DECL_STRUCT_FUNCTION(function);
-    return DECL_DECLARED_INLINE_P(function) && !DECL_EXTERNAL(function) &&
-           !DECL_VIRTUAL_P(function) && body && body->cfg &&
+    return has_body_at_every_level(function) && DECL_DECLARED_INLINE_P(function) &&
            !lookup_attribute("noinline", DECL_ATTRIBUTES(function));
 }
 
@@ -79,7 +76,7 @@ bool is_getter(tree function)
 {
     static std::unordered_map<unsigned, bool> known;
     auto [entry, is_new] = known.try_emplace(DECL_UID(function), false);
-    if (!is_new || !has_body_at_every_level(function))
+    if (!is_new || !is_inline_at_every_level(function))
         return entry->second;
     basic_block block;
     FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
@@ -90,6 +87,13 @@ bool is_getter(tree function)
 }
 
 } // namespace
+
+/* Whether GCC keeps an external body, or knows a virtual callee, depends on the level. */
+bool has_body_at_every_level(tree function)
+{
+    struct function *body = DECL_STRUCT_FUNCTION(function);
+    return !DECL_EXTERNAL(function) && !DECL_VIRTUAL_P(function) && body && body->cfg;
+}
 
 bool calls_standard(const gcall *call, Names names)
 {

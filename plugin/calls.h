@@ -10,6 +10,8 @@
 namespace qosprof
 {
 
+bool has_body_at_every_level(tree function);
+
 using Names = std::initializer_list<const char *>;
 
 /* The callee is in the C++ library, and has one of these names. */

@@ -1,85 +1,10 @@
 #include "plugin/changes.h"
 
-#include "plugin/calls.h"
+#include "plugin/accesses.h"
 #include "plugin/iterators.h"
 
 namespace qosprof
 {
-namespace
-{
-
-/* Stand-ins for the steps of a path that are not fields. */
-tree element_step()
-{
-    return integer_zero_node;
-}
-
-tree dereference_step()
-{
-    return null_pointer_node;
-}
-
-gcall *call_that_gave(tree value)
-{
-    return TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gcall *>(SSA_NAME_DEF_STMT(value))
-                                        : nullptr;
-}
-
-tree without_casts(tree value)
-{
-    gcall *call = call_that_gave(value);
-    return call && is_cast(call) ? without_casts(gimple_call_arg(call, 0)) : value;
-}
-
-bool is_scalar(tree type)
-{
-    return !AGGREGATE_TYPE_P(type) || wraps_scalar(type);
-}
-
-/* Even a callee that only looks can hand the address back. */
-bool may_write_through(const gcall *call, unsigned argument)
-{
-    return !takes_const(call, argument) && !is_cast(call) &&
-           (!only_observes(call) || POINTER_TYPE_P(gimple_call_return_type(call)));
-}
-
-std::vector<tree> targets_of(gimple *statement)
-{
-    std::vector<tree> targets;
-    if (tree target = gimple_get_lhs(statement))
-        targets.push_back(target);
-    if (auto *assembly = dyn_cast<gasm *>(statement))
-        for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
-            targets.push_back(TREE_VALUE(gimple_asm_output_op(assembly, i)));
-    auto *call = dyn_cast<gcall *>(statement);
-    for (unsigned i = 0; call && i < gimple_call_num_args(call); i++) {
-        tree argument = without_casts(gimple_call_arg(call, i));
-        if (TREE_CODE(argument) == ADDR_EXPR && is_scalar(TREE_TYPE(TREE_OPERAND(argument, 0))) &&
-            may_write_through(call, i))
-            targets.push_back(TREE_OPERAND(argument, 0));
-    }
-    return targets;
-}
-
-/* One step towards the pointer that this one was computed from; null at the end. */
-tree source_of(tree pointer)
-{
-    if (without_casts(pointer) != pointer)
-        return without_casts(pointer);
-    if (TREE_CODE(pointer) == SSA_NAME) {
-        auto *definition = safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(pointer));
-        return definition ? gimple_assign_rhs1(definition) : NULL_TREE;
-    }
-    bool derived = CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == POINTER_PLUS_EXPR;
-    return derived ? TREE_OPERAND(pointer, 0) : NULL_TREE;
-}
-
-} // namespace
-
-bool is_variable(tree node)
-{
-    return VAR_P(node) || TREE_CODE(node) == PARM_DECL || TREE_CODE(node) == RESULT_DECL;
-}
 
 std::vector<tree> variables_changed_by(gimple *statement)
 {
@@ -103,42 +28,8 @@ void Changes::add(gimple *statement)
 {
     for (tree variable : variables_changed_by(statement))
         changed.insert(variable);
-    auto store = [&](const Path &path) { stores[path.front()].insert(path); };
-    for (tree target : targets_of(statement))
-        if (TREE_CODE(target) != SSA_NAME)
-            store(path_to(target));
-    auto *call = dyn_cast<gcall *>(statement);
-    for (unsigned i = 0; call && i < gimple_call_num_args(call); i++)
-        if (overwrites(call, i))
-            store(path_through(gimple_call_arg(call, i)));
-}
-
-Changes::Path Changes::path_to(tree reference)
-{
-    if (TREE_CODE(reference) == MEM_REF)
-        return path_through(TREE_OPERAND(reference, 0));
-    if (!handled_component_p(reference))
-        return {reference};
-    Path path = path_to(TREE_OPERAND(reference, 0));
-    bool is_field = TREE_CODE(reference) == COMPONENT_REF &&
-                    TREE_CODE(TREE_TYPE(TREE_OPERAND(reference, 0))) == RECORD_TYPE;
-    path.push_back(is_field ? TREE_OPERAND(reference, 1) : element_step());
-    return path;
-}
-
-Changes::Path Changes::path_through(tree pointer)
-{
-    while (tree source = source_of(pointer))
-        pointer = source;
-    if (TREE_CODE(pointer) == ADDR_EXPR)
-        return path_to(TREE_OPERAND(pointer, 0));
-    /* What an accessor gives, such as an element, lies beyond its object. */
-    gcall *call = call_that_gave(pointer);
-    bool is_accessor = call && gimple_call_num_args(call) > 0 && only_observes(call) &&
-                       POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
-    Path path = is_accessor ? path_through(gimple_call_arg(call, 0)) : path_to(pointer);
-    path.push_back(dereference_step());
-    return path;
+    for (const Path &path : stores_of(statement))
+        stores[path.front()].insert(path);
 }
 
 /* A store changes what lies in or beyond its target, and each object that holds its target. */
@@ -160,9 +51,10 @@ bool Changes::touch(tree reference) const
     return touch(path_to(reference));
 }
 
-bool Changes::touch_target_of(tree pointer) const
+bool Changes::touch_input_of(tree function, unsigned index, tree pointer) const
 {
-    return touch(path_through(pointer));
+    Paths reads = reads_through(function, index, pointer);
+    return std::any_of(reads.begin(), reads.end(), [&](const Path &read) { return touch(read); });
 }
 
 bool Changes::leave_alone(tree expression) const

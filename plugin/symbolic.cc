@@ -363,7 +363,8 @@ tree SymbolicRun::evaluate_operation(tree expression, const Values &values) cons
     int count = is_call ? call_expr_nargs(result) : TREE_OPERAND_LENGTH(result);
     for (int i = 0; i < count; i++) {
         tree &operand = is_call ? CALL_EXPR_ARG(result, i) : TREE_OPERAND(result, i);
-        if (is_call && POINTER_TYPE_P(TREE_TYPE(operand)) && changes.touch_target_of(operand))
+        if (is_call && POINTER_TYPE_P(TREE_TYPE(operand)) &&
+            changes.touch_input_of(get_callee_fndecl(result), i, operand))
             return NULL_TREE;
         operand = evaluate(operand, values);
         if (!operand)

@@ -158,6 +158,12 @@ void k(struct node *p) { for (; p; p = p->next) use(0); } // not-counted
 void l(int n) { for (int i = 0; i < n; i++) n -= use(i); } // not-counted
 void m(struct node *p) { for (int i = 0; i < p->n; i++) p->n = use(i); } // not-counted
 void n(struct node *p) { for (int i = 0; i < p->n; i++) memset(p, 0, i); } // not-counted
+static void shrink(struct node *p) { p->n--; }
+static void parse(struct node *p) { use(0); shrink(p); }
+static void unlink_next(struct node *p) { p->next = 0; }
+void o(struct node *p) { for (int i = 0; i < p->n; i++) parse(p); } // not-counted
+void p(struct node *p) { for (int i = 0; i < p->n; i++) unlink_next(p); } // none
+void q(struct node r, int at) { while (at < 99) { parse(&r); at += r.n; } } // no-progress
 EOF
     expect_reasons qcc refused.c
 }
@@ -171,6 +177,7 @@ using V = std::vector<int>;
 int use(int);
 void skip(V::iterator &);
 struct Own { int n; int size() const { return n; } int fresh() { return n++; } void pop(); };
+struct Sum : Own { int total; void add(int x) { total += x; } };
 void a(V &v) { for (int x : v) use(x); } // none
 void b(V &v) { for (size_t i = 0; i < v.size(); i++) v.pop_back(); } // not-counted
 void c(std::vector<V> &v) { for (size_t i = 0; i < v[1].size(); i++) v[1].clear(); } // not-counted
@@ -179,6 +186,8 @@ void e(V &v) { for (auto i = v.begin(); i != v.end();) i = v.erase(i); } // no-p
 void f(std::list<int> &l) { for (int x : l) use(x); } // test-calls
 void g(Own &o) { for (int i = 0; i < o.size(); i++) o.pop(); } // not-counted
 void h(Own &o) { for (int i = 0; i < o.fresh(); i++) use(i); } // test-calls
+void i(Own &o) { for (int i = 0; i < o.size(); i++) o.fresh(); } // not-counted
+void j(Sum &s) { for (int i = 0; i < s.size(); i++) s.add(i); } // none
 EOF
     expect_reasons q++ refused.cc
 }
