@@ -312,24 +312,24 @@ END
     both_ways check_work_limit stuck.c
 }
 
-# When the runtime calls the program's own strlen, that call's counts go to spare memory.
+# When the runtime calls the program's own memcpy, that call's counts go to spare memory.
 test_calls_that_count_nowhere_have_room_for_all_their_loops() {
     cat >many.c <<'END'
 #include <stddef.h>
 #define X4(code) code code code code
 static volatile int never;
 extern int after[4096];
-size_t strlen(const char *text)
+void *memcpy(void *to, const void *from, size_t length)
 {
-    size_t length = 0;
     X4(X4(X4(while (never) continue;)))
-    while (text[length])
-        length++;
-    return length;
+    for (size_t i = 0; i < length; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
+    return to;
 }
 int main(void)
 {
-    int harm = strlen("seven..") - 7;
+    int harm = 0;
+    memcpy(&harm, after, sizeof harm);
     for (int i = 0; i < 4096; i++)
         harm |= after[i];
     return harm;
@@ -338,5 +338,5 @@ END
     echo 'int after[4096];' >after.c
     qcc -O0 -fno-builtin many.c after.c -o program
     profile
-    expect_report '[loop("strlen@64", "strlen@65") | .invocations, .iterations]' '[1,0,1,7]'
+    expect_report '[loop("memcpy@64", "memcpy@65") | .invocations, .iterations]' '[1,0,1,4]'
 }
