@@ -39,6 +39,7 @@
 #include <cfgloop.h>
 #include <cfgloopmanip.h>
 #include <gimple.h>
+#include <internal-fn.h>
 #include <gimple-iterator.h>
 #include <gimple-fold.h>
 #include <gimple-predict.h>

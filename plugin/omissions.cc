@@ -17,6 +17,7 @@ enum Roles : unsigned {
 struct Omission {
     const char *pass; /* as in -fdump-tree-, so a number picks one run of the pass */
     unsigned roles;
+    bool needs_fixed_rounding = false;
 };
 
 const Omission omissions[] = {
@@ -32,8 +33,7 @@ const Omission omissions[] = {
     {"waccess", TWINS},
     {"walloca", TWINS},
     {"wrestrict", TWINS},
-    /* The rest save much time in compiling, and cost little in running. None of them changes how a
-     * floating-point value is rounded. */
+    /* The rest save much time in compiling, and cost little in running. */
     {"cprop", TWINS},
     {"cse2", TWINS},
     {"cse_local", TWINS},
@@ -45,23 +45,43 @@ const Omission omissions[] = {
     {"rtl pre", TWINS},
     {"sched2", TWINS},
     {"stv", TWINS},
-    {"ccp3", PROFILED},
-    {"ccp4", PROFILED},
-    {"ccp5", PROFILED},
-    {"dom3", PROFILED},
-    {"ldist", PROFILED},
-    {"lsplit", PROFILED},
-    {"pcom", PROFILED},
-    {"slsr", PROFILED},
-    {"split-paths", PROFILED},
-    {"strlen", PROFILED},
-    {"thread", PROFILED},
-    {"threadfull", PROFILED},
-    {"unrolljam", PROFILED},
-    {"unswitch", PROFILED},
-    {"vrp", PROFILED},
-    {"pre", PROFILED},
+    /* These also decide which operations meet, and so which are fused or regrouped. */
+    {"ccp3", PROFILED, true},
+    {"ccp4", PROFILED, true},
+    {"ccp5", PROFILED, true},
+    {"dom3", PROFILED, true},
+    {"ldist", PROFILED, true},
+    {"lsplit", PROFILED, true},
+    {"pcom", PROFILED, true},
+    {"pre", PROFILED, true},
+    {"slsr", PROFILED, true},
+    {"split-paths", PROFILED, true},
+    {"strlen", PROFILED, true},
+    {"thread", PROFILED, true},
+    {"threadfull", PROFILED, true},
+    {"unrolljam", PROFILED, true},
+    {"unswitch", PROFILED, true},
+    {"vrp", PROFILED, true},
 };
+
+bool computes_with_reals()
+{
+    unsigned index;
+    tree name;
+    FOR_EACH_SSA_NAME(index, name, cfun)
+    if (FLOAT_TYPE_P(TREE_TYPE(name)))
+        return true;
+    return false;
+}
+
+/* The function's floating-point results do not depend on how it is optimised. */
+bool has_fixed_rounding()
+{
+    bool fuses = flag_fp_contract_mode == FP_CONTRACT_FAST &&
+                 direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_BOTH);
+    bool regroups = flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math;
+    return !(fuses || regroups) || !computes_with_reals();
+}
 
 /* The dump's name has the kind of pass in front: "tree-dom3". */
 const char *numbered_name(const opt_pass *pass)
@@ -84,7 +104,8 @@ bool is_omitted()
     const char *numbered = numbered_name(current_pass);
     return std::any_of(std::begin(omissions), std::end(omissions), [&](const Omission &one) {
         return (one.roles >> static_cast<unsigned>(self.role) & 1) &&
-               (strcmp(one.pass, current_pass->name) == 0 || strcmp(one.pass, numbered) == 0);
+               (strcmp(one.pass, current_pass->name) == 0 || strcmp(one.pass, numbered) == 0) &&
+               (!one.needs_fixed_rounding || has_fixed_rounding());
     });
 }
 

@@ -340,3 +340,29 @@ END
     profile
     expect_report '[loop("memcpy@64", "memcpy@65") | .invocations, .iterations]' '[1,0,1,4]'
 }
+
+# GCC computes the second product only where it lacks the first, and so cannot fuse it with the sum.
+test_profiling_rounds_as_the_sleeping_program_does() {
+    grep -qw fma /proc/cpuinfo || skip 'the processor is no x86 with fused multiply-add'
+    cat >fused.c <<'END'
+#include <stdio.h>
+static volatile double tenth = 0.1, sink;
+__attribute__((noipa)) double residue(double a, double b, int early)
+{
+    if (early)
+        sink = a * b;
+    else
+        sink = 0;
+    for (int i = 0; i < early; i++)
+        sink = i;
+    return a * b - 1;
+}
+int main(void) { printf("%a %a\n", residue(tenth, 10, 0), residue(tenth, 10, 1)); }
+END
+    local level
+    for level in -O2 -O3; do
+        qcc "$level" -mfma fused.c -o program
+        profile
+        expect_equal "$(<out)" "$(./program)" "at $level"
+    done
+}
