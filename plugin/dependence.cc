@@ -47,9 +47,9 @@ void add_uses(gimple *statement, Variables &used)
     for (std::vector<tree> pending = inputs_of(statement); !pending.empty();) {
         tree input = pending.back();
         pending.pop_back();
+        gimple *definition = TREE_CODE(input) == SSA_NAME ? SSA_NAME_DEF_STMT(input) : nullptr;
         if (is_variable(input) && input != target)
             used.insert(stand_in(input));
-        gimple *definition = TREE_CODE(input) == SSA_NAME ? SSA_NAME_DEF_STMT(input) : nullptr;
         if (definition && is_partial_result(definition) && seen.insert(input).second)
             for (tree further : inputs_of(definition))
                 pending.push_back(further);
