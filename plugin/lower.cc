@@ -26,14 +26,15 @@ void strip(const std::vector<Marker> &markers)
         simple_dce_from_worklist(unused);
 }
 
-/* A call that now goes to a twin may be known not to throw. */
+/* A call that now goes to a twin may be known not to throw, and have probes after it in its block.
+ */
 void drop_unused_handlers()
 {
+    for (gimple *statement : all_statements())
+        maybe_clean_eh_stmt(statement);
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)
-        if (gimple *last = last_statement(block))
-            if (maybe_clean_eh_stmt(last))
-                gimple_purge_dead_eh_edges(block);
+        gimple_purge_dead_eh_edges(block);
 }
 
 } // namespace

@@ -13,6 +13,10 @@ test_generated_cxx_loops_behave_as_if_perforated_in_the_source() {
     compare cc 2 1 15
 }
 
+test_generated_cxx_loops_behave_the_same_under_lto() {
+    DIFFERENTIAL_LEVELS='-O0 -O2' DIFFERENTIAL_FLAGS=-flto compare cc 3 16 20
+}
+
 test_generated_programs_have_no_undefined_behaviour() {
     compare --oracle-only c 1 1 30
     compare --oracle-only cc 2 1 15
