@@ -45,6 +45,20 @@ bool is_constant_call(const gcall *call)
     return true;
 }
 
+/* What a sanitizer or -ftrivial-auto-var-init adds to a function. */
+bool is_instrumentation(const gcall *call)
+{
+    if (gimple_call_internal_p(call)) {
+        internal_fn function = gimple_call_internal_fn(call);
+        std::string name = internal_fn_name(function);
+        return name.rfind("UBSAN_", 0) == 0 || function == IFN_ASAN_MARK || name == "DEFERRED_INIT";
+    }
+    tree callee = gimple_call_fndecl(call);
+    return callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
+           DECL_FUNCTION_CODE(callee) > BEGIN_SANITIZER_BUILTINS &&
+           DECL_FUNCTION_CODE(callee) < END_SANITIZER_BUILTINS;
+}
+
 /* A callee that has been planned already has markers where another has loops, and both fail. */
 bool only_computes(gimple *statement, tree function)
 {
@@ -56,7 +70,7 @@ bool only_computes(gimple *statement, tree function)
         return true;
     if (auto *call = dyn_cast<gcall *>(statement)) {
         bool asserts = gimple_call_noreturn_p(call) && gimple_call_nothrow_p(call);
-        return asserts || is_repeatable(call);
+        return asserts || is_instrumentation(call) || is_repeatable(call);
     }
     if (!gimple_assign_single_p(statement))
         return gimple_code(statement) != GIMPLE_ASM;

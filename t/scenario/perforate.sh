@@ -187,11 +187,14 @@ test_loops_over_containers_take_every_strategy() {
     done
 }
 
-test_containers_are_counted_in_older_cxx_and_under_lto() {
+test_containers_are_counted_in_older_cxx_under_lto_and_under_sanitizers() {
     write_containers
     sed -i '/span/d' shapes.cc cases.txt
     level=-O2
     build q++ -std=c++11 -O2 -flto shapes.cc
+    expect_truncation
+    sed -i '/row_size/d' shapes.cc cases.txt # the sanitizer keeps the row's address in a variable
+    build q++ -std=c++11 -O0 -fsanitize=undefined shapes.cc
     expect_truncation
 }
 
