@@ -216,8 +216,17 @@ void take_step(std::vector<Versions> &all, void (Versions::*step)())
     update_ssa(TODO_update_ssa);
 }
 
+bool has_grandchildren(const Cycle *cycle)
+{
+    for (const Cycle *child = cycle->inner; child; child = child->next)
+        if (child->inner)
+            return true;
+    return false;
+}
+
 /* Unrolling a loop with a switch in it gains little and takes long, unless the loop is no more than
- * a few steps around a clean one. */
+ * a few steps around a clean one. GCC unrolls a loop of two trips even so, and then without regard
+ * to size, which would double a deep nest at each level. */
 void keep_switched_loops_rolled()
 {
     for (const Marker &marker : all_markers()) {
@@ -225,7 +234,7 @@ void keep_switched_loops_rolled()
         if (marker.kind != Mark::iterate || !marker.result() || !loop_outer(cycle))
             continue;
         cycle->dont_vectorize = true;
-        if (!cycle->inner || switches_in(cycle).size() > 1)
+        if (!cycle->inner || (!has_grandchildren(cycle) && switches_in(cycle).size() > 1))
             cycle->unroll = 1;
     }
 }

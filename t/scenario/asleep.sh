@@ -151,13 +151,11 @@ EOF
 test_a_callee_that_turns_out_not_to_throw() {
     cat >late.cc <<'EOF'
 #include <cstdio>
-struct Base { int n = 5; };
-struct Inner : Base { Inner() { n++; } };
-template <class T> struct Outer { T inner; Outer() { inner.n++; } };
 struct Loud { ~Loud() { puts("done"); } };
-int later(int);
-int main() { Loud loud; Outer<Inner> outer; printf("%d\n", later(outer.inner.n)); }
-int later(int n) { return n + 1; }
+int inner(int), outer(int);
+int outer(int n) { return inner(n) + 1; }
+int inner(int n) { return 2 * n; }
+int main() { Loud loud; printf("%d\n", outer(5)); }
 EOF
     expect_as_plain late.cc
 }
@@ -296,4 +294,21 @@ int main(void)
 }
 EOF
     expect_as_plain parallel.c -fopenmp
+}
+
+# GCC inlines the recursion into a deep nest of loops that run twice.
+test_a_deep_nest_of_short_loops_does_not_swell() {
+    cat >walk.c <<'EOF'
+static volatile int sink, one = 1;
+static void spin(int n) { for (int i = 0; i < n; i++) sink = i; }
+static void walk(int depth)
+{
+    spin(3);
+    for (int i = 0; i < (depth ? 2 : 0); i++)
+        walk(depth - 1);
+}
+int main(void) { walk(4 * one); }
+EOF
+    timeout 120 qcc -O3 -c walk.c
+    (($(size walk.o | awk 'NR == 2 { print $1 }') < 100000)) || fail "too much code: $(size walk.o)"
 }
