@@ -46,31 +46,33 @@ const Omission omissions[] = {
     {"sched2", TWINS},
     {"stv", TWINS},
     /* These also decide which operations meet, and so which are fused or regrouped. */
-    {"ccp3", PROFILED, true},
-    {"ccp4", PROFILED, true},
-    {"ccp5", PROFILED, true},
+    {"ccp3", TWINS, true},
+    {"ccp4", TWINS, true},
+    {"ccp5", TWINS, true},
     {"dom3", PROFILED, true},
     {"ldist", PROFILED, true},
-    {"lsplit", PROFILED, true},
+    {"lsplit", TWINS, true},
     {"pcom", PROFILED, true},
     {"pre", PROFILED, true},
     {"slsr", PROFILED, true},
-    {"split-paths", PROFILED, true},
-    {"strlen", PROFILED, true},
-    {"thread", PROFILED, true},
+    {"split-paths", TWINS, true},
+    {"strlen", TWINS, true},
+    {"thread", TWINS, true},
     {"threadfull", PROFILED, true},
-    {"unrolljam", PROFILED, true},
+    {"threadfull2", PERFORATED, true},
+    {"unrolljam", TWINS, true},
     {"unswitch", PROFILED, true},
     {"vrp", PROFILED, true},
+    {"vrp2", PERFORATED, true},
 };
 
 bool computes_with_reals()
 {
     unsigned index;
     tree name;
-    FOR_EACH_SSA_NAME(index, name, cfun)
-    if (FLOAT_TYPE_P(TREE_TYPE(name)))
-        return true;
+    FOR_EACH_SSA_NAME (index, name, cfun)
+        if (FLOAT_TYPE_P(TREE_TYPE(name)))
+            return true;
     return false;
 }
 
