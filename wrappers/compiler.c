@@ -22,6 +22,7 @@ static const struct driver {
 } drivers[] = {
     {"gcc", "QOSPROF_CC", {"qcc", "qosprof-gcc", "gcc", "cc"}},
     {"g++", "QOSPROF_CXX", {"q++", "qosprof-g++", "g++", "c++"}},
+    {"gfortran", "QOSPROF_FC", {"qfortran", "qosprof-gfortran", "gfortran", "f95"}},
 };
 
 static const struct driver *find_driver(const char *name)
@@ -30,7 +31,7 @@ static const struct driver *find_driver(const char *name)
         for (size_t j = 0; j < COUNT_OF(drivers[i].names); j++)
             if (strcmp(name, drivers[i].names[j]) == 0)
                 return &drivers[i];
-    fatal("called as '%s'; expected qcc, q++, qosprof-gcc, qosprof-g++, gcc, g++, cc or c++", name);
+    fatal("called as '%s'; expected a name such as qcc, q++, qfortran, qosprof-gcc or gcc", name);
 }
 
 static const char *setting(const char *variable, const char *fallback)

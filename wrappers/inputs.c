@@ -8,6 +8,8 @@
 enum {
     SOURCE = INPUT_PREPROCESSED | INPUT_INSTRUMENTED | INPUT_LINKED,
     EXPANDED_SOURCE = INPUT_INSTRUMENTED | INPUT_LINKED,
+    /* Even where it is preprocessed, it has no use for headers that are C. */
+    FORTRAN = INPUT_INSTRUMENTED | INPUT_LINKED,
     OTHER_SOURCE = INPUT_PREPROCESSED | INPUT_LINKED,
     /* GCC does not save a plugin's state in a precompiled header, so one is made without it. */
     HEADER = INPUT_PREPROCESSED,
@@ -27,6 +29,10 @@ static const struct language {
     {"c++-user-header", HEADER, {NULL}},
     {"c-header", HEADER, {".h"}},
     {"cpp-output", EXPANDED_SOURCE, {".i"}},
+    {"f77", FORTRAN, {".f", ".for", ".ftn"}},
+    {"f77-cpp-input", FORTRAN, {".F", ".FOR", ".FPP", ".FTN", ".fpp"}},
+    {"f95", FORTRAN, {".f03", ".f08", ".f90", ".f95"}},
+    {"f95-cpp-input", FORTRAN, {".F03", ".F08", ".F90", ".F95"}},
     {"objective-c", OTHER_SOURCE, {".m"}},
     {"objective-c++", OTHER_SOURCE, {".M", ".mm"}},
     {"objective-c++-header", HEADER, {NULL}},

@@ -1,4 +1,4 @@
-/* qcc and q++: classify the command line, add what it needs, and become the compiler. */
+/* The wrappers: classify the command line, add what it needs, and become the compiler. */
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>

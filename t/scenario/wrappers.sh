@@ -46,6 +46,36 @@ test_every_name_builds_an_instrumented_program() {
     expect_equal "$(q++ --version | head -n 1)" "$(g++ --version | head -n 1)"
 }
 
+test_fortran_gets_the_plugin_and_the_runtime() {
+    local wrapper
+    write_sum_function
+    cat >sums.f90 <<'EOF'
+module sums
+  use iso_c_binding
+  interface
+    integer(c_int) function total(n) bind(c, name='sum')
+      import
+      integer(c_int), value :: n
+    end function
+  end interface
+end module
+EOF
+    printf '%s\n' 'use sums' "print '(i0)', total(COUNT)" end >main.F90
+    mkdir modules
+    qcc -c sum.c
+    qfortran -fsyntax-only -J modules sums.f90
+    for wrapper in qfortran qosprof-gfortran; do
+        expect_status 0 "$wrapper" -O2 -Wall -Werror -DCOUNT=10 -I modules main.F90 sum.o -o program
+        expect_empty err
+        expect_instrumented ./program
+    done
+    qfortran -### -c sums.f90 2>said
+    grep -q 'f951 .*-fplugin=' said || fail "the plugin is not loaded: $(cat said)"
+    diff <(gfortran -cpp -E sums.f90) <(qfortran -cpp -E sums.f90)
+    QOSPROF_FC=absent expect_status 1 qfortran -c sums.f90
+    expect_text err "QOSPROF_FC is 'absent'"
+}
+
 test_queries_answer_as_gcc_does() {
     expect_same_as_gcc
     for query in -v --version -dumpversion -dumpmachine -print-search-dirs -print-prog-name=ld \

@@ -60,7 +60,19 @@ Test(command, compiling_gets_no_runtime)
     expect("-MD -MF a.d -c a.c", "headers plugin");
     expect("-c a.i", "plugin");
     expect("-c a.s", "");
-    expect("-c a.f90", "");
+    expect("-c a.m", "headers");
+}
+
+Test(command, fortran_gets_the_plugin_and_no_headers)
+{
+    expect("-c a.f", "plugin");
+    expect("-c a.F08", "plugin");
+    expect("-cpp -c a.f90", "plugin");
+    expect("-c -x f95-cpp-input a.txt", "plugin");
+    expect("a.f90 -J modules", "plugin shared");
+    expect("-v -J a.f90 -fintrinsic-modules-path b.f90", "");
+    expect("-fsyntax-only a.f90", "");
+    expect("-cpp -M a.f90", "");
 }
 
 Test(command, a_precompiled_header_is_no_link)
