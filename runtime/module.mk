@@ -17,24 +17,55 @@ $(OBJ)/runtime/sanitized/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(RUNTIME_FLAGS) $(SANITIZE) -c $< -o $@
 
+# runtime_libraries FOLDER, OBJECTS, COMBINED OBJECT
+#
 # nodelete: the profile outlives a dlclose of the library that brought the runtime in.
 # now: a probe in a signal handler must not wait for the dynamic linker.
-$(LIB)/libqosprof.so.1: $(RUNTIME_OBJECTS)
+# as-needed: the compiler may be a g++ or a gfortran, which would add its own libraries.
+# The archive is one object whose hidden names are local, so none can clash with the program's.
+define runtime_libraries
+$1/libqosprof.so.1: $2
+	@mkdir -p $$(@D)
+	$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -Wl,-soname,$$(@F),-z,nodelete,-z,now,--as-needed $$^ -o $$@
+
+$1/libqosprof.so: $1/libqosprof.so.1
+	ln -sf $$(<F) $$@
+
+$3: $2
+	$$(CC) -r -nostdlib $$^ -o $$@
+	$$(OBJCOPY) --localize-hidden $$@
+
+$1/libqosprof.a: $3
+	@mkdir -p $$(@D)
+	rm -f $$@
+	$$(AR) qcs $$@ $$<
+endef
+
+$(eval $(call runtime_libraries,$(LIB),$(RUNTIME_OBJECTS),$(OBJ)/runtime/qosprof.o))
+
+# A PLUGIN_GCC for another processor or libc builds a runtime of its own, without the host's flags.
+ifneq ($(IS_OTHER_TARGET),)
+TARGET_CFLAGS ?= -O2 -g
+TARGET_LIB := $(LIB)/qosprof/targets/$(PLUGIN_TARGET)
+TARGET_OBJ := $(OBJ)/runtime/$(PLUGIN_TARGET)
+
+ALL += $(TARGET_LIB)/libqosprof.so $(TARGET_LIB)/libqosprof.a
+plugin: $(TARGET_LIB)/libqosprof.so $(TARGET_LIB)/libqosprof.a
+
+$(TARGET_LIB)/% $(TARGET_OBJ)/%: override CC = $(PLUGIN_GCC)
+$(TARGET_LIB)/% $(TARGET_OBJ)/%: override CPPFLAGS =
+$(TARGET_LIB)/% $(TARGET_OBJ)/%: override CFLAGS = $(TARGET_CFLAGS)
+$(TARGET_LIB)/% $(TARGET_OBJ)/%: override LDFLAGS =
+$(TARGET_LIB)/% $(TARGET_OBJ)/%: override AR = "$$($(PLUGIN_GCC) -print-prog-name=ar)"
+$(TARGET_LIB)/% $(TARGET_OBJ)/%: override OBJCOPY = "$$($(PLUGIN_GCC) -print-prog-name=objcopy)"
+
+$(TARGET_OBJ)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete,-z,now $^ -o $@
+	$(CC) $(RUNTIME_FLAGS) -c -x c $< -o $@
 
-$(LIB)/libqosprof.so: $(LIB)/libqosprof.so.1
-	ln -sf $(<F) $@
-
-# One object whose hidden names are local, so that none can clash with a name in the program.
-$(OBJ)/runtime/qosprof.o: $(RUNTIME_OBJECTS)
-	$(CC) -r -nostdlib $^ -o $@
-	$(OBJCOPY) --localize-hidden $@
-
-$(LIB)/libqosprof.a: $(OBJ)/runtime/qosprof.o
-	@mkdir -p $(@D)
-	rm -f $@
-	$(AR) qcs $@ $<
+TARGET_OBJECTS := $(RUNTIME_SOURCES:%.c=$(TARGET_OBJ)/%.o)
+$(eval $(call runtime_libraries,$(TARGET_LIB),$(TARGET_OBJECTS),$(TARGET_OBJ)/qosprof.o))
+endif
 
 $(BUILD)/t/runtime: $(RUNTIME_TEST_SOURCES:%.c=$(OBJ)/runtime/plain/%.o)
 	@mkdir -p $(@D)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "wrappers/ccache.h"
+#include "wrappers/remedy.h"
 
 static bool exists(const char *path)
 {
@@ -12,7 +13,8 @@ static bool exists(const char *path)
 }
 
 static void add_plugin(struct words *line, const struct command *command, const char *plugin,
-                       const struct compiler *compiler, const struct gcc_identity *gcc)
+                       const struct compiler *compiler, const struct gcc_identity *gcc,
+                       const char *tree)
 {
     if (exists(plugin)) {
         words_take(line, format("-fplugin=%s", plugin));
@@ -20,9 +22,8 @@ static void add_plugin(struct words *line, const struct command *command, const 
             words_take(line, format("-fplugin-arg-qosprof-%s", command->own_options.items[i]));
     } else if (command->plugin == PLUGIN_REQUIRED) {
         compiler_refuse_clang(compiler);
-        fatal("there is no plugin for GCC %u on %s: '%s' is missing; build it in QoSProf's source "
-              "with 'make plugin PLUGIN_GCC=%s-gcc-%u', or that GCC's own name",
-              gcc->major, gcc->target, plugin, gcc->target, gcc->major);
+        fatal("there is no plugin for GCC %u on %s: '%s' is missing; in QoSProf's source, run: %s",
+              gcc->major, gcc->target, plugin, remedy_command(compiler, tree));
     }
 }
 
@@ -46,23 +47,41 @@ static void add_for_linker(struct words *line, const char *word)
     words_add(line, word);
 }
 
-/* The caller frees the result. Vendors spell a target in several ways: the processor decides. */
-static char *find_runtime(const char *tree, const struct gcc_identity *gcc, const char *name)
-{
-    char *path = format("%s/lib/%s", tree, name);
+struct runtime {
+    char *folder;
+    char *run_path;
+};
 
+/* A target's own runtime comes first. Vendors spell the host's target in several ways, so the
+ * host's runtime serves any other compiler for its processor. */
+static struct runtime find_runtime(const char *tree, const struct compiler *compiler,
+                                   const struct gcc_identity *gcc)
+{
+    char *own = format("%s/lib/qosprof/targets/%s", tree, gcc->target);
+
+    if (exists(own))
+        return (struct runtime){own, format("%s", own)};
     if (strncmp(gcc->target, QOSPROF_TARGET, strcspn(QOSPROF_TARGET, "-") + 1) != 0)
-        fatal("the runtime is built for %s, but the compiler is for %s", QOSPROF_TARGET,
-              gcc->target);
+        fatal("there is no runtime for %s: '%s' is missing; in QoSProf's source, run: %s",
+              gcc->target, own, remedy_command(compiler, tree));
+    free(own);
+    return (struct runtime){format("%s/lib", tree), format("%s/lib/qosprof/lib", tree)};
+}
+
+/* The caller frees the result. */
+static char *library_of(const struct runtime *runtime, const char *name)
+{
+    char *path = format("%s/%s", runtime->folder, name);
+
     if (!exists(path))
         fatal("the runtime '%s' is missing; build or install QoSProf again", path);
     return path;
 }
 
 /* A weak reference takes nothing from an archive, hence -u. */
-static void add_static_runtime(struct words *line, const char *tree, const struct gcc_identity *gcc)
+static void add_static_runtime(struct words *line, const struct runtime *runtime)
 {
-    char *archive = find_runtime(tree, gcc, "libqosprof.a");
+    char *archive = library_of(runtime, "libqosprof.a");
 
     words_add(line, "-u");
     words_add(line, "__qosprof_attach");
@@ -71,10 +90,10 @@ static void add_static_runtime(struct words *line, const char *tree, const struc
 }
 
 /* A weak reference does not make a library needed either, hence --no-as-needed. */
-static void add_shared_runtime(struct words *line, const char *tree, const struct gcc_identity *gcc)
+static void add_shared_runtime(struct words *line, const struct runtime *runtime)
 {
-    char *library = find_runtime(tree, gcc, "libqosprof.so");
-    char *folder = format("%s/lib/qosprof/lib", tree);
+    char *library = library_of(runtime, "libqosprof.so");
+    const char *folder = runtime->run_path;
 
     if (strchr(folder, ':'))
         fatal("'%s' has a colon, which a run path cannot hold; move QoSProf elsewhere", folder);
@@ -83,7 +102,6 @@ static void add_shared_runtime(struct words *line, const char *tree, const struc
     words_add(line, "-Wl,--pop-state");
     add_for_linker(line, "-rpath");
     add_for_linker(line, folder);
-    free(folder);
     free(library);
 }
 
@@ -93,6 +111,7 @@ struct words additions_apply(const struct command *command, const struct compile
                              const char *tree)
 {
     struct gcc_identity gcc = {0};
+    struct runtime runtime = {0};
     struct words line = {0};
     bool stamps = command->only_preprocesses && ccache_is_caller();
 
@@ -100,18 +119,22 @@ struct words additions_apply(const struct command *command, const struct compile
         gcc = compiler_identify(compiler);
     char *plugin = format("%s/lib/qosprof/plugins/%s/%u/qosprof.so", tree, gcc.target, gcc.major);
     if (command->plugin != PLUGIN_NONE)
-        add_plugin(&line, command, plugin, compiler, &gcc);
+        add_plugin(&line, command, plugin, compiler, &gcc, tree);
+    if (command->runtime == RUNTIME_STATIC || command->runtime == RUNTIME_SHARED)
+        runtime = find_runtime(tree, compiler, &gcc);
     if (command->runtime == RUNTIME_STATIC)
-        add_static_runtime(&line, tree, &gcc);
+        add_static_runtime(&line, &runtime);
     words_add_all(&line, &command->arguments);
     if (command->needs_headers)
         add_headers(&line, tree);
     if (stamps)
         ccache_add_stamp(&line, compiler, plugin, tree);
     if (command->runtime == RUNTIME_SHARED)
-        add_shared_runtime(&line, tree, &gcc);
+        add_shared_runtime(&line, &runtime);
     if (command->runtime == RUNTIME_OTHER_ABI)
         note("QoSProf has no runtime for this ABI, so the result is a plain build");
+    free(runtime.folder);
+    free(runtime.run_path);
     free(plugin);
     return line;
 }

@@ -293,7 +293,7 @@ test_a_missing_plugin_is_named() {
     write_script ./future '[ "$1" = -dumpversion ] && echo 99.1.0 || exec gcc "$@"'
     QOSPROF_CC=./future expect_status 1 qcc -c sum.c
     expect_text err "no plugin for GCC 99 on $(gcc -dumpmachine)"
-    expect_text err 'make plugin PLUGIN_GCC='
+    expect_text err 'make install-plugin PLUGIN_GCC='
     QOSPROF_CC=./future expect_status 0 qcc -E sum.c
     write_script ./other 'echo "99 clang version 99"'
     QOSPROF_CC=./other expect_status 1 qcc -c sum.c
