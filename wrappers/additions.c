@@ -18,6 +18,9 @@ static void add_plugin(struct words *line, const struct command *command, const 
 {
     if (exists(plugin)) {
         words_take(line, format("-fplugin=%s", plugin));
+        /* This also makes a plain GCC pass over a precompiled header that has our markers. */
+        if (command->needs_headers)
+            words_add(line, "-D__QOSPROF__");
         for (size_t i = 0; i < command->own_options.count; i++)
             words_take(line, format("-fplugin-arg-qosprof-%s", command->own_options.items[i]));
     } else if (command->plugin == PLUGIN_REQUIRED) {
@@ -89,6 +92,17 @@ static void add_static_runtime(struct words *line, const struct runtime *runtime
     free(archive);
 }
 
+/* GNU ld forgets LD_RUN_PATH once it is given a run path, such as ours. */
+static void keep_default_run_path(struct words *line)
+{
+    const char *folders = compiler_default_run_path();
+
+    if (folders) {
+        add_for_linker(line, "-rpath");
+        add_for_linker(line, folders);
+    }
+}
+
 /* A weak reference does not make a library needed either, hence --no-as-needed. */
 static void add_shared_runtime(struct words *line, const struct runtime *runtime)
 {
@@ -129,6 +143,8 @@ struct words additions_apply(const struct command *command, const struct compile
         add_headers(&line, tree);
     if (stamps)
         ccache_add_stamp(&line, compiler, plugin, tree);
+    if (command->runtime == RUNTIME_SHARED && command->uses_default_run_path)
+        keep_default_run_path(&line);
     if (command->runtime == RUNTIME_SHARED)
         add_shared_runtime(&line, &runtime);
     if (command->runtime == RUNTIME_OTHER_ABI)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "wrappers/inputs.h"
+#include "wrappers/linker.h"
 #include "wrappers/options.h"
 #include "wrappers/response.h"
 
@@ -14,7 +15,7 @@ struct scan {
     unsigned inputs; /* the traits of all inputs together */
     unsigned response_files;
     unsigned effects; /* a bit for each effect that is in force */
-    bool names_libc;
+    struct linker linker;
 };
 
 static bool saw(const struct scan *scan, enum option_effect effect)
@@ -32,40 +33,6 @@ static void cancel(struct scan *scan, enum option_effect effect)
     scan->effects &= ~(1U << effect);
 }
 
-static bool is_libc(const char *word)
-{
-    const char *name = base_name(word);
-
-    return strcmp(word, "-lc") == 0 || strcmp(name, "libc.a") == 0 || starts_with(name, "libc.so");
-}
-
-static void scan_linker_word(struct scan *scan, const char *word)
-{
-    static const struct {
-        const char *name;
-        enum option_effect effect;
-    } linker_options[] = {
-        {"--help", EFFECT_QUERY},    {"--relocatable", EFFECT_RELOCATABLE},
-        {"--version", EFFECT_QUERY}, {"-Ur", EFFECT_RELOCATABLE},
-        {"-i", EFFECT_RELOCATABLE},  {"-r", EFFECT_RELOCATABLE},
-    };
-
-    scan->inputs |= INPUT_LINKED;
-    scan->names_libc |= is_libc(word);
-    for (size_t i = 0; i < COUNT_OF(linker_options); i++)
-        if (strcmp(word, linker_options[i].name) == 0)
-            set(scan, linker_options[i].effect);
-}
-
-static void scan_linker_list(struct scan *scan, const char *list)
-{
-    char *copy = format("%s", list);
-
-    for (char *rest = copy; rest;)
-        scan_linker_word(scan, strsep(&rest, ","));
-    free(copy);
-}
-
 static void scan_option(struct scan *scan, enum option_effect effect, const char *value)
 {
     set(scan, effect);
@@ -76,13 +43,19 @@ static void scan_option(struct scan *scan, enum option_effect effect, const char
         break;
     case EFFECT_LIBRARY:
         scan->inputs |= INPUT_LINKED;
-        scan->names_libc |= strcmp(value, "c") == 0;
+        linker_scan_library(&scan->linker, value);
         break;
     case EFFECT_LINKER_WORD:
-        scan_linker_word(scan, value);
+        scan->inputs |= INPUT_LINKED;
+        linker_scan(&scan->linker, value);
         break;
     case EFFECT_LINKER_LIST:
-        scan_linker_list(scan, value);
+        scan->inputs |= INPUT_LINKED;
+        linker_scan_list(&scan->linker, value);
+        break;
+    case EFFECT_CHOSEN_LINKER:
+        if (strcmp(value, "bfd") == 0)
+            cancel(scan, effect);
         break;
     case EFFECT_LTO:
         cancel(scan, EFFECT_NO_LTO);
@@ -106,7 +79,7 @@ static void scan_word(struct scan *scan, const char *word)
     scan->awaiting = NULL;
     if (!option && (word[0] != '-' || word[1] == '\0')) {
         scan->inputs |= input_traits(word, scan->language);
-        scan->names_libc |= is_libc(word);
+        linker_scan(&scan->linker, word);
         return;
     }
     if (!option)
@@ -151,10 +124,11 @@ static bool links(const struct scan *scan)
 
 static enum plugin_need decide_plugin(const struct scan *scan)
 {
-    if (saw(scan, EFFECT_NO_CODE) || saw(scan, EFFECT_OTHER_ABI))
+    if (saw(scan, EFFECT_OTHER_ABI))
         return PLUGIN_NONE;
+    /* Source can test for the plugin's attributes, and has to see the same in every kind of run. */
     if (scan->inputs & INPUT_INSTRUMENTED)
-        return PLUGIN_REQUIRED;
+        return saw(scan, EFFECT_NO_CODE) ? PLUGIN_IF_BUILT : PLUGIN_REQUIRED;
     if (!links(scan) || saw(scan, EFFECT_NO_LTO))
         return PLUGIN_NONE;
     return saw(scan, EFFECT_LTO) ? PLUGIN_REQUIRED : PLUGIN_IF_BUILT;
@@ -162,14 +136,15 @@ static enum plugin_need decide_plugin(const struct scan *scan)
 
 static enum runtime_need decide_runtime(const struct scan *scan)
 {
-    if (!links(scan) || saw(scan, EFFECT_RELOCATABLE))
+    if (!links(scan) || saw(scan, EFFECT_RELOCATABLE) || scan->linker.is_relocatable)
         return RUNTIME_NONE;
     /* The runtime needs libc. libtool says -nostdlib and then names libc; a kernel does not. */
-    if (saw(scan, EFFECT_NO_LIBC) && !scan->names_libc)
+    if (saw(scan, EFFECT_NO_LIBC) && !scan->linker.names_libc)
         return RUNTIME_NONE;
     if (saw(scan, EFFECT_OTHER_ABI))
         return RUNTIME_OTHER_ABI;
-    return saw(scan, EFFECT_STATIC) && !saw(scan, EFFECT_SHARED) ? RUNTIME_STATIC : RUNTIME_SHARED;
+    bool static_libc = saw(scan, EFFECT_STATIC) || linker_takes_static_libc(&scan->linker);
+    return static_libc && !saw(scan, EFFECT_SHARED) ? RUNTIME_STATIC : RUNTIME_SHARED;
 }
 
 struct command command_classify(const struct words *arguments)
@@ -180,12 +155,14 @@ struct command command_classify(const struct words *arguments)
     for (size_t i = 0; i < arguments->count; i++)
         scan_argument(&scan, arguments->items[i], &command);
     bool refused = scan.awaiting || scan.response_files >= RESPONSE_FILE_LIMIT;
-    if (!refused && !saw(&scan, EFFECT_QUERY)) {
+    if (!refused && !saw(&scan, EFFECT_QUERY) && !(links(&scan) && scan.linker.is_queried)) {
         command.needs_headers = scan.inputs & INPUT_PREPROCESSED;
         command.only_preprocesses =
             saw(&scan, EFFECT_NO_CODE) && (scan.inputs & INPUT_INSTRUMENTED);
         command.plugin = decide_plugin(&scan);
         command.runtime = decide_runtime(&scan);
+        command.uses_default_run_path =
+            !scan.linker.has_run_path && !saw(&scan, EFFECT_CHOSEN_LINKER);
     }
     free(scan.language);
     return command;

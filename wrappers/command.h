@@ -9,7 +9,7 @@
 
 enum plugin_need {
     PLUGIN_NONE,
-    PLUGIN_IF_BUILT, /* a link: GCC compiles any -flto object in it, without being asked */
+    PLUGIN_IF_BUILT, /* no code is made; or a link, where GCC compiles -flto objects unasked */
     PLUGIN_REQUIRED,
 };
 
@@ -24,7 +24,8 @@ struct command {
     struct words arguments;   /* for the compiler: the user's, less our own options */
     struct words own_options; /* NAME[=VALUE] of each --qosprof-NAME[=VALUE] */
     bool needs_headers;
-    bool only_preprocesses; /* source that the plugin would otherwise have seen */
+    bool only_preprocesses;     /* source that the plugin would otherwise have seen */
+    bool uses_default_run_path; /* GNU ld, given no run path, would take LD_RUN_PATH */
     enum plugin_need plugin;
     enum runtime_need runtime;
 };

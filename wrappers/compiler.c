@@ -240,6 +240,11 @@ void compiler_refuse_clang(const struct compiler *compiler)
         fatal("'%s' is %s; expected a GCC", compiler->program.items[0], version);
 }
 
+const char *compiler_default_run_path(void)
+{
+    return setting("LD_RUN_PATH", NULL);
+}
+
 void compiler_exec(const struct compiler *compiler, const struct words *arguments)
 {
     struct words line = {0};

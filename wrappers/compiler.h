@@ -28,6 +28,9 @@ void compiler_refuse_clang(const struct compiler *compiler);
 /* Reads a name such as x86_64-linux-gnu-gcc-12. */
 bool gcc_identity_from_name(const char *name, struct gcc_identity *identity);
 
+/* The linker's LD_RUN_PATH, or NULL. */
+const char *compiler_default_run_path(void);
+
 _Noreturn void compiler_exec(const struct compiler *compiler, const struct words *arguments);
 
 #endif

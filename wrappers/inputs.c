@@ -11,8 +11,8 @@ enum {
     /* Even where it is preprocessed, it has no use for headers that are C. */
     FORTRAN = INPUT_INSTRUMENTED | INPUT_LINKED,
     OTHER_SOURCE = INPUT_PREPROCESSED | INPUT_LINKED,
-    /* GCC does not save a plugin's state in a precompiled header, so one is made without it. */
-    HEADER = INPUT_PREPROCESSED,
+    HEADER = INPUT_PREPROCESSED | INPUT_INSTRUMENTED,
+    OTHER_HEADER = INPUT_PREPROCESSED,
 };
 
 static const struct language {
@@ -35,8 +35,8 @@ static const struct language {
     {"f95-cpp-input", FORTRAN, {".F03", ".F08", ".F90", ".F95"}},
     {"objective-c", OTHER_SOURCE, {".m"}},
     {"objective-c++", OTHER_SOURCE, {".M", ".mm"}},
-    {"objective-c++-header", HEADER, {NULL}},
-    {"objective-c-header", HEADER, {NULL}},
+    {"objective-c++-header", OTHER_HEADER, {NULL}},
+    {"objective-c-header", OTHER_HEADER, {NULL}},
 };
 
 static bool has_suffix_of(const char *file, const struct language *language)
@@ -55,7 +55,7 @@ unsigned input_traits(const char *file, const char *language)
 
     /* GCC takes standard input without -x only to preprocess it, as C. */
     if (!named && strcmp(file, "-") == 0)
-        return INPUT_PREPROCESSED;
+        return HEADER;
     for (size_t i = 0; i < COUNT_OF(languages); i++)
         if (named ? strcmp(language, languages[i].name) == 0 : has_suffix_of(file, &languages[i]))
             return languages[i].traits;

@@ -95,6 +95,7 @@ const struct option options[] = {
     {"-flto=", FORM_JOINED, EFFECT_LTO},
     {"-fno-lto", FORM_FLAG, EFFECT_NO_LTO},
     {"-fsyntax-only", FORM_FLAG, EFFECT_NO_CODE},
+    {"-fuse-ld=", FORM_JOINED, EFFECT_CHOSEN_LINKER},
     {"-gnatO", FORM_SEPARATE, EFFECT_NONE},
     {"-h", FORM_SEPARATE, EFFECT_NONE},
     {"-idirafter", FORM_SEPARATE, EFFECT_NONE},

@@ -104,7 +104,8 @@ test_preprocessing_and_dependencies_are_those_of_gcc() {
     write_sum
     expect_same_as_gcc -E main.c
     expect_same_as_gcc -M main.c
-    expect_same_as_gcc -dM -E -
+    expect_equal "$(diff <(gcc -dM -E - | sort) <(qcc -dM -E - | sort) | grep '^[<>]')" \
+        '> #define __QOSPROF__ 1'
     expect_same_as_gcc -fsyntax-only main.c
     qcc -MMD -MF sum.deps -MT target -c sum.c
     expect_equal "$(cat sum.deps)" "target: sum.c"
@@ -168,6 +169,8 @@ test_a_precompiled_header_is_made_and_used() {
     expect_status 0 qcc -H -Winvalid-pch -Werror -include all.h main.c sum.c -o program
     expect_text err '! ./all.h.gch'
     expect_instrumented ./program
+    expect_status 0 gcc -H -include all.h -c sum.c
+    expect_text err 'x ./all.h.gch'
 }
 
 test_our_own_options_go_to_the_plugin() {
@@ -176,7 +179,7 @@ test_our_own_options_go_to_the_plugin() {
     qcc -### --qosprof-first @extra -c sum.c 2>said
     expect_text said 'qosprof.so" -fplugin-arg-qosprof-first "-fplugin-arg-qosprof-second=a b"'
     expect_text said '-D KEPT'
-    expect_status 0 qcc --qosprof-first -E sum.c
+    expect_status 0 qcc --qosprof-first --version
     expect_status 1 qcc --qosprof-=1 -c sum.c
     expect_text err 'expected --qosprof-NAME[=VALUE]'
 }
@@ -187,7 +190,10 @@ test_every_kind_of_link_gets_the_runtime() {
     qcc -O2 -fPIE -ffunction-sections -c main.c sum.c
     for options in -pie -no-pie -static -static-pie -s -Wl,--as-needed -Wl,--gc-sections \
         -fuse-ld=gold '-static -Wl,--gc-sections' '-nodefaultlibs -lc' -fsanitize=address \
-        '-static -nodefaultlibs -Wl,-(,-lc,-lgcc,-lgcc_eh,-)'; do
+        '-static -nodefaultlibs -Wl,-(,-lc,-lgcc,-lgcc_eh,-)' \
+        '-no-pie -static-libgcc -Wl,-Bstatic' '-static-pie -s -Wl,--gc-sections' \
+        '-fuse-ld=gold -Wl,--gc-sections,--icf=all' -Wl,--gc-sections,-z,start-stop-gc \
+        -Wl,--no-undefined,--fatal-warnings,--exclude-libs,ALL; do
         echo "linking with $options"
         # shellcheck disable=SC2086
         expect_status 0 qcc main.o sum.o $options -o program
@@ -257,6 +263,23 @@ test_the_run_path_of_the_user_comes_first() {
     qcc main.c sum.c -Wl,-rpath,/mine -o program
     readelf -d program >dynamic
     expect_text dynamic "[/mine:$BUILD/lib/qosprof/lib]"
+}
+
+run_path_of() {
+    readelf -d "$1" | sed -n 's/.*RUNPATH.*\[\(.*\)\]/\1/p'
+}
+
+test_ld_run_path_counts_where_it_does_for_gcc() {
+    local options plain
+    write_sum
+    qcc -c main.c sum.c
+    for options in -fuse-ld=gold -Wl,-rpath=/given -Wl,-R,/ -Wl,-rpath-link,/other; do
+        LD_RUN_PATH=/one:/two gcc "$options" main.o sum.o -o plain
+        LD_RUN_PATH=/one:/two qcc "$options" main.o sum.o -o wrapped
+        plain=$(run_path_of plain)
+        expect_equal "$(run_path_of wrapped)" "${plain:+$plain:}$BUILD/lib/qosprof/lib" "$options"
+    done
+    expect_equal "$plain" /one:/two
 }
 
 test_the_compiler_can_be_named() {

@@ -43,13 +43,13 @@ Test(command, queries_get_nothing)
     expect("-Wl,--version -x c /dev/null", "");
 }
 
-Test(command, preprocessing_gets_only_the_headers)
+Test(command, preprocessing_does_not_insist_on_the_plugin)
 {
-    expect("-E a.c", "headers");
-    expect("-c -MM a.c", "headers");
-    expect("-dM -E -", "headers");
-    expect("-fsyntax-only a.cc", "headers");
-    expect("--preprocess a.c", "headers");
+    expect("-E a.c", "headers plugin?");
+    expect("-c -MM a.c", "headers plugin?");
+    expect("-dM -E -", "headers plugin?");
+    expect("-fsyntax-only a.cc", "headers plugin?");
+    expect("--preprocess a.c", "headers plugin?");
     expect("-c a.S", "headers");
 }
 
@@ -71,14 +71,14 @@ Test(command, fortran_gets_the_plugin_and_no_headers)
     expect("-c -x f95-cpp-input a.txt", "plugin");
     expect("a.f90 -J modules", "plugin shared");
     expect("-v -J a.f90 -fintrinsic-modules-path b.f90", "");
-    expect("-fsyntax-only a.f90", "");
-    expect("-cpp -M a.f90", "");
+    expect("-fsyntax-only a.f90", "plugin?");
+    expect("-cpp -M a.f90", "plugin?");
 }
 
 Test(command, a_precompiled_header_is_no_link)
 {
-    expect("a.h", "headers");
-    expect("-x c++-header a.c -o a.gch", "headers");
+    expect("a.h", "headers plugin");
+    expect("-x c++-header a.c -o a.gch", "headers plugin");
     expect("a.h b.c", "headers plugin shared");
 }
 
@@ -118,6 +118,24 @@ Test(command, links_get_the_runtime_that_fits)
     expect("-static-libgcc -rdynamic a.o", "plugin? shared");
     expect("-m32 a.c", "headers other-abi");
     expect("-m32 -m64 a.c", "headers plugin shared");
+}
+
+Test(command, the_runtime_is_static_where_libc_is)
+{
+    expect("a.o -Wl,-Bstatic", "plugin? static");
+    expect("a.o -Xlinker --static", "plugin? static");
+    expect("a.o -Wl,-Bstatic -lz -Wl,-Bdynamic", "plugin? shared");
+    expect("a.o -Wl,--push-state,-Bstatic,-lz,--pop-state", "plugin? shared");
+    expect("a.o -Wl,-dn,--push-state,-dy,--pop-state", "plugin? static");
+    expect("-nostdlib a.o -lc -Wl,-Bstatic -lgcc", "plugin? shared");
+    expect("-nostdlib a.o -l:libc.a", "plugin? static");
+    expect("-shared a.o -Wl,-Bstatic", "plugin? shared");
+}
+
+Test(command, linker_options_count_only_in_a_link)
+{
+    expect("-c a.c -Wl,--version", "headers plugin");
+    expect("a.c -Wl,-version", "");
 }
 
 Test(command, partial_links_get_no_runtime)
