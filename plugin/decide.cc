@@ -24,10 +24,23 @@ Values find_positions(const LoopShape &loop, const Changes &changes, const Value
     return positions;
 }
 
+LoopPlan decide_openmp_loop(const LoopShape &loop)
+{
+    if (loop.numbering.empty())
+        return refuse(Reason::OPENMP);
+    LoopPlan plan;
+    plan.strategies = all_strategies;
+    return plan;
+}
+
 LoopPlan decide_loop(const LoopShape &loop, LoopEffects &effects)
 {
+    if (loop.flags & LOOP_IN_COROUTINE)
+        return refuse(Reason::COROUTINE);
     if (loop.flaw != Reason::NONE)
         return refuse(loop.flaw);
+    if (loop.flags & LOOP_OPENMP)
+        return decide_openmp_loop(loop);
     if (!(loop.flags & LOOP_HAS_TEST))
         return refuse(Reason::NO_TEST);
     Changes changes(loop.cycle);
@@ -41,6 +54,8 @@ LoopPlan decide_loop(const LoopShape &loop, LoopEffects &effects)
     if (!test_makes_progress(loop, plan.positions))
         return refuse(Reason::NO_PROGRESS);
     Counting counting = count_loop(loop, changes, round);
+    if (counting.refusal != Reason::NONE && !loop.promised_count.empty())
+        counting = {Reason::NONE, Countdown::unpack(loop.promised_count), true, std::nullopt};
     plan.reason = counting.refusal;
     plan.strategies = all_strategies & ~counted_strategies;
     if (counting.refusal == Reason::NONE) {
@@ -60,8 +75,11 @@ std::vector<LoopPlan> decide(const std::vector<LoopShape> &loops)
     LoopEffects effects;
     std::vector<LoopPlan> plans;
     plans.reserve(loops.size());
-    for (const LoopShape &loop : loops)
-        plans.push_back(decide_loop(loop, effects));
+    /* A loop that may not be perforated still moves the positions of those around it. */
+    for (const LoopShape &loop : loops) {
+        LoopPlan plan = decide_loop(loop, effects);
+        plans.push_back(loop.imposed == Reason::NONE ? plan : refuse(loop.imposed));
+    }
     return plans;
 }
 

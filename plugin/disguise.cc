@@ -51,11 +51,10 @@ tree Disguise::hop() const
                      build1(LABEL_EXPR, void_type_node, label)});
 }
 
-/* A `while` or a `for` starts with a jump to its test. */
+/* A loop starts with a label, or with a jump to its test. */
 tree Disguise::before(tree marker) const
 {
-    bool jumps = near_switch && has_test && TREE_CODE(loop) != DO_STMT;
-    return jumps || has_case ? sequence({hop(), marker}) : marker;
+    return near_switch ? sequence({hop(), marker}) : marker;
 }
 
 tree Disguise::top(tree marker) const

@@ -191,6 +191,13 @@ tree source_function(tree function)
     return function;
 }
 
+bool is_coroutine_body(tree function)
+{
+    tree frame = DECL_ARGUMENTS(function);
+    return is_cxx_function(function) && DECL_COROUTINE_P(function) && frame && !DECL_CHAIN(frame) &&
+           plain_name(frame) == "frame_ptr" && DECL_ARTIFICIAL(function);
+}
+
 const Identity &identify(tree function)
 {
     static std::unordered_map<unsigned, Identity> known;

@@ -26,6 +26,9 @@ const Identity &identify(tree function);
 /* The template that the function was instantiated from, or else the function as it was written. */
 tree source_function(tree function);
 
+/* The function that C++ moves a coroutine's statements to. */
+bool is_coroutine_body(tree function);
+
 /* Stores the identity in the declaration, from where its clones inherit it. */
 void attach_identity(tree function);
 

@@ -27,8 +27,10 @@ void add_marker(LoopShape &loop, const Marker &marker)
 {
     loop.key = marker.key;
     loop.markers.push_back(marker);
-    if (marker.kind == Mark::before)
+    if (marker.kind == Mark::before) {
         note_place(loop, loop.before, marker);
+        loop.promised_count = marker.operands();
+    }
     if (marker.kind == Mark::bottom)
         note_place(loop, loop.bottom, marker);
     if (marker.kind == Mark::after)
@@ -36,7 +38,10 @@ void add_marker(LoopShape &loop, const Marker &marker)
     if (marker.kind == Mark::top) {
         note_place(loop, loop.top, marker);
         loop.flags = tree_to_uhwi(marker.operand(0));
+        loop.imposed = static_cast<Reason>(loop.flags >> LOOP_REFUSAL_SHIFT);
         loop.record = unpack_record(marker.operand(1));
+        for (unsigned i = 2; i < marker.operand_count(); i++)
+            loop.numbering.push_back(marker.operand(i));
     }
 }
 

@@ -16,8 +16,11 @@ namespace qosprof
 struct LoopShape {
     uint64_t key = 0;
     Record record;
-    unsigned flags = 0;          /* of LoopFlag */
-    std::vector<Marker> markers; /* all of the loop's */
+    unsigned flags = 0;               /* of LoopFlag */
+    std::vector<Marker> markers;      /* all of the loop's */
+    Reason imposed = Reason::NONE;    /* a refusal that comes from outside the loop's code */
+    std::vector<tree> promised_count; /* a packed Countdown, or nothing */
+    std::vector<tree> numbering;      /* of an OpenMP loop: the same, and then its variable */
 
     /* Null where nothing reaches the marker. */
     basic_block before = nullptr;

@@ -1,11 +1,15 @@
 /* Where each stage of the plugin joins GCC's pipeline. docs/architecture.md says why there. */
+#include "plugin/annotations.h"
 #include "plugin/build-checks.h"
 #include "plugin/catalog.h"
 #include "plugin/dispatch.h"
+#include "plugin/fortran.h"
 #include "plugin/lower.h"
 #include "plugin/lto-markers.h"
 #include "plugin/mark-source.h"
 #include "plugin/omissions.h"
+#include "plugin/openmp.h"
+#include "plugin/options.h"
 #include "plugin/pass.h"
 #include "plugin/plan.h"
 #include "plugin/roots.h"
@@ -25,8 +29,25 @@ void attach_identities(void *, void *)
 {
     cgraph_node *node;
     if (!in_lto_p)
-        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
             attach_identity(node->decl);
+            store_choices(node->decl);
+        }
+}
+
+/* GCC has no event between parsing and lowering. */
+void follow_parser(void *, void *)
+{
+    static void (*parse)() = lang_hooks.parse_file;
+    lang_hooks.parse_file = [] {
+        parse();
+        if (seen_error() || in_lto_p)
+            return;
+        if (lang_GNU_Fortran())
+            mark_fortran_unit();
+        else
+            list_precompiled_loops();
+    };
 }
 
 /* The original gives each warning once, and without the skip paths that could mislead it. */
@@ -50,6 +71,10 @@ void on(plugin_event event, plugin_callback_func callback)
 void join_pipeline()
 {
     on(PLUGIN_PRE_GENERICIZE, [](void *function, void *) { mark_source_function(tree(function)); });
+    on(PLUGIN_ATTRIBUTES, [](void *, void *) { register_annotations(); });
+    on(PLUGIN_START_UNIT, follow_parser);
+    add_function_pass("qosprof-openmp", {PASS_POS_INSERT_BEFORE, "ompexp"},
+                      complete_openmp_markers);
     on(PLUGIN_ALL_IPA_PASSES_START, attach_identities);
     add_function_pass("qosprof-plan", {PASS_POS_INSERT_BEFORE, "ssa"}, plan_function);
     add_unit_pass("qosprof-catalog", {PASS_POS_INSERT_AFTER, "build_ssa_passes"}, emit_catalog);
@@ -79,8 +104,7 @@ int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
               gcc_version.basever, version->basever);
         return 1;
     }
-    for (int i = 0; i < plugin_info->argc; i++)
-        error("unrecognized option %<--qosprof-%s%>", plugin_info->argv[i].key);
+    qosprof::read_options(*plugin_info);
     static struct plugin_info info = {QOSPROF_VERSION,
                                       "Prepares code for profiling and loop perforation"};
     register_callback(qosprof::plugin_name, PLUGIN_INFO, nullptr, &info);

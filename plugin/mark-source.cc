@@ -2,11 +2,12 @@
  * return, come out as they do without the plugin. */
 #include "plugin/mark-source.h"
 
-#include "plugin/catalog.h"
+#include "plugin/annotations.h"
 #include "plugin/disguise.h"
-#include "plugin/hash.h"
 #include "plugin/iterators.h"
-#include "plugin/marker.h"
+#include "plugin/marking.h"
+#include "plugin/openmp.h"
+#include "plugin/options.h"
 #include "plugin/source-loops.h"
 
 namespace qosprof
@@ -28,31 +29,22 @@ location_t place_of(const SourceLoop &loop)
     return get_pure_location(EXPR_LOCATION(*loop.slot));
 }
 
-std::vector<Record> describe(const Identity &function, const std::vector<SourceLoop> &loops)
+std::vector<WrittenLoop> as_written(const std::vector<SourceLoop> &loops)
 {
-    std::vector<Record> records;
+    std::vector<WrittenLoop> written;
     for (const SourceLoop &loop : loops) {
-        expanded_location place = expand_location(place_of(loop));
-        size_t ordinal = records.size() + 1;
-        Record record(QOSPROF_FIELD_STRATEGIES);
-        record[QOSPROF_FIELD_KEY] =
-            format_key(Hash().add(function.key).add(ordinal).add(place.line).value());
-        record[QOSPROF_FIELD_PARENT] =
-            loop.parent < 0 ? format_key(0) : records[loop.parent][QOSPROF_FIELD_KEY];
-        record[QOSPROF_FIELD_FUNCTION] = function.name;
-        record[QOSPROF_FIELD_SIGNATURE] = format_key(function.signature);
-        record[QOSPROF_FIELD_ORDINAL] = std::to_string(ordinal);
-        record[QOSPROF_FIELD_FILE] = shown_path(place.file);
-        record[QOSPROF_FIELD_LINE] = std::to_string(place.line);
-        record[QOSPROF_FIELD_COLUMN] = std::to_string(place.column);
-        records.push_back(record);
+        tree statement = *loop.slot;
+        bool has_body = loop.level + 1 == source_loops_in(statement);
+        written.push_back(
+            {is_openmp_loop(statement) ? openmp_place(statement, loop.level) : place_of(loop),
+             loop.parent, has_body ? annotations_in(&body_of(statement)).label : ""});
     }
-    return records;
+    return written;
 }
 
 /* An instantiation lacks the loops that `if constexpr` discards, so its loops take their records
  * from the template's. */
-std::vector<Record> list_loops(tree function, const std::vector<SourceLoop> &loops)
+std::vector<Record> list_source_loops(tree function, const std::vector<SourceLoop> &loops)
 {
     tree source = source_function(function);
     std::vector<SourceLoop> written = source == function ? loops : find_source_loops(source);
@@ -68,12 +60,12 @@ std::vector<Record> list_loops(tree function, const std::vector<SourceLoop> &loo
             unclaimed.erase(match);
         } else {
             origins.push_back(written.size());
-            written.push_back({loop.slot, loop.parent < 0 ? -1 : int(origins[loop.parent])});
+            written.push_back(
+                {loop.slot, loop.parent < 0 ? -1 : int(origins[loop.parent]), loop.level});
         }
     }
 
-    std::vector<Record> all = describe(identify(function), written);
-    std::for_each(all.begin(), all.end(), list_loop);
+    std::vector<Record> all = list_loops(identify(function), as_written(written));
     std::vector<Record> records;
     records.reserve(origins.size());
     for (size_t origin : origins)
@@ -117,25 +109,9 @@ MovedTest find_moved_test(tree *slot)
     return {};
 }
 
-/* Whether `a && b` is one branch or two depends on the optimisation level; this does not. */
-bool is_compound(tree test)
-{
-    bool found = false;
-    walk_source(&test, [&](tree *slot) {
-        tree_code code = TREE_CODE(*slot);
-        found |= code == TRUTH_ANDIF_EXPR || code == TRUTH_ORIF_EXPR || code == TRUTH_AND_EXPR ||
-                 code == TRUTH_OR_EXPR;
-        return !found;
-    });
-    return found;
-}
-
 unsigned flags_of(tree loop, tree test)
 {
-    unsigned flags = TREE_CODE(loop) == DO_STMT ? 0U : LOOP_TESTS_FIRST;
-    if (!test || TREE_CODE(bare_expression(test)) == INTEGER_CST)
-        return flags;
-    return flags | LOOP_HAS_TEST | (is_compound(test) ? LOOP_COMPOUND_TEST : 0U);
+    return test_flags(test) | (TREE_CODE(loop) == DO_STMT ? 0U : LOOP_TESTS_FIRST);
 }
 
 /* ---- Marking ---- */
@@ -161,22 +137,6 @@ void redirect_continues(tree *root, tree label)
     });
 }
 
-void mark_gotos_out(tree *body, uint64_t key, const Disguise &disguise)
-{
-    std::set<tree> inside;
-    std::vector<tree *> gotos;
-    walk_source(body, [&](tree *slot) {
-        if (TREE_CODE(*slot) == LABEL_EXPR)
-            inside.insert(LABEL_EXPR_LABEL(*slot));
-        if (TREE_CODE(*slot) == GOTO_EXPR && TREE_CODE(GOTO_DESTINATION(*slot)) == LABEL_DECL)
-            gotos.push_back(slot);
-        return true;
-    });
-    for (tree *slot : gotos)
-        if (!inside.count(GOTO_DESTINATION(*slot)))
-            *slot = sequence({disguise.leave(build_marker_expression(Mark::leave, key)), *slot});
-}
-
 /* body  =>  top; body, where `continue` is `goto next`; next: bottom
  *
  * The bottom is inside the scope of a variable that the test declares, so that a skipped iteration
@@ -197,25 +157,61 @@ void mark_body(tree *body, tree moved_test, uint64_t key, tree top)
     }
 }
 
-void mark_loop(tree *slot, const Record &record, bool near_switch)
+void mark_loop(tree *slot, const ListedLoop &listed, bool near_switch, unsigned function_flags)
 {
     tree loop = *slot;
-    uint64_t key = parse_key(record[QOSPROF_FIELD_KEY]);
     tree test = test_of(loop);
     MovedTest moved = test == boolean_true_node ? find_moved_test(&body_of(loop)) : MovedTest{};
-    unsigned flags = flags_of(loop, moved.test ? IF_COND(moved.test) : test);
-    tree top = build_marker_expression(
-        Mark::top, key, {build_int_cstu(unsigned_type_node, flags), pack_record(record)});
-    SET_EXPR_LOCATION(top, EXPR_LOCATION(loop)); /* for -fopt-info */
+    unsigned flags = flags_of(loop, moved.test ? IF_COND(moved.test) : test) | function_flags;
+    tree top = listed.top(flags, EXPR_LOCATION(loop));
 
     Disguise disguise(loop, flags_of(loop, test) & LOOP_HAS_TEST, near_switch);
-    mark_gotos_out(&body_of(loop), key, disguise);
-    mark_body(moved.slot ? moved.slot : &body_of(loop), moved.test, key, disguise.top(top));
+    mark_gotos_out(&body_of(loop), NULL_TREE,
+                   [&] { return disguise.leave(listed.marker(Mark::leave)); });
+    mark_body(moved.slot ? moved.slot : &body_of(loop), moved.test, listed.key(),
+              disguise.top(top));
     tree initialiser = NULL_TREE;
     if (TREE_CODE(loop) == FOR_STMT)
         std::swap(initialiser, FOR_INIT_STMT(loop));
-    *slot = sequence({initialiser, disguise.before(build_marker_expression(Mark::before, key)),
-                      loop, disguise.after(build_marker_expression(Mark::after, key))});
+    *slot = sequence({initialiser, disguise.before(listed.marker(Mark::before)), loop,
+                      disguise.after(listed.marker(Mark::after))});
+}
+
+void mark_directive(const SourceLoop &loop, const ListedLoop &listed)
+{
+    tree directive = *loop.slot;
+    if (can_mark_openmp_loop(directive, loop.level))
+        mark_body(&body_of(directive), NULL_TREE, listed.key(),
+                  listed.top(LOOP_OPENMP, EXPR_LOCATION(directive)));
+    else
+        listed.leave_out(Reason::OPENMP);
+}
+
+void mark_loops(tree function, unsigned function_flags)
+{
+    if (location_t stray = annotations_in(&DECL_SAVED_TREE(function)).place)
+        error_at(stray, "this annotation is outside any loop, expected it in the body of one");
+    std::vector<SourceLoop> loops = find_source_loops(function);
+    if (loops.empty())
+        return;
+    std::vector<Record> records = list_source_loops(function, loops);
+    /* New labels belong to the current function, which for a nested one is still the outer. */
+    tree outer = std::exchange(current_function_decl, function);
+    bool near_switch = has_switch(function);
+    bool excluded = is_excluded(function);
+    Reason refusal = refusal_for(function);
+    /* Inner loops first: marking a loop moves what its slots hold. */
+    for (size_t i = loops.size(); i-- > 0;) {
+        bool exact = annotations_in(&body_of(*loops[i].slot)).exact;
+        ListedLoop listed{records[i], exact ? Reason::EXACT : refusal};
+        if (excluded)
+            listed.leave_out(Reason::EXCLUDED);
+        else if (is_openmp_loop(*loops[i].slot))
+            mark_directive(loops[i], listed);
+        else
+            mark_loop(loops[i].slot, listed, near_switch, function_flags);
+    }
+    current_function_decl = outer;
 }
 
 /* GNU C's nested functions get no event of their own. */
@@ -231,27 +227,51 @@ void mark_nested_functions(tree function)
     });
 }
 
+/* Nor, in most versions of GCC, does the function that a coroutine's body is moved to. */
+void mark_coroutine_body(tree ramp)
+{
+    walk_source(&DECL_SAVED_TREE(ramp), [&](tree *slot) {
+        tree other = *slot;
+        if (TREE_CODE(other) == FUNCTION_DECL && is_coroutine_body(other))
+            mark_source_function(other);
+        return true;
+    });
+}
+
+std::unordered_set<unsigned> seen; /* by DECL_UID */
+
 } // namespace
 
 void mark_source_function(tree function)
 {
-    if (seen_error() || !DECL_SAVED_TREE(function) || is_libc_inline(function))
+    if (seen_error() || !DECL_SAVED_TREE(function) || !seen.insert(DECL_UID(function)).second)
         return;
-    if (in_standard_library(function))
-        return note_iterator_class(function);
+    bool is_standard = in_standard_library(function);
+    if (is_standard)
+        note_iterator_class(function);
+    if ((is_standard && !wants_library_loops()) || is_libc_inline(function))
+        return;
     if (!lang_GNU_CXX())
         mark_nested_functions(function);
-    std::vector<SourceLoop> loops = find_source_loops(function);
-    if (loops.empty())
-        return;
-    std::vector<Record> records = list_loops(function, loops);
-    /* New labels belong to the current function, which for a nested one is still the outer. */
-    tree outer = std::exchange(current_function_decl, function);
-    bool near_switch = has_switch(function);
-    /* Inner loops first: marking a loop moves what its slots hold. */
-    for (size_t i = loops.size(); i-- > 0;)
-        mark_loop(loops[i].slot, records[i], near_switch);
-    current_function_decl = outer;
+    else if (DECL_LANG_SPECIFIC(function) && DECL_COROUTINE_P(function))
+        mark_coroutine_body(function);
+    mark_loops(function, is_coroutine_body(function) ? LOOP_IN_COROUTINE : 0U);
+}
+
+void list_precompiled_loops()
+{
+    cgraph_node *node;
+    FOR_EACH_FUNCTION(node)
+    {
+        tree function = node->decl;
+        if (!DECL_SAVED_TREE(function) || seen.count(DECL_UID(function)))
+            continue;
+        walk_source(&DECL_SAVED_TREE(function), [](tree *slot) {
+            if (std::optional<Record> record = record_in_top_marker(*slot))
+                list_loop(*record);
+            return true;
+        });
+    }
 }
 
 } // namespace qosprof

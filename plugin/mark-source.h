@@ -10,6 +10,9 @@ namespace qosprof
 /* To be called just before the front end lowers the function to GENERIC. */
 void mark_source_function(tree function);
 
+/* After parsing. A precompiled header's functions were marked when it was made. */
+void list_precompiled_loops();
+
 } // namespace qosprof
 
 #endif

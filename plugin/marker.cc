@@ -107,6 +107,15 @@ tree build_marker_expression(Mark kind, uint64_t key, const std::vector<tree> &o
                                               arguments.length(), arguments.address());
 }
 
+std::optional<Record> record_in_top_marker(tree expression)
+{
+    if (TREE_CODE(expression) != CALL_EXPR || CALL_EXPR_FN(expression) ||
+        CALL_EXPR_IFN(expression) != carrier ||
+        static_cast<Mark>(tree_to_uhwi(CALL_EXPR_ARG(expression, 0))) != Mark::top)
+        return std::nullopt;
+    return unpack_record(CALL_EXPR_ARG(expression, header_size + 1));
+}
+
 gimple *build_marker(Mark kind, uint64_t key, tree result, const std::vector<tree> &operands)
 {
     auto_vec<tree> arguments;

@@ -7,6 +7,9 @@
  *   before (key); for (; test; increment) { top (key, flags, record); body; bottom (key); }
  *   after (key);                            and `leave (key)` ahead of each goto out of the loop
  *
+ * `before` may carry a trip count that the language promises. The `top` of an OpenMP loop, and its
+ * `iterate`, may carry the trip count and then the loop's variable.
+ *
  * Planning replaces them with these, which last until the function is lowered:
  *
  *   token = enter_function (identity)       exit_function (key, token)
@@ -43,11 +46,14 @@ enum class Mark {
     past_trips,
 };
 
-/* What only the source shows of a loop's test. */
+/* What only the source shows of a loop. */
 enum LoopFlag : unsigned {
     LOOP_HAS_TEST = 1,
     LOOP_TESTS_FIRST = 2,
     LOOP_COMPOUND_TEST = 4,
+    LOOP_OPENMP = 8,
+    LOOP_IN_COROUTINE = 16,
+    LOOP_REFUSAL_SHIFT = 8, /* from here up, a Reason */
 };
 
 /* A view of a marker statement. */
@@ -76,6 +82,9 @@ std::vector<Marker> all_markers();
 
 /* For the front end. */
 tree build_marker_expression(Mark kind, uint64_t key, const std::vector<tree> &operands = {});
+
+/* Nothing unless the expression is such a marker of the kind `top`. */
+std::optional<Record> record_in_top_marker(tree expression);
 
 /* Tokens and results are of unsigned_type_node. `result` may be NULL_TREE. */
 gimple *build_marker(Mark kind, uint64_t key, tree result, const std::vector<tree> &operands);

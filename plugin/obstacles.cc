@@ -1,6 +1,7 @@
 #include "plugin/obstacles.h"
 
 #include "plugin/blocks.h"
+#include "plugin/options.h"
 
 namespace qosprof
 {
@@ -83,7 +84,8 @@ bool starts_with_definition(const std::string &instruction)
 
 bool allows_probes(tree function)
 {
-    return !has_own_convention(function) && !has_attribute(function, "no_instrument_function");
+    return !has_own_convention(function) && !has_attribute(function, "no_instrument_function") &&
+           was_chosen_for_profiling(function);
 }
 
 bool must_stay_unique(gimple *statement)

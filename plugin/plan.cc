@@ -4,6 +4,7 @@
 #include "plugin/decide.h"
 #include "plugin/iterators.h"
 #include "plugin/obstacles.h"
+#include "plugin/options.h"
 
 namespace qosprof
 {
@@ -125,7 +126,9 @@ std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &t
 void add_skip_path(Cursor &at, const LoopShape &loop, const LoopPlan &plan, tree token)
 {
     tree skip = new_token();
-    at.emit(build_marker(Mark::iterate, loop.key, skip, {token}));
+    std::vector<tree> operands = {token};
+    operands.insert(operands.end(), loop.numbering.begin(), loop.numbering.end());
+    at.emit(build_marker(Mark::iterate, loop.key, skip, operands));
     at.when(is_nonzero(skip), profile_probability::uninitialized(), [&](Cursor &skipping) {
         skipping.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
         for (const auto &[variable, step] : plan.positions)
@@ -160,7 +163,9 @@ void rewrite_loop(const LoopShape &loop, const LoopPlan &plan)
     for (edge way : loop.side_entries) {
         Cursor at = Cursor::on(way);
         at.emit(build_marker(Mark::enter_loop, loop.key, token, {}));
-        at.emit(build_marker(Mark::iterate, loop.key, NULL_TREE, {token}));
+        /* A coroutine goes on with an iteration that was counted. */
+        if (!(loop.flags & LOOP_IN_COROUTINE))
+            at.emit(build_marker(Mark::iterate, loop.key, NULL_TREE, {token}));
     }
     for (const Marker &marker : loop.markers)
         if (loop.top || loop.before)
@@ -180,9 +185,9 @@ bool calls_itself()
 /* Other functions are contexts only where a call of them is left after inlining. */
 bool needs_exact_counts(bool has_loops)
 {
-    return allows_probes(current_function_decl) &&
-           (has_loops || lookup_attribute("noinline", DECL_ATTRIBUTES(current_function_decl)) ||
-            calls_itself());
+    return allows_probes(current_function_decl) && !was_excluded(current_function_decl) &&
+           (has_loops || is_chosen_context(current_function_decl) ||
+            lookup_attribute("noinline", DECL_ATTRIBUTES(current_function_decl)) || calls_itself());
 }
 
 void mark_function(const Identity &identity)

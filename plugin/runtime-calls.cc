@@ -8,9 +8,6 @@ namespace qosprof
 namespace
 {
 
-/* The last of the priorities that are kept for the implementation. */
-const int constructor_priority = MAX_RESERVED_INIT_PRIORITY;
-
 void add_attribute(tree function, const char *name)
 {
     DECL_ATTRIBUTES(function) =
@@ -38,6 +35,9 @@ tree declare(RuntimeCall which)
     switch (which) {
     case RuntimeCall::attach:
         return declare("__qosprof_attach", void_type_node, {});
+    case RuntimeCall::write:
+        return declare("__write", ptrdiff_type_node,
+                       {integer_type_node, const_ptr_type_node, size_type_node});
     case RuntimeCall::enter:
         return declare("__qosprof_enter", ptr_type_node, {const_ptr_type_node});
     case RuntimeCall::leave:
@@ -49,6 +49,11 @@ tree declare(RuntimeCall which)
             declare("__qosprof_mask", u64_type(), {const_ptr_type_node, u64_type(), u64_type()});
         DECL_IS_NOVOPS(function) = 1;
         break;
+    case RuntimeCall::skips:
+        function =
+            declare("__qosprof_skips", u64_type(), {const_ptr_type_node, u64_type(), u64_type()});
+        DECL_IS_NOVOPS(function) = 1;
+        return function;
     case RuntimeCall::overrun:
         function = declare("__qosprof_overrun", void_type_node, {ptr_type_node, u64_type()});
         TREE_THIS_VOLATILE(function) = 1;
@@ -78,15 +83,6 @@ tree field_at(tree pointer, size_t offset, tree type, bool is_volatile)
     TREE_SIDE_EFFECTS(field) = is_volatile;
     TREE_THIS_NOTRAP(field) = is_volatile;
     return field;
-}
-
-void add_attaching_constructor()
-{
-    tree attach = runtime_function(RuntimeCall::attach);
-    tree address = build_fold_addr_expr(attach);
-    tree present = build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address)));
-    tree body = build3(COND_EXPR, void_type_node, present, build_call_expr(attach, 0), NULL_TREE);
-    cgraph_build_static_cdtor('I', body, constructor_priority);
 }
 
 } // namespace qosprof

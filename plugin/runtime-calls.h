@@ -10,7 +10,9 @@ namespace qosprof
 
 enum class RuntimeCall {
     attach,
+    write, /* the C library's */
     mask,
+    skips,
     enter,
     leave,
     resume,
@@ -23,9 +25,6 @@ tree runtime_function(RuntimeCall which);
 /* What `pointer` points to at this offset. A volatile access is safe from what GCC has concluded
  * about callees, none of which had probes when it looked at them. */
 tree field_at(tree pointer, size_t offset, tree type, bool is_volatile);
-
-/* Gives the unit a constructor that introduces it to the runtime, if there is one. */
-void add_attaching_constructor();
 
 } // namespace qosprof
 

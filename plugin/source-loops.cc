@@ -52,12 +52,16 @@ void collect(tree *root, int parent, std::vector<SourceLoop> &loops, hash_set<tr
 {
     walk_source(root, [&](tree *slot) {
         tree loop = *slot;
-        if (!is_loop_statement(loop) || runs_once(loop) || is_compilers_own(loop))
+        unsigned count = source_loops_in(loop);
+        if (count == 0)
             return true;
         if (seen.add(loop))
             return false;
-        loops.push_back({slot, parent});
-        int index = static_cast<int>(loops.size()) - 1;
+        int index = parent;
+        for (unsigned level = 0; level < count; level++) {
+            loops.push_back({slot, index, level});
+            index = static_cast<int>(loops.size()) - 1;
+        }
         if (TREE_CODE(loop) == DO_STMT)
             collect(&DO_BODY(loop), index, loops, seen);
         for (int i = 0; i < TREE_OPERAND_LENGTH(loop); i++)
@@ -82,6 +86,14 @@ std::vector<SourceLoop> find_source_loops(tree function)
     return loops;
 }
 
+/* Of a combined directive, only the innermost part has the loop's header. */
+unsigned source_loops_in(tree node)
+{
+    if (is_openmp_loop(node))
+        return OMP_FOR_INIT(node) ? TREE_VEC_LENGTH(OMP_FOR_INIT(node)) : 0;
+    return is_loop_statement(node) && !runs_once(node) && !is_compilers_own(node);
+}
+
 bool is_loop_statement(tree node)
 {
     tree_code code = TREE_CODE(node);
@@ -95,6 +107,10 @@ bool is_openmp_loop(tree node)
 
 tree &body_of(tree loop)
 {
+    if (is_openmp_loop(loop))
+        return OMP_FOR_BODY(loop);
+    if (TREE_CODE(loop) == RANGE_FOR_STMT)
+        return RANGE_FOR_BODY(loop);
     if (TREE_CODE(loop) == WHILE_STMT)
         return WHILE_BODY(loop);
     return TREE_CODE(loop) == FOR_STMT ? FOR_BODY(loop) : DO_BODY(loop);

@@ -9,12 +9,16 @@ namespace qosprof
 {
 
 struct SourceLoop {
-    tree *slot; /* where the function's tree points to the statement */
-    int parent; /* the index of the enclosing loop, or -1 */
+    tree *slot;         /* where the function's tree points to the statement */
+    int parent;         /* the index of the enclosing loop, or -1 */
+    unsigned level = 0; /* among the loops that one OpenMP directive collapses */
 };
 
 /* In source order, outer before inner; `do ... while (0)` is no loop. Works on templates too. */
 std::vector<SourceLoop> find_source_loops(tree function);
+
+/* How many the statement itself is: more than one if OpenMP collapses them. */
+unsigned source_loops_in(tree node);
 
 bool is_loop_statement(tree node);
 bool is_openmp_loop(tree node);

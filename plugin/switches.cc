@@ -2,6 +2,7 @@
 
 #include "plugin/runtime-calls.h"
 #include "plugin/schedule.h"
+#include "plugin/stepping.h"
 
 namespace qosprof
 {
@@ -37,6 +38,11 @@ bool sets_up(const Step &step)
     return is_switch(step, Mark::enter_loop) || is_switch(step, Mark::set_up);
 }
 
+bool is_numbered(const Marker &marker)
+{
+    return marker.kind == Mark::iterate && marker.operand_count() > 1;
+}
+
 /* Planning told GCC that the skip path is next to never taken. */
 void make_skipping_likely(tree skip)
 {
@@ -61,7 +67,8 @@ Switches::Switches(const RegionMap &map, bool expect_skips) : expect_skips(expec
         for (const Step &step : block.steps) {
             if ((sets_up(step) && !is_short(*step.marker)) || is_switch(step, Mark::past_trips))
                 long_loops.insert(step.to);
-            if (!is_switch(step, Mark::iterate) || states.count(step.to))
+            if (!is_switch(step, Mark::iterate) || is_numbered(*step.marker) ||
+                states.count(step.to))
                 continue;
             states[step.to] = {create_tmp_reg(u64_type(), "mask"),
                                create_tmp_reg(u64_type(), "trips"),
@@ -83,6 +90,8 @@ tree Switches::lower(Cursor &at, const Step &step)
     if (marker.kind == Mark::armed && marker.result())
         return at.value(
             fold_convert(unsigned_type_node, is_nonzero(load_schedule(at, marker.key))));
+    if (is_numbered(marker) && marker.result())
+        return decide_by_number(at, marker);
     auto found = states.find(step.to);
     if (found == states.end())
         return NULL_TREE;
@@ -121,6 +130,23 @@ void Switches::go_on_past_trips(Cursor &at, tree trips, const State &state)
     at.assign(state.mask, u64(1));
     at.assign(state.trips, trips);
     at.assign(state.covered, compute(MINUS_EXPR, trips, u64(QOSPROF_MASK_SPAN)));
+}
+
+tree Switches::decide_by_number(Cursor &at, const Marker &marker) const
+{
+    std::vector<tree> operands = marker.operands();
+    Countdown whole = Countdown::unpack({operands.begin() + 1, operands.end()});
+    Countdown so_far = whole;
+    so_far.code = NE_EXPR;
+    so_far.bound = operands.back();
+    tree answer = create_tmp_reg(u64_type(), "skip");
+    at.assign(answer, u64(0));
+    tree schedule = load_schedule(at, marker.key);
+    at.when(is_nonzero(schedule), odds_of_perforation(), [&](Cursor &on) {
+        on.call(runtime_function(RuntimeCall::skips), {schedule, whole.trips(), so_far.trips()},
+                answer);
+    });
+    return at.value(fold_convert(unsigned_type_node, answer));
 }
 
 /* The mark at the end of a mask looks like a skip, so only a skip has to look for it. */

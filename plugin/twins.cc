@@ -1,9 +1,10 @@
 #include "plugin/twins.h"
 
+#include "plugin/constructor.h"
 #include "plugin/lto-markers.h"
 #include "plugin/marker.h"
 #include "plugin/obstacles.h"
-#include "plugin/runtime-calls.h"
+#include "plugin/options.h"
 #include "plugin/unit-data.h"
 
 namespace qosprof
@@ -26,13 +27,15 @@ Survey survey(tree function)
     push_cfun(DECL_STRUCT_FUNCTION(function));
     unwrap_markers();
     found.identity = attached_identity(function);
-    for (const Marker &marker : all_markers()) {
+    std::vector<Marker> markers = all_markers();
+    for (const Marker &marker : markers) {
         if (marker.kind == Mark::iterate && marker.result())
             found.switched_loops.insert(marker.key);
         if (marker.kind == Mark::enter_function && !found.identity)
             found.identity = marker.identity();
     }
-    if (!allows_probes(function))
+    /* An excluded function needs a frame for the calls that were inlined into it. */
+    if (!allows_probes(function) || (was_excluded(function) && markers.empty()))
         found.identity.reset();
     found.obstacle = obstacle_to_twins();
     pop_cfun();

@@ -13,6 +13,7 @@ enum {
 };
 
 static const uint64_t end_mark = UINT64_C(1) << SPAN;
+static const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
 
 /* The bits of iterations k and on that come before `end`. */
 static uint64_t bits_before(uint64_t end, uint64_t k)
@@ -56,7 +57,7 @@ static uint64_t random_mask(const struct choice *choice, uint64_t n)
     uint64_t mask = UINT64_C(1) << count;
 
     for (unsigned i = 0; i < count; i++) {
-        state += UINT64_C(0x9e3779b97f4a7c15);
+        state += golden_ratio;
         mask |= (uint64_t)(hash_mix(state) < choice->fraction) << i;
     }
     return mask;
@@ -95,6 +96,19 @@ EXPORTED uint64_t __qosprof_mask(const struct qosprof_schedule *schedule, uint64
     if (UNLIKELY(!atomic_load_explicit(&choice->has_first_masks, memory_order_relaxed)))
         begin_first_execution(choice);
     return is_random(choice) ? random_mask(choice, n) : fixed_mask(choice, n, k);
+}
+
+EXPORTED uint64_t __qosprof_skips(const struct qosprof_schedule *schedule, uint64_t n, uint64_t k)
+{
+    struct choice *choice = (struct choice *)schedule;
+
+    if (UNLIKELY(!atomic_load_explicit(&choice->has_first_masks, memory_order_relaxed)))
+        begin_first_execution(choice);
+    if (is_random(choice))
+        return hash_mix(hash_mix(choice->stream) + k * golden_ratio) < choice->fraction;
+    if (choice->strategy == QOSPROF_SAMPLE && choice->fraction)
+        return (k + 1) * choice->fraction < choice->fraction;
+    return fixed_mask(choice, n, k) & 1;
 }
 
 static void prepare_sample(struct choice *choice)

@@ -74,3 +74,9 @@ $(BUILD)/t/runtime: $(RUNTIME_TEST_SOURCES:%.c=$(OBJ)/runtime/plain/%.o)
 $(BUILD)/t/runtime-sanitized: $(RUNTIME_TEST_SOURCES:%.c=$(OBJ)/runtime/sanitized/%.o)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) $^ -lcriterion -ljansson -o $@
+
+ALL += $(INCLUDE)/qosprof.h
+
+$(INCLUDE)/%.h: runtime/include/%.h
+	@mkdir -p $(@D)
+	cp $< $@

@@ -65,6 +65,8 @@ static void put_loops(struct json_writer *out, const struct catalog *catalog)
         put_loop_id(out, "parent", loop->parent);
         put_strategies(out, loop->strategies);
         json_put_string(out, "reason", loop->reason);
+        if (loop->label)
+            json_put_string(out, "label", loop->label);
         json_close(out, '}');
     }
     json_close(out, ']');

@@ -190,6 +190,9 @@ static void print_nothing_found(const struct search *search, FILE *out)
     else if (search->outcome == OUTCOME_NONE_PERFORABLE)
         PARAGRAPH(out, "Nothing to perforate: none of the loops that do the work allows the "
                        "strategies that were asked for. The table above says why.");
+    else if (search->work == 0)
+        PARAGRAPH(out, "Nothing to perforate: the code built with qcc did not run, or was built "
+                       "with --qosprof-only=perforation, which the search cannot measure.");
     else
         PARAGRAPH(out,
                   "Nothing to perforate: in the code built with qcc, no loop does more than "

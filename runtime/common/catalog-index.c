@@ -48,13 +48,26 @@ static struct group *join(struct table *table, uint64_t key, struct catalog_loop
     return group;
 }
 
+static const char *numbered_name(const struct catalog_loop *loop, struct arena *arena)
+{
+    return arena_format(arena, "%s@%u", loop->function, loop->ordinal);
+}
+
+/* A loop with a label still answers to its number in the function. */
+static bool add_numbered_name(struct catalog *catalog, struct catalog_loop *loop)
+{
+    const char *name = numbered_name(loop, catalog->arena);
+    return name && join(&catalog->by_number, name_key(name), loop, catalog->arena);
+}
+
 /* sharing is how many loops so far have the form before this one. */
 static const char *make_form(const struct catalog_loop *loop, int form, size_t sharing,
                              struct arena *arena)
 {
     switch (form) {
     case 0:
-        return arena_format(arena, "%s@%u", loop->function, loop->ordinal);
+        return loop->label ? arena_format(arena, "%s@%s", loop->function, loop->label)
+                           : numbered_name(loop, arena);
     case 1:
         return arena_format(arena, "%s~%s", loop->forms[0], path_base_name(loop->file));
     case 2:
@@ -91,6 +104,8 @@ bool catalog_index_loop(struct catalog *catalog, struct catalog_loop *loop)
             choose_name(catalog, group->first.loop);
     }
     choose_name(catalog, loop);
+    if (loop->label && !add_numbered_name(catalog, loop))
+        return false;
     return join(&catalog->by_place, place_key(loop->file, loop->line), loop, arena) != NULL;
 }
 
@@ -146,6 +161,8 @@ size_t catalog_select(const struct catalog *catalog, const struct selector *sele
     const struct group *group =
         by_name ? table_get(&catalog->by_name, name_key(selector->text))
                 : table_get(&catalog->by_place, place_key(selector->text, selector->number));
+    if (by_name && !group)
+        group = table_get(&catalog->by_number, name_key(selector->text));
     size_t count = 0;
     for (const struct member *member = group ? &group->first : NULL; member;
          member = member->next) {

@@ -57,6 +57,8 @@ static bool take_loop(struct span *rest, uint64_t field_count, struct catalog_lo
 
     *loop = (struct catalog_loop){.function = fields[QOSPROF_FIELD_FUNCTION],
                                   .file = fields[QOSPROF_FIELD_FILE]};
+    if (*fields[QOSPROF_FIELD_LABEL])
+        loop->label = fields[QOSPROF_FIELD_LABEL];
     uint32_t strategies;
     if (!read_hash(fields[QOSPROF_FIELD_KEY], &loop->key) || !loop->key ||
         !read_hash(fields[QOSPROF_FIELD_PARENT], &loop->parent_key) ||
@@ -137,7 +139,8 @@ static bool add_copy(struct catalog *catalog, const struct catalog_loop *copy)
         return false;
     *loop = *copy;
     if (!keep(catalog, &loop->function, copy->function) ||
-        !keep(catalog, &loop->file, copy->file) || !keep(catalog, &loop->reason, copy->reason) ||
+        !keep(catalog, &loop->label, copy->label) || !keep(catalog, &loop->file, copy->file) ||
+        !keep(catalog, &loop->reason, copy->reason) ||
         !table_put(&catalog->by_key, loop->key, loop, catalog->arena))
         return false;
     loops[index] = loop;

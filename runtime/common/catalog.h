@@ -24,6 +24,7 @@ struct catalog_loop {
     const char *function;
     uint64_t signature;
     uint32_t ordinal;
+    const char *label; /* stands for the ordinal in the name; or NULL */
     const char *file;
     uint32_t line;
     uint32_t column;
@@ -45,6 +46,7 @@ struct catalog {
     size_t capacity;
     struct table by_key;
     struct table by_name;
+    struct table by_number;
     struct table by_place;
 };
 

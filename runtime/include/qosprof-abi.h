@@ -52,6 +52,7 @@ enum qosprof_catalog_field {
     QOSPROF_FIELD_FILE,       /* as the compiler was given it; may differ between units */
     QOSPROF_FIELD_LINE,       /* for a loop that a macro makes, where the macro is used */
     QOSPROF_FIELD_COLUMN,     /* likewise */
+    QOSPROF_FIELD_LABEL,      /* what the source gives in place of the n, or "" */
     QOSPROF_FIELD_STRATEGIES, /* bit (1 << strategy) for each one that the loop allows */
     QOSPROF_FIELD_REASON,     /* why the others are missing: a name from qosprof-reasons.h, or "" */
     QOSPROF_FIELD_COUNT,
@@ -199,6 +200,9 @@ void __qosprof_attach(void);
 
 /* The mask for iterations k and on, of an execution of n. Never 1. */
 uint64_t __qosprof_mask(const struct qosprof_schedule *schedule, uint64_t n, uint64_t k);
+
+/* For a loop whose iterations are shared among threads: 1 if iteration k of n is skipped. */
+uint64_t __qosprof_skips(const struct qosprof_schedule *schedule, uint64_t n, uint64_t k);
 
 /* A call starts, at the site and the reading that the thread's top frame holds. The new frame's
  * `now` is that reading. Never fails: short of memory, it returns a frame that counts nothing. */

@@ -19,6 +19,14 @@
       "a goto, a case label or a longjmp enters the body without passing its top")                 \
     X(TOO_LARGE, "too-large",                                                                      \
       "the loop is past the size that the plugin analyses")                                        \
+    X(COROUTINE, "coroutine",                                                                      \
+      "a coroutine keeps its variables where a skipped iteration cannot step them")                \
+    X(OPENMP, "openmp",                                                                            \
+      "its OpenMP or OpenACC directive ties its iterations together, or hides their numbers")      \
+    X(EXACT, "exact",                                                                              \
+      "an annotation or --qosprof-exact says never to perforate it")                               \
+    X(EXCLUDED, "excluded",                                                                        \
+      "a --qosprof- option left it out when it was compiled")                                      \
     /* No truncation: the trip count is not known on entry. */                                     \
     X(COMPOUND_TEST, "compound-test",                                                              \
       "the test has several conditions, so the trip count is not known on entry")                  \

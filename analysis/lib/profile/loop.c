@@ -31,6 +31,7 @@ void loops_rename(struct profile_loop *loops, size_t count)
         named[i] = (struct catalog_loop){.function = loop->function,
                                          .signature = loop->signature,
                                          .ordinal = loop->ordinal,
+                                         .label = loop->label,
                                          .file = loop->file,
                                          .line = loop->line};
         /* It fails only for lack of memory, which a heap arena does not survive. */
@@ -65,6 +66,7 @@ void loops_free(struct profile_loop *loops, size_t count)
     for (size_t i = 0; i < count; i++) {
         free(loops[i].name);
         free(loops[i].function);
+        free(loops[i].label);
         free(loops[i].file);
         free(loops[i].reason);
     }

@@ -15,6 +15,7 @@ struct profile_loop {
     char *function;
     uint64_t signature;
     uint32_t ordinal;
+    char *label; /* stands for the ordinal in the name; or NULL */
     char *file;
     uint32_t line;
     uint32_t column;

@@ -129,6 +129,7 @@ static size_t add_loop(struct profile *profile, const struct profile_loop *origi
     *loop = *original;
     loop->name = xstrdup(original->name);
     loop->function = xstrdup(original->function);
+    loop->label = original->label ? xstrdup(original->label) : NULL;
     loop->file = xstrdup(original->file);
     loop->reason = original->reason ? xstrdup(original->reason) : NULL;
     return profile->loop_count - 1;

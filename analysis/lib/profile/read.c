@@ -101,6 +101,8 @@ static void read_loop(struct fields *fields, const json_t *record, void *data)
     loop->function = read_string(fields, record, "function");
     loop->signature = read_hash(fields, record, "signature");
     loop->ordinal = read_small(fields, record, "ordinal");
+    if (!field_is_absent(record, "label"))
+        loop->label = read_string(fields, record, "label");
     loop->file = read_string(fields, record, "file");
     loop->line = read_small(fields, record, "line");
     loop->column = read_small(fields, record, "column");

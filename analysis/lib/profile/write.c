@@ -38,7 +38,10 @@ static json_t *loop_json(const struct profile_loop *loop, size_t index)
         {"strategies", loop_strategies_json(loop)},
         {"reason", json_text(loop->reason)},
     };
-    return json_record(members, COUNT_OF(members));
+    json_t *record = json_record(members, COUNT_OF(members));
+    if (loop->label)
+        json_object_set_new(record, "label", json_text(loop->label));
+    return record;
 }
 
 static json_t *function_json(const struct profile_function *function)

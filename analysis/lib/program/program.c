@@ -50,6 +50,7 @@ static struct profile_loop copy_loop(const struct catalog_loop *loop)
         .function = xstrdup(loop->function),
         .signature = loop->signature,
         .ordinal = loop->ordinal,
+        .label = loop->label ? xstrdup(loop->label) : NULL,
         .file = xstrdup(loop->file),
         .line = loop->line,
         .column = loop->column,

@@ -57,7 +57,9 @@ static void print_cautions(const struct profile *profile, FILE *out)
     if (strcmp(profile->ended, "exit") != 0)
         print_wrapped(out, 2, "Partial: the run was cut short (%s).", profile->ended);
     if (profile->context_count == 0)
-        fputs("No code that was built with qcc or q++ ran.\n", out);
+        fputs("No code that was built with qcc or q++ ran, or only with "
+              "--qosprof-only=perforation.\n",
+              out);
     else if (profile_misses_most_time(profile))
         print_wrapped(out, 2,
                       "Caution: the run took %.2f s of CPU time, far more than this work should. "

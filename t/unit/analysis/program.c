@@ -8,9 +8,9 @@
 TestSuite(program, .init = enter_scratch, .fini = leave_scratch);
 
 #define CATALOG                                                                                    \
-    "1\00010\0002\0"                                                                               \
-    "b\0a\0f\0c\0002\0a.c\0004\0009\0009\0not-counted\0"                                           \
-    "a\0000\0f\0c\0001\0a.c\0003\0005\00015\0"
+    "1\00011\0002\0"                                                                               \
+    "b\0a\0f\0c\0002\0a.c\0004\0009\0\0009\0not-counted\0"                                         \
+    "a\0000\0f\0c\0001\0a.c\0003\0005\0\00015\0"
 
 struct image {
     Elf64_Ehdr header;

@@ -78,8 +78,10 @@ Test(report, of_nothing_says_so)
 {
     struct profile profile = new_profile();
 
-    expect_owned(text_report(&profile, 0), "Work: 0 units, each about one instruction\n"
-                                           "No code that was built with qcc or q++ ran.\n");
+    expect_owned(
+        text_report(&profile, 0),
+        "Work: 0 units, each about one instruction\n"
+        "No code that was built with qcc or q++ ran, or only with --qosprof-only=perforation.\n");
     char *json = json_report(&profile, 0, false);
     EXPECT_CONTAINS(json, "\"contexts\": [],");
     free(json);

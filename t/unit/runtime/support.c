@@ -122,6 +122,7 @@ static void add_loop(struct test_note *note, const struct test_loop *loop)
     add_field(note, "%s", loop->file);
     add_field(note, "%u", loop->line);
     add_field(note, "%u", loop->ordinal);
+    add_field(note, "%s", "");
     add_field(note, "%u", loop->reason ? loop->strategies : STRATEGY_ALL);
     add_field(note, "%s", loop->reason ? loop->reason : "");
 }
