@@ -22,21 +22,21 @@ ALL :=
 UNIT_TESTS :=
 
 .DELETE_ON_ERROR:
-.PHONY: all check clean demo install lint test
+.PHONY: all check clean deb demo install lint test uninstall
 all:
 
 CHECK_PACKAGES = CC='$(CC)' CXX='$(CXX)' CPPFLAGS='$(subst ','\'',$(CPPFLAGS))' \
 	scripts/packages check build
 
-# Four goals have to work before the compiler is there, so they do without the modules, which run it.
-ifneq ($(filter-out clean demo lint test,$(or $(MAKECMDGOALS),all)),)
+# Some goals have to work while no compiler is there, so they do without the modules, which run it.
+ifneq ($(filter-out clean deb demo lint test uninstall,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(wildcard $(OBJ)),)
 ifneq ($(shell $(CHECK_PACKAGES) && echo present),present)
 $(error Cannot build without them)
 endif
 endif
 include $(wildcard plugin/module.mk runtime/module.mk wrappers/module.mk analysis/module.mk \
-	t/module.mk t/*/module.mk)
+	packaging/module.mk t/module.mk t/*/module.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 endif
 
@@ -47,14 +47,17 @@ check: all $(UNIT_TESTS)
 
 # Through the environment, a folder's name needs no quoting.
 PREFIX ?= /usr/local
-install: export DESTINATION = $(DESTDIR)$(PREFIX)
+install uninstall: export DESTINATION = $(DESTDIR)$(PREFIX)
 install: all
 	scripts/install $(BUILD) "$$DESTINATION"
+
+uninstall:
+	scripts/install --remove "$$DESTINATION"
 
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 test:
-	@scripts/packages install build examples test
+	@scripts/packages install build examples deb test
 	@scripts/photo --fetch $(BUILD) >/dev/null
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent check
 
@@ -63,6 +66,15 @@ demo:
 	@echo 'Building QoSProf in $(BUILD)/'
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
 	@scripts/demo $(BUILD)
+
+# A build of its own, with Debian's flags. The package is stripped, so -g would only cost time.
+deb_flags = $(1)="$$(DEB_BUILD_MAINT_OPTIONS=hardening=+all DEB_$(1)_MAINT_STRIP=-g \
+	dpkg-buildflags --get $(1))"
+deb:
+	@scripts/packages check deb
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent BUILD=$(BUILD)/deb all \
+		$(foreach name,CPPFLAGS CFLAGS CXXFLAGS LDFLAGS,$(call deb_flags,$(name)))
+	@CC='$(CC)' packaging/deb $(BUILD)/deb $(BUILD)
 
 lint:
 	@scripts/packages install build examples test lint

@@ -66,9 +66,61 @@ test_other_software_under_the_prefix_stays_unseen() {
     expect_text err 'other.h: No such file'
 }
 
-test_the_documented_command_installs() {
-    echo "install:; \$(MAKE) -C '$ROOT' -o all BUILD='$BUILD' install" >Makefile
-    HOME=$PWD run_documented "$ROOT/docs/building.md" Installing
+test_the_documented_commands_install_and_uninstall() {
+    echo "install uninstall:; \$(MAKE) -C '$ROOT' -o all BUILD='$BUILD' \$@" >Makefile
+    HOME=$PWD run_documented "$ROOT/docs/installing.md" Installing
     expect_status 0 .local/bin/qosprof --help
-    cmp "$ROOT/docs/building.md" .local/share/doc/qosprof/docs/building.md
+    cmp "$ROOT/docs/installing.md" .local/share/doc/qosprof/docs/installing.md
+    HOME=$PWD run_documented "$ROOT/docs/installing.md" Uninstalling
+    [[ ! -e .local ]] || fail "something is left: $(find .local)"
+}
+
+uninstall_from() {
+    make -s -C "$ROOT" BUILD="$PWD/nothing-built" uninstall "$@"
+}
+
+test_uninstalling_leaves_exactly_what_others_put_there() {
+    local tree="it's staged/opt"
+    mkdir -p "$tree"/{bin,include,share/man/man1}
+    touch "$tree"/{bin/other,share/man/man1/qosprof-notes.1}
+    find "$tree" >expected
+    install_into DESTDIR="$PWD/it's staged" PREFIX=/opt
+    install_into DESTDIR="$PWD/it's staged" PREFIX=/opt
+    touch "$tree/lib/pkgconfig/later.pc"
+    printf '%s\n' "$tree"/lib{,/pkgconfig{,/later.pc}} >>expected
+    mkdir -p "$tree/lib/qosprof"/{plugins/other-cpu/15,targets/other-cpu}
+    touch "$tree/lib/qosprof"/{plugins/other-cpu/15/qosprof.so,targets/other-cpu/libqosprof.a}
+
+    uninstall_from DESTDIR="$PWD/it's staged" PREFIX=/opt
+    expect_equal "$(find "$tree" | sort)" "$(sort expected)"
+    expect_status 2 uninstall_from DESTDIR="$PWD/it's staged" PREFIX=/opt
+    expect_text err 'has put no QoSProf in'
+}
+
+test_installing_removes_what_only_an_older_version_had() {
+    install_into PREFIX="$PWD/tree"
+    find tree | sort >expected
+    mkdir tree/lib/qosprof/old
+    touch tree/lib/qosprof/old/file
+    printf '%s\n' lib/qosprof/old/{,file} >>tree/lib/qosprof/installed-files
+    install_into PREFIX="$PWD/tree"
+    find tree | sort | diff expected -
+}
+
+test_an_installation_that_failed_can_be_removed() {
+    mkdir -p tree/share
+    touch tree/share/doc
+    expect_status 2 install_into PREFIX="$PWD/tree"
+    [[ -e tree/bin/qcc ]] || fail "it failed too early to tell"
+    uninstall_from PREFIX="$PWD/tree"
+    expect_equal "$(find tree | paste -sd' ')" 'tree tree/share tree/share/doc'
+}
+
+test_a_damaged_manifest_removes_nothing() {
+    install_into PREFIX="$PWD/tree"
+    touch precious
+    echo ../precious >>tree/lib/qosprof/installed-files
+    expect_status 2 uninstall_from PREFIX="$PWD/tree"
+    expect_text err "found '../precious', expected a path inside the tree"
+    ls precious tree/bin/qcc
 }

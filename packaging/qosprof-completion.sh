@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Bash completion for qosprof. Commands and options are read from its --help.
+
+_qosprof_offer() {
+    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$cur")
+}
+
+# _qosprof_help [COMMAND]
+_qosprof_help() {
+    local program=${words[0]}
+    "${program/#\~\//$HOME/}" "$@" --help 2>/dev/null
+}
+
+# Prints "OPTION [VALUE]" for each spelling of each option in a help text.
+_qosprof_options() {
+    sed -nE '/^Options:/,$ {
+        s/^  (-.), (--[a-z-]+)( [A-Z][^ ]*)?.*/\1\3\n\2\3/p
+        s/^      (--[a-z-]+)( [A-Z][^ ]*)?.*/\1\2/p
+    }' <<<"$1"
+}
+
+# _qosprof_value "COMMAND OPTION VALUE"
+_qosprof_value() {
+    case $1 in
+    *' --strategy '*) _qosprof_offer 'sample truncate truncate-start random' ;;
+    *' --metric '*) _qosprof_offer 'numbers exact size' ;;
+    'explore --clock '*) _qosprof_offer 'work wall cpu' ;;
+    *' --clock '*) _qosprof_offer work ;;
+    *' FILE' | *' --input '*) _filedir ;;
+    esac
+}
+
+_qosprof_argument() {
+    local help options option value i
+    help=$(_qosprof_help "${words[1]}") || return
+    options=$(_qosprof_options "$help")
+
+    for ((i = 2; i <= cword; i++)); do
+        option=${words[i]%%=*}
+        value=$(awk -v option="$option" '$1 == option { print $2 }' <<<"$options")
+        if [[ $value && ${words[i]} != *=* ]] && ((i < cword)); then
+            ((++i < cword)) || _qosprof_value "${words[1]} $option $value"
+        elif [[ $value && ${words[i]} == *=* ]]; then
+            ((i < cword)) || cur=${cur#*=} _qosprof_value "${words[1]} $option $value"
+        elif [[ ${help%%$'\n'*} == *COMMAND* && ${words[i]} != -* ]]; then
+            _qosprof_command "$i"
+            return
+        elif [[ ${help%%$'\n'*} == *COMMAND* && ${words[i]} == -- ]] && ((i < cword)); then
+            _qosprof_command $((i + 1))
+            return
+        elif ((i == cword)) && [[ $cur == -* ]]; then
+            _qosprof_offer "$(cut -d' ' -f1 <<<"$options" | grep -e '^--')"
+        elif ((i == cword)); then
+            _filedir
+        fi
+    done
+}
+
+# Completes the command that starts at words[$1]. COMP_WORDS is split at = and : as well.
+_qosprof_command() {
+    local before offset=0 seen=
+    printf -v before %s "${words[@]:0:$1}"
+    while ((${#seen} < ${#before})); do
+        seen+=${COMP_WORDS[offset++]}
+    done
+    _command_offset "$offset"
+}
+
+_qosprof() {
+    # shellcheck disable=SC2034 # _init_completion sets prev
+    local cur prev words cword
+    _init_completion -n = || return
+
+    if ((cword == 1)) && [[ $cur == -* ]]; then
+        _qosprof_offer '--help --version'
+    elif ((cword == 1)) || [[ $cword == 2 && ${words[1]} == help ]]; then
+        _qosprof_offer "$(_qosprof_help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p')"
+    elif [[ ${words[1]} != @(help|-*) ]]; then
+        _qosprof_argument
+    fi
+}
+
+complete -F _qosprof qosprof
