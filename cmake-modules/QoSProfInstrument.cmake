@@ -1,6 +1,7 @@
 # qosprof_instrument(TARGET... [ONLY profiling|perforation] [LIBRARY_LOOPS]
 #                    [INCLUDE_FILES GLOB...] [EXCLUDE_FILES GLOB...]
-#                    [INCLUDE_FUNCTIONS GLOB...] [EXCLUDE_FUNCTIONS GLOB...] [CONTEXTS GLOB...])
+#                    [INCLUDE_FUNCTIONS GLOB...] [EXCLUDE_FUNCTIONS GLOB...]
+#                    [EXACT_FUNCTIONS GLOB...] [CONTEXTS GLOB...])
 #
 # A call only takes note. The work is done when the whole project has been read, since sources,
 # languages and a library's users may all come later.
@@ -31,8 +32,9 @@ function(_qosprof_check_target target)
 endfunction()
 
 function(qosprof_instrument)
-  set(keywords INCLUDE_FILES EXCLUDE_FILES INCLUDE_FUNCTIONS EXCLUDE_FUNCTIONS CONTEXTS)
-  set(names include-file exclude-file include-function exclude-function context)
+  set(keywords INCLUDE_FILES EXCLUDE_FILES INCLUDE_FUNCTIONS EXCLUDE_FUNCTIONS EXACT_FUNCTIONS
+    CONTEXTS)
+  set(names include-file exclude-file include-function exclude-function exact context)
   cmake_parse_arguments(PARSE_ARGV 0 arg LIBRARY_LOOPS ONLY "${keywords}")
   if(NOT DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "qosprof_instrument: found no target; expected one before any keyword.")
@@ -110,7 +112,7 @@ function(_qosprof_add_plugin target language plugin)
   _qosprof_watch(digest "${plugin}")
   get_property(flags TARGET ${target} PROPERTY _QOSPROF_OPTIONS)
   list(TRANSFORM flags PREPEND -fplugin-arg-qosprof-)
-  list(PREPEND flags "-fplugin=${plugin}" -D__QOSPROF_PLUGIN_DIGEST=0x${digest})
+  list(PREPEND flags "-fplugin=${plugin}" -D__QOSPROF__ -D__QOSPROF_PLUGIN_DIGEST=0x${digest})
   _qosprof_escape_for_expression(flags)
   foreach(flag IN LISTS flags)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${flag}>")

@@ -4,7 +4,7 @@
 _qosprof_wrapper() {
     # shellcheck disable=SC2034 # _init_completion sets prev and cword
     local cur prev words cword
-    local own=(only={profiling,perforation} {include,exclude}-{file,function}'=' 'context='
+    local own=(only={profiling,perforation} {include,exclude}-{file,function}'=' {exact,context}'='
         library-loops)
     _init_completion -n = || return
 
