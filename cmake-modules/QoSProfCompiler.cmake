@@ -152,13 +152,3 @@ function(_qosprof_languages out folder)
   endforeach()
   set(${out} "${languages}" PARENT_SCOPE)
 endfunction()
-
-# Sets `out` to a digest of a file, and has CMake run again when the file changes. Its folder is
-# watched too, since a package manager gives a new file an old date.
-function(_qosprof_watch out file)
-  get_filename_component(folder "${file}" DIRECTORY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}" "${folder}")
-  file(SHA1 "${file}" digest)
-  string(SUBSTRING "${digest}" 0 16 digest)
-  set(${out} "${digest}" PARENT_SCOPE)
-endfunction()

@@ -25,6 +25,7 @@ set_property(GLOBAL PROPERTY QOSPROF_PREFIX "${QoSProf_PREFIX}")
 option(QOSPROF_INSTRUMENT "Instrument the targets that are named in qosprof_instrument()" ON)
 
 include("${CMAKE_CURRENT_LIST_DIR}/QoSProfCompiler.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/QoSProfSpecs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/QoSProfLink.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/QoSProfInstrument.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/QoSProfImports.cmake")

@@ -107,12 +107,13 @@ function(_qosprof_uses_language out target folder language)
   endif()
 endfunction()
 
-# The digest is there to change the command, so that a new plugin compiles every object again.
+# clang-tidy and clangd read these flags too, and would fail on -fplugin. They pass over -specs with
+# a warning, which the last flag silences and the specs keep from GCC.
 function(_qosprof_add_plugin target language plugin)
-  _qosprof_watch(digest "${plugin}")
+  _qosprof_write_specs(specs compile "${plugin}")
   get_property(flags TARGET ${target} PROPERTY _QOSPROF_OPTIONS)
   list(TRANSFORM flags PREPEND -fplugin-arg-qosprof-)
-  list(PREPEND flags "-fplugin=${plugin}" -D__QOSPROF__ -D__QOSPROF_PLUGIN_DIGEST=0x${digest})
+  list(PREPEND flags "-specs=${specs}" -D__QOSPROF__ -Wno-unused-command-line-argument)
   _qosprof_escape_for_expression(flags)
   foreach(flag IN LISTS flags)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${flag}>")

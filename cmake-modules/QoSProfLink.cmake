@@ -4,32 +4,10 @@
 # the choice is left to GCC's driver. CMake also reorders and merges link options, which would part
 # the runtime from its --no-as-needed, and on installing it removes the run paths that it knows of.
 
-function(_qosprof_escape_for_specs variable)
-  string(REGEX REPLACE "[^-+./_A-Za-z0-9]" "\\\\\\0" text "${${variable}}")
-  set(${variable} "${text}" PARENT_SCOPE)
-endfunction()
-
 # Sets `out` to an item for LINK_LIBRARIES. Unlike a link option, that reaches a program through a
 # private dependency under every policy setting.
 function(_qosprof_link_item out plugin runtime run_path)
-  if(run_path MATCHES "[:#{}]")
-    message(FATAL_ERROR "'${run_path}' has a '${CMAKE_MATCH_0}', which a run path in a GCC specs "
-      "file cannot hold; move QoSProf elsewhere.")
-  endif()
-  _qosprof_watch(archive_digest "${runtime}/libqosprof.a")
-  foreach(variable plugin runtime run_path)
-    _qosprof_escape_for_specs(${variable})
-  endforeach()
-  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link.specs" specs)
-  string(CONFIGURE "${specs}" specs)
-
-  # A new name changes the link command, so that programs are linked again.
-  string(SHA1 digest "${archive_digest}${specs}")
-  string(SUBSTRING "${digest}" 0 16 digest)
-  set(file "${CMAKE_BINARY_DIR}/CMakeFiles/qosprof-${digest}.specs")
-  file(WRITE "${file}.new" "${specs}")
-  file(RENAME "${file}.new" "${file}")
-
+  _qosprof_write_specs(file link "${runtime}/libqosprof.a")
   # CMake hands an item that starts with a dash to the shell as it is.
   _qosprof_quote_for_shell(file)
   set(${out} "-specs=${file}" PARENT_SCOPE)

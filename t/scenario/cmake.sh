@@ -174,9 +174,84 @@ EOF
     expect_instrumented wrapped/program
 }
 
+# How the loops of b/NAME fare, in the order of the source.
+reasons_in() {
+    qosprof loops --json "b/$1" | jq -r '[.loops[] | .reason // "fine"] | join(" ")'
+}
+
+test_each_keyword_reaches_the_plugin() {
+    write_project CXX <<'EOF'
+function(variant name)
+  add_executable(${name} loops.cc)
+  qosprof_instrument(${name} ${ARGN})
+endfunction()
+variant(only ONLY profiling)
+variant(include_files INCLUDE_FILES "no such, file" *.h)
+variant(exclude_files EXCLUDE_FILES [a-m]alf.h)
+variant(include_functions INCLUDE_FUNCTIONS main "Box::operator>")
+variant(exclude_functions EXCLUDE_FUNCTIONS half)
+qosprof_instrument(exclude_functions EXACT_FUNCTIONS main)
+variant(contexts CONTEXTS twice LIBRARY_LOOPS)
+EOF
+    echo 'int half(int n) { int r = 0; for (int i = 0; i < n; i += 2) r++; return r; }' >half.h
+    cat >loops.cc <<'EOF'
+#include <numeric>
+#include "half.h"
+struct Box {
+    int operator>(int n) { int r = 0; for (int i = 0; i < n; i++) r += i; return r; }
+};
+static int twice(int n) { return 2 * n; }
+int main(int argc, char **)
+{
+    int values[4] = {};
+    for (int i = 0; i < 4; i++)
+        values[i] = twice(half(i + argc)) + (Box() > i);
+    return std::accumulate(values, values + 4, 0) == 0;
+}
+EOF
+    build -DCMAKE_BUILD_TYPE=Release
+    expect_equal "$(reasons_in only)" 'excluded excluded excluded'
+    expect_equal "$(reasons_in include_files)" 'fine excluded excluded'
+    expect_equal "$(reasons_in exclude_files)" 'excluded fine fine'
+    expect_equal "$(reasons_in include_functions)" 'excluded fine fine'
+    expect_equal "$(reasons_in exclude_functions)" 'excluded fine exact'
+    qosprof record -o profile.json -- b/contexts
+    qosprof report --all --json profile.json >report.json
+    expect_json report.json '.functions[] | select(.name == "twice") | .count' 4
+    expect_json report.json '.loops[] | select(.name == "std::accumulate@1") | .iterations' 4
+}
+
+test_clang_tidy_can_read_the_flags_and_gcc_says_nothing_of_them() {
+    command -v clang-tidy >/dev/null || skip "there is no clang-tidy"
+    write_one_program
+    echo 'qosprof_instrument(program CONTEXTS sum)' >>CMakeLists.txt
+    build -G Ninja -DCMAKE_C_FLAGS='-Wall -Werror' -DCMAKE_C_CLANG_TIDY=clang-tidy
+    expect_instrumented b/program
+    echo 'static int unused;' >>sum.c
+    cmake -B b -DCMAKE_C_FLAGS=-Wall -DCMAKE_C_CLANG_TIDY=
+    cmake --build b >out
+    expect_text out Wunused-variable
+    ! grep unrecognized out || fail "GCC saw a flag that is meant for clang"
+}
+
+test_ccache_has_no_object_for_a_new_plugin() {
+    export CCACHE_DIR=$PWD/cache
+    copy_tree tree
+    write_one_program
+    build -G Ninja -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_C_FLAGS=-O2
+    cmake --build b --clean-first
+    replace_file "$(plugin_in tree)" new
+    cmake --build b
+    expect_equal "$(ccache --print-stats | grep -E '^(cache_miss|direct_cache_hit)\s' | xargs)" \
+        'cache_miss 4 direct_cache_hit 2'
+    expect_instrumented b/program
+}
+
 test_the_option_switches_it_off_and_on() {
     write_one_program
-    echo 'target_link_libraries(program QoSProf::runtime)' >>CMakeLists.txt
+    printf '%s\n' 'target_link_libraries(program QoSProf::runtime)' 'add_library(other sum.c)' \
+        'target_link_libraries(other QoSProf::headers)' >>CMakeLists.txt
+    sed -i '1i #include <qosprof.h>\nQOSPROF_CONTEXT' sum.c
     build -DQOSPROF_INSTRUMENT=OFF
     expect_plain b/program
     ! ldd b/program | grep qosprof || fail "the runtime is linked"

@@ -204,6 +204,19 @@ qfortran -c pro|profile.json
 EOF
 }
 
+# shellcheck disable=SC2016
+test_the_wrappers_options_are_the_same_in_manual_man_page_completion_and_cmake() {
+    local option
+    grep -oE '^\| `--qosprof-[a-z-]+' "$ROOT/docs/choosing.md" | cut -c4- | sort -u >expected
+    expect_text expected --qosprof-only
+    man_page qcc | grep -oE -e '--qosprof-[a-z-]+' | sort -u | diff expected -
+    offers 'qcc --qosprof-' | grep -oE -e '--qosprof-[a-z-]+' | sort -u | diff expected -
+    grep '^|' "$ROOT/docs/cmake.md" | grep -oE -e '--qosprof-[a-z-]+' | sort -u | diff expected -
+    for option in $(offers 'qcc --qosprof-'); do
+        qcc "${option/%=/=pattern}" -fsyntax-only -x c /dev/null
+    done
+}
+
 test_bash_offers_the_values_that_help_names() {
     local command option
     while read -r command option; do
