@@ -8,8 +8,11 @@
 # private dependency under every policy setting.
 function(_qosprof_link_item out plugin runtime run_path)
   _qosprof_write_specs(file link "${runtime}/libqosprof.a")
-  # CMake hands an item that starts with a dash to the shell as it is.
+  # CMake hands an item that starts with a dash to the shell, or to Ninja, as it is.
   _qosprof_quote_for_shell(file)
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    string(REPLACE "$" "$$" file "${file}")
+  endif()
   set(${out} "-specs=${file}" PARENT_SCOPE)
 endfunction()
 

@@ -170,8 +170,8 @@ EOF
     sed -i 's/sum(10)/sum(twice(5))/' main.c
     build -G Ninja
     expect_instrumented b/program
-    into=wrapped build -G Ninja -DCMAKE_C_COMPILER=qcc
-    expect_instrumented wrapped/program
+    into='with $wrapper' build -G Ninja -DCMAKE_C_COMPILER=qcc
+    expect_instrumented 'with $wrapper/program'
 }
 
 # How the loops of b/NAME fare, in the order of the source.
