@@ -14,12 +14,16 @@ int main()
 EOF
 }
 
+expect_perforated() {
+    expect_equal "$("$1")" '45;55;'
+    expect_equal "$(QOSPROF_PERFORATE=loop:sum@1:0.5,loop:main@1:0.5 "$1")" '20;'
+}
+
 # expect_built HEADING PROGRAM
 expect_built() {
     write_project
     run_documented "$ROOT/docs/building.md" "$1"
-    expect_equal "$("$2")" '45;55;'
-    expect_equal "$(QOSPROF_PERFORATE=loop:sum@1:0.5,loop:main@1:0.5 "$2")" '20;'
+    expect_perforated "$2"
 }
 
 write_makefile() {
@@ -48,18 +52,47 @@ add_library(sum SHARED sum.c)
 add_executable(program main.cc)
 target_link_libraries(program sum)
 target_precompile_headers(program PRIVATE <cstdio>)
+set_target_properties(program PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS program sum)
 EOF
     expect_built CMake build-qosprof/program
     expect_text out 'The C compiler identification is GNU'
     expect_empty err
+    # Installing rewrites the run path.
+    cmake --install build-qosprof --prefix installed
+    expect_perforated installed/bin/program
+}
+
+# With Ninja, CMake preprocesses Fortran in a step of its own.
+test_cmake_builds_fortran_with_the_wrappers() {
+    write_sum_function
+    cat >main.F90 <<'EOF'
+interface
+  integer function total(n) bind(c, name='sum')
+    integer, value :: n
+  end function
+end interface
+print '(i0)', total(10)
+end
+EOF
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(sum C Fortran)' \
+        'add_executable(program main.F90 sum.c)' >CMakeLists.txt
+    CC=qcc FC=qfortran expect_status 0 cmake -G Ninja -B build
+    expect_text out 'The Fortran compiler identification is GNU'
+    cmake --build build
+    expect_equal "$(build/program)" 45
+    expect_equal "$(QOSPROF_PERFORATE=loop:sum@1:0.5 build/program)" 20
 }
 
 test_meson_builds_with_the_wrappers() {
     cat >meson.build <<'EOF'
 project('sum', 'c', 'cpp', default_options: ['werror=true'])
 executable('program', 'main.cc', link_with: shared_library('sum', 'sum.c'))
+executable('whole', 'main.cc', 'sum.c', install: true)
 EOF
     expect_built Meson build-qosprof/program
+    meson install -C build-qosprof --destdir "$PWD/installed"
+    expect_perforated installed/usr/local/bin/whole
 }
 
 test_autotools_build_with_the_wrappers() {

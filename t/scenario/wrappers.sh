@@ -377,16 +377,101 @@ test_ccache_in_front_notices_another_plugin_or_compiler() {
     expect_equal "$(ccache tree/bin/qosprof-gcc -E sum.c)" "$(gcc -E sum.c)"
 }
 
+test_ccache_behind_notices_another_plugin() {
+    write_sum
+    mkdir tree
+    cp -R "$BUILD"/{bin,lib} tree
+    find . -exec touch -h -d '1 hour ago' {} +
+    export CCACHE_DIR=$PWD/store QOSPROF_CC='ccache gcc'
+    tree/bin/qcc -c sum.c
+    tree/bin/qcc -c sum.c
+    expect_equal "$(cache_misses)" 1
+    echo | tee -a tree/lib/qosprof/plugins/*/*/qosprof.so
+    tree/bin/qcc -c sum.c
+    expect_equal "$(cache_misses)" 2 "misses after a new plugin"
+}
+
 test_code_generation_options_keep_the_loops() {
     local options
     write_sum
     for options in --coverage -fopenmp -ffast-math -fsanitize=undefined -fsanitize=address \
-        -fsanitize=thread -pg -fstack-protector-all -save-temps -pipe; do
+        -fsanitize=thread -pg -fstack-protector-all -save-temps -pipe -fsanitize=leak \
+        -fcompare-debug -gsplit-dwarf -masm=intel -mcmodel=large -fsplit-stack \
+        -finstrument-functions -fvisibility=hidden; do
         echo "building with $options"
         expect_status 0 qcc -O2 -g -Wall -Wextra -Werror "$options" main.c sum.c -o program
         expect_empty err
         # ThreadSanitizer cannot start under every kernel's address randomisation.
         [[ $options == *thread ]] || expect_instrumented ./program
+    done
+}
+
+test_warnings_are_those_of_gcc() {
+    local level
+    cat >warned.c <<'EOF'
+int last(int n, unsigned limit)
+{
+    int found, unused, cells[4];
+    for (int i = 0; i < limit; i++)
+        if (i % n == 3)
+            found = i;
+    for (int i = 0; i <= 4; i++)
+        cells[i] = n * i;
+    return found + cells[n];
+}
+EOF
+    for level in -O0 -O2; do
+        expect_same_as_gcc "$level" -Wall -Wextra -c warned.c
+        expect_same_as_gcc "$level" -Wall -Wextra -Werror -c warned.c
+    done
+    expect_same_as_gcc -O2 -Wall -c warned.c
+    expect_text found.err '[-Wmaybe-uninitialized]'
+    expect_text found.err '[-Waggressive-loop-optimizations]'
+}
+
+test_gcov_counts_the_lines_as_in_the_plain_build() {
+    local compiler
+    write_sum
+    for compiler in gcc qcc; do
+        "$compiler" --coverage main.c sum.c -o program
+        ./program
+        gcov --stdout program-sum.gcda >"$compiler.lines"
+        rm ./*.gcda
+    done
+    diff gcc.lines qcc.lines
+    expect_text qcc.lines '10:    5:'
+}
+
+test_a_build_can_be_guided_by_a_profile() {
+    write_sum
+    qcc -O2 -fprofile-generate main.c sum.c -o program
+    ./program
+    expect_status 0 qcc -O2 -Wall -Werror -fprofile-use main.c sum.c -o program
+    expect_empty err
+    expect_instrumented ./program
+}
+
+test_a_library_may_hide_its_symbols_and_be_stripped() {
+    local linker
+    write_sum
+    echo '{ global: sum; local: *; };' >exports
+    for linker in bfd gold; do
+        qcc -O2 -shared -fPIC -ffunction-sections -fdata-sections "-fuse-ld=$linker" sum.c \
+            -Wl,--version-script=exports,--gc-sections,--no-undefined,-Bsymbolic -o libsum.so
+        strip libsum.so
+        gcc main.c ./libsum.so -o program
+        expect_instrumented ./program
+        qosprof loops --json ./libsum.so >loops.json
+        expect_json loops.json '[.loops[].name]' '["sum@1"]'
+    done
+}
+
+test_a_library_exports_no_more_than_its_plain_build() {
+    local compiler
+    write_sum
+    for compiler in gcc qcc; do
+        "$compiler" -O2 -shared -fPIC sum.c -o libsum.so
+        expect_equal "$(nm -D --defined-only --format=just-symbols libsum.so)" sum "$compiler"
     done
 }
 
@@ -408,11 +493,18 @@ EOF
     expect_instrumented ./program
 }
 
+# The kernel also gives each run of the compiler other addresses.
 test_builds_are_reproducible() {
-    local folder
-    for folder in one another; do
-        mkdir "$folder"
-        (cd "$folder" && write_sum && qcc -O2 -g -ffile-prefix-map="$PWD=." main.c sum.c -o program)
+    local build folder
+    write_sum
+    mkdir -p one another/deeper
+    cp ./*.c one
+    cp ./*.c another/deeper
+    touch -d '2001-02-03' one/*
+    for build in qcc 'q++ -flto' 'qcc -static'; do
+        for folder in "$PWD/one" "$PWD/another/deeper"; do
+            (cd "$folder" && $build -O2 -g -ffile-prefix-map="$folder=." "$folder"/*.c -o program)
+        done
+        cmp one/program another/deeper/program
     done
-    cmp one/program another/program
 }
