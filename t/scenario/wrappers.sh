@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# qcc and q++ in place of gcc and g++.
+# The wrappers in place of GCC's own drivers.
 
 write_sum() {
     write_sum_function
