@@ -495,15 +495,15 @@ EOF
 
 # The kernel also gives each run of the compiler other addresses.
 test_builds_are_reproducible() {
-    local build folder
+    local command folder
     write_sum
     mkdir -p one another/deeper
     cp ./*.c one
     cp ./*.c another/deeper
     touch -d '2001-02-03' one/*
-    for build in qcc 'q++ -flto' 'qcc -static'; do
+    for command in qcc 'q++ -flto' 'qcc -static'; do
         for folder in "$PWD/one" "$PWD/another/deeper"; do
-            (cd "$folder" && $build -O2 -g -ffile-prefix-map="$folder=." "$folder"/*.c -o program)
+            (cd "$folder" && $command -O2 -g -ffile-prefix-map="$folder=." "$folder"/*.c -o program)
         done
         cmp one/program another/deeper/program
     done
