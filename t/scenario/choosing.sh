@@ -180,7 +180,7 @@ EOF
 
 test_annotated_code_builds_with_plain_gcc() {
     write_annotated main.c
-    gcc -std=c89 -Wall -Wextra -pedantic -Werror -I"$BUILD/include" main.c -o program
+    gcc -std=c89 -Wall -Wextra -pedantic -Werror -I"$ROOT/runtime/include" main.c -o program
     expect_equal "$(./program)" '12 132 6'
 }
 

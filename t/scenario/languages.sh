@@ -179,8 +179,11 @@ test_a_loop_at_the_start_of_a_switch_draws_no_warning() {
 test_a_program_linked_by_plain_gcc_says_why_it_ignores_the_variables() {
     local link
     write_sum_function
-    echo 'int sum(int), printf(const char *, ...); int main(void) { printf("%d\n", sum(10)); }' \
-        >main.c
+    cat >main.c <<'EOF'
+#include <stdio.h>
+int sum(int);
+int main(void) { printf("%d\n", sum(10)); }
+EOF
     qcc -O2 -fchecking=2 -c sum.c main.c
     for link in -pie -no-pie -static -fuse-ld=gold; do
         gcc "$link" main.o sum.o -o program
