@@ -17,6 +17,7 @@ const int constructor_priority = MAX_RESERVED_INIT_PRIORITY - 2;
 
 /* PERFORATE, PLAN and PROFILE, and none of the variables that a build reads. */
 const char asking_prefix[] = "QOSPROF_P";
+const int strict_status = 125;
 const char complaint[] = "qosprof: the QOSPROF_ variables are ignored, since this program was "
                          "linked without the runtime; link it with qcc, q++ or qfortran\n";
 
@@ -65,45 +66,52 @@ tree in_turn(tree first, tree second)
     return build2(COMPOUND_EXPR, void_type_node, first, second);
 }
 
-tree has_asking_prefix(tree text)
+tree starts_with(tree text, const char *prefix)
 {
     tree matches = boolean_true_node;
-    for (size_t i = 0; asking_prefix[i]; i++)
+    for (size_t i = 0; prefix[i]; i++)
         matches = both(matches, compare(EQ_EXPR, field_at(text, i, char_type_node, false),
-                                        build_int_cst(char_type_node, asking_prefix[i])));
+                                        build_int_cst(char_type_node, prefix[i])));
     return matches;
 }
 
-/* if (!looked) { looked = 1;
- *     for (entry = __environ; entry && *entry; entry++)
- *         if (asks (*entry)) { __write (2, complaint); break; } } */
+/* for (entry = environment; entry && *entry; entry++) if (*entry starts so) { then; break; } */
+tree if_set(tree environment, const char *prefix, tree then)
+{
+    tree entry = create_tmp_var_raw(TREE_TYPE(environment));
+    tree text = create_tmp_var_raw(TREE_TYPE(TREE_TYPE(environment)));
+    auto leave_if = [](tree condition) { return build1(EXIT_EXPR, void_type_node, condition); };
+    tree step = in_turn(assign(text, build_simple_mem_ref(entry)),
+                        leave_if(compare(EQ_EXPR, text, integer_zero_node)));
+    step =
+        in_turn(step, when(starts_with(text, prefix), in_turn(then, leave_if(boolean_true_node))));
+    step = in_turn(step,
+                   assign(entry, fold_build_pointer_plus(entry, TYPE_SIZE_UNIT(TREE_TYPE(text)))));
+    tree search = in_turn(assign(entry, environment),
+                          when(is_nonzero(entry), build1(LOOP_EXPR, void_type_node, step)));
+    DECL_CHAIN(entry) = text;
+    return build3(BIND_EXPR, void_type_node, entry, search, NULL_TREE);
+}
+
+/* Once in a module, however many units it has. */
 tree complain_if_asked()
 {
-    tree text_type = build_pointer_type(char_type_node);
-    tree list_type = build_pointer_type(text_type);
+    tree list_type = build_pointer_type(build_pointer_type(char_type_node));
     tree environment = weak_variable("__environ", list_type, false);
     tree looked = weak_variable("__qosprof_looked", char_type_node, true);
     tree write = runtime_function(RuntimeCall::write);
-    tree entry = create_tmp_var_raw(list_type);
-    tree text = create_tmp_var_raw(text_type);
-    auto leave_if = [](tree condition) { return build1(EXIT_EXPR, void_type_node, condition); };
-
-    tree say = build_call_expr(
-        write, 3, build_int_cst(integer_type_node, 2),
-        fold_convert(const_ptr_type_node, build_string_literal(sizeof complaint, complaint)),
-        build_int_cst(size_type_node, sizeof complaint - 1));
-    tree next = fold_build_pointer_plus(entry, TYPE_SIZE_UNIT(text_type));
-    tree step = in_turn(assign(text, build_simple_mem_ref(entry)),
-                        leave_if(compare(EQ_EXPR, text, integer_zero_node)));
-    step = in_turn(step, when(has_asking_prefix(text), in_turn(say, leave_if(boolean_true_node))));
-    step = in_turn(step, assign(entry, next));
-    tree search = in_turn(assign(entry, environment),
-                          when(is_nonzero(entry), build1(LOOP_EXPR, void_type_node, step)));
+    tree exit = runtime_function(RuntimeCall::exit);
+    tree text =
+        fold_convert(const_ptr_type_node, build_string_literal(sizeof complaint, complaint));
+    tree say = build_call_expr(write, 3, build_int_cst(integer_type_node, 2), text,
+                               build_int_cst(size_type_node, sizeof complaint - 1));
+    tree stop = when(is_linked(exit),
+                     build_call_expr(exit, 1, build_int_cst(integer_type_node, strict_status)));
+    tree search = if_set(environment, asking_prefix,
+                         in_turn(say, if_set(environment, "QOSPROF_STRICT=1", stop)));
     tree is_first = both(compare(EQ_EXPR, looked, integer_zero_node),
                          both(is_linked(environment), is_linked(write)));
-    DECL_CHAIN(entry) = text;
-    return build3(BIND_EXPR, void_type_node, entry,
-                  when(is_first, in_turn(assign(looked, integer_one_node), search)), NULL_TREE);
+    return when(is_first, in_turn(assign(looked, integer_one_node), search));
 }
 
 } // namespace

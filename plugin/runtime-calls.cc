@@ -38,6 +38,8 @@ tree declare(RuntimeCall which)
     case RuntimeCall::write:
         return declare("__write", ptrdiff_type_node,
                        {integer_type_node, const_ptr_type_node, size_type_node});
+    case RuntimeCall::exit:
+        return declare("_Exit", void_type_node, {integer_type_node});
     case RuntimeCall::enter:
         return declare("__qosprof_enter", ptr_type_node, {const_ptr_type_node});
     case RuntimeCall::leave:

@@ -10,7 +10,8 @@ namespace qosprof
 
 enum class RuntimeCall {
     attach,
-    write, /* the C library's */
+    write, /* these two are the C library's */
+    exit,
     mask,
     skips,
     enter,

@@ -163,6 +163,26 @@ EOF
     done
 }
 
+test_a_precompiled_header_keeps_its_loops() {
+    cat >all.h <<'EOF'
+#include <qosprof.h>
+inline int unused(int n) { while (n > 9) n--; return n; }
+inline int sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }
+template <typename T> T twice(T n) { T s = 0; while (n--) { QOSPROF_LOOP_NAME(down); s += 2; } return s; }
+EOF
+    printf '#include "all.h"\nint main() { return sum(10) + twice(10); }\n' >main.cc
+    q++ -O2 main.cc -o parsed
+    q++ -O2 -x c++-header all.h -o all.h.gch
+    q++ -O2 -fchecking=2 -H main.cc -o program 2>used
+    expect_text used '! all.h.gch'
+    expect_equal "$(qosprof loops --json ./program)" "$(qosprof loops --json ./parsed)"
+    expect_equal "$(listed ./program)" 'unused@1:unused sum@1: twice@down:'
+    QOSPROF_PERFORATE=loop:sum@1:0.5,loop:twice@down:0.5 expect_status 30 ./program
+    
+    g++ -O2 -I"$ROOT/runtime/include" main.cc -o plain
+    expect_status 65 ./plain
+}
+
 test_the_constructor_gets_along_with_those_of_coverage_under_lto() {
     write_sum_function
     echo 'int sum(int); int main(void) { for (int i = 0;; i++) if (i) return sum(10); }' >main.c
@@ -193,5 +213,7 @@ EOF
         expect_equal "$(cat out)" 45
         expect_equal "$(wc -l <err)" 1 "lines with $link"
         expect_text err 'qosprof: the QOSPROF_ variables are ignored, since this program was linked'
+        QOSPROF_STRICT=1 expect_status 0 ./program
+        QOSPROF_STRICT=1 QOSPROF_PERFORATE=loop:1:0.5 expect_status 125 ./program
     done
 }
