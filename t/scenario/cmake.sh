@@ -336,6 +336,20 @@ test_a_compiler_without_a_plugin_is_told_the_command() {
     expect_refusal 'its runtime is missing'
 }
 
+test_another_gcc_gets_its_own_plugin_and_a_target_its_own_runtime() {
+    local own
+    [[ -d $BUILD/lib/qosprof/plugins/$(gcc -dumpmachine)/11 ]] || skip "GCC 11 has no plugin here"
+    copy_tree tree
+    own=$PWD/tree/lib/qosprof/targets/$(gcc -dumpmachine)
+    mkdir -p "$own"
+    mv tree/lib/libqosprof.* "$own"
+    write_one_program
+    build -G Ninja -DCMAKE_C_COMPILER=gcc-11
+    expect_instrumented b/program
+    ldd b/program >libraries
+    expect_text libraries "$own/libqosprof.so"
+}
+
 test_another_abi_is_refused() {
     [[ $(gcc -m32 -print-multi-directory) == 32 ]] || skip "this GCC has no -m32"
     write_one_program
