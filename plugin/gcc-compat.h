@@ -67,6 +67,9 @@
 #include <varasm.h>
 /* clang-format on */
 
+/* From GCC 15, cp-tree.h redirects this to a function that only the C++ front end has. */
+#undef seen_error
+
 namespace qosprof
 {
 
