@@ -90,6 +90,8 @@ unsigned add_dispatch()
     const Family &family = self.family;
     if (self.role != Role::asleep || !family.gate)
         return 0;
+    if (family.perforated)
+        forget_result_range();
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
     Cursor at = Cursor::at_entry();

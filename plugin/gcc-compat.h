@@ -65,6 +65,13 @@
 #include <tree-ssa-dce.h>
 #include <tree-ssa-loop-manip.h>
 #include <varasm.h>
+#if BUILDING_GCC_MAJOR >= 14
+#include <alloc-pool.h>
+#include <symbol-summary.h>
+#include <sreal.h>
+#include <ipa-cp.h>
+#include <ipa-prop.h>
+#endif
 /* clang-format on */
 
 /* From GCC 15, cp-tree.h redirects this to a function that only the C++ front end has. */
@@ -111,6 +118,61 @@ inline bool &warnings_inhibited()
 #else
     return global_dc->dc_inhibit_warnings;
 #endif
+}
+
+/* From GCC 14, callers rely on the range of results that was found for the current function. */
+inline void forget_result_range()
+{
+#if BUILDING_GCC_MAJOR >= 14
+#if BUILDING_GCC_MAJOR >= 15
+    using Range = value_range;
+#else
+    using Range = Value_Range;
+#endif
+    tree type = TREE_TYPE(TREE_TYPE(current_function_decl));
+    if (!Range::supports_type_p(type))
+        return;
+    Range range(type);
+    if (!ipa_return_value_range(range, current_function_decl))
+        return;
+    range.set_varying(type);
+    ipa_record_return_value_range(range);
+#endif
+}
+
+/* From GCC 13, the condition of an [[assume]] becomes a function, which is never compiled. */
+inline bool is_assumption([[maybe_unused]] tree function)
+{
+#if BUILDING_GCC_MAJOR >= 13
+    return DECL_STRUCT_FUNCTION(function) && DECL_STRUCT_FUNCTION(function)->assume_function;
+#else
+    return false;
+#endif
+}
+
+/* From GCC 15, a `break` or a `continue` in C may name its loop or switch. This is the name in any
+ * of those statements, or NULL_TREE. */
+inline tree jump_name([[maybe_unused]] tree statement)
+{
+#if BUILDING_GCC_MAJOR >= 15
+    switch (TREE_CODE(statement)) {
+    case BREAK_STMT:
+        return BREAK_NAME(statement);
+    case CONTINUE_STMT:
+        return CONTINUE_NAME(statement);
+    case DO_STMT:
+        return DO_NAME(statement);
+    case FOR_STMT:
+        return FOR_NAME(statement);
+    case SWITCH_STMT:
+        return SWITCH_STMT_NAME(statement);
+    case WHILE_STMT:
+        return WHILE_NAME(statement);
+    default:
+        break;
+    }
+#endif
+    return NULL_TREE;
 }
 
 } // namespace qosprof

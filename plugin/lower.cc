@@ -1,8 +1,10 @@
 #include "plugin/lower.h"
 
 #include "plugin/blocks.h"
+#include "plugin/cursor.h"
 #include "plugin/instrument.h"
 #include "plugin/marker.h"
+#include "plugin/obstacles.h"
 #include "plugin/versions.h"
 
 namespace qosprof
@@ -37,6 +39,17 @@ void drop_unused_handlers()
         gimple_purge_dead_eh_edges(block);
 }
 
+/* To find musttail calls, GCC 15.3 walks back from the return, through any `==` or `!=`, until it
+ * two variables. A skip path may be a cycle with neither, so it gets a call that does nothing. */
+void fence_skip_paths()
+{
+    for (const Marker &marker : all_markers())
+        if (marker.kind == Mark::iterate && marker.result())
+            Cursor::before(marker.statement)
+                .emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 1,
+                                        null_pointer_node));
+}
+
 } // namespace
 
 unsigned lower_function()
@@ -48,6 +61,8 @@ unsigned lower_function()
         return markers.empty() ? 0 : TODO_cleanup_cfg;
     }
     version_loops(self.role == Role::perforated);
+    if (has_mandatory_tail_call(current_function_decl))
+        fence_skip_paths();
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
     instrument(self);

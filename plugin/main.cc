@@ -54,6 +54,8 @@ void follow_parser(void *, void *)
 void silence_twin(bool starts)
 {
     static bool user_setting;
+    if (!current_function_decl) /* a pass has discarded it */
+        return;
     Role role = member(current_function_decl).role;
     if (role != Role::perforated && role != Role::profiled)
         return;

@@ -6,6 +6,7 @@
 #include "plugin/disguise.h"
 #include "plugin/iterators.h"
 #include "plugin/marking.h"
+#include "plugin/named-jumps.h"
 #include "plugin/openmp.h"
 #include "plugin/options.h"
 #include "plugin/source-loops.h"
@@ -191,6 +192,7 @@ void mark_loops(tree function, unsigned function_flags)
 {
     if (location_t stray = annotations_in(&DECL_SAVED_TREE(function)).place)
         error_at(stray, "this annotation is outside any loop, expected it in the body of one");
+    lower_named_jumps(function);
     std::vector<SourceLoop> loops = find_source_loops(function);
     if (loops.empty())
         return;

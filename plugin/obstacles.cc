@@ -82,10 +82,20 @@ bool starts_with_definition(const std::string &instruction)
 
 } // namespace
 
+bool has_mandatory_tail_call(tree function)
+{
+    basic_block block;
+    FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
+        for (gimple *statement : statements_of(block))
+            if (is_gimple_call(statement) && gimple_call_must_tail_p(as_a<gcall *>(statement)))
+                return true;
+    return false;
+}
+
 bool allows_probes(tree function)
 {
     return !has_own_convention(function) && !has_attribute(function, "no_instrument_function") &&
-           was_chosen_for_profiling(function);
+           was_chosen_for_profiling(function) && !has_mandatory_tail_call(function);
 }
 
 bool must_stay_unique(gimple *statement)
@@ -107,6 +117,8 @@ const char *obstacle_to_twins()
         return obstacle;
     if (cfun->has_nonlocal_label || cfun->has_forced_label_in_static)
         return "other code knows one of its labels";
+    if (has_mandatory_tail_call(current_function_decl))
+        return "it has a musttail call";
     basic_block block;
     FOR_EACH_BB_FN (block, cfun) {
         if (has_label_with_address(block))

@@ -88,7 +88,8 @@ void found_family(cgraph_node *node)
 bool will_be_compiled(cgraph_node *node)
 {
     return node->has_gimple_body_p() && node->analyzed && !node->inlined_to &&
-           !node->in_other_partition && !DECL_EXTERNAL(node->decl) && !TREE_ASM_WRITTEN(node->decl);
+           !node->in_other_partition && !DECL_EXTERNAL(node->decl) &&
+           !TREE_ASM_WRITTEN(node->decl) && !is_assumption(node->decl);
 }
 
 } // namespace
