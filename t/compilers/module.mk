@@ -10,4 +10,4 @@ plugin-for-gcc-11: all
 COMPILERS ?= 11 12 13 14 15 aarch64
 
 test-compilers: all $(OBJ)/t/differential/generate
-	@MAKE='$(MAKE)' BUILD=$(BUILD) t/compilers/run $(COMPILERS)
+	@MAKE='$(MAKE) $(SUBMAKE_FLAGS)' BUILD=$(BUILD) t/compilers/run $(COMPILERS)
