@@ -107,6 +107,8 @@ bool is_cxx_function(tree function)
 /* A function local to a template is no instantiation itself, yet its type differs in each. */
 uint64_t signature_of(tree source)
 {
+    if (lang_GNU_Fortran())
+        return Hash().add(qualified_name(source)).value();
     if (!is_cxx_function(source))
         return 0;
     if (tree outer = decl_function_context(source))
@@ -149,7 +151,7 @@ Identity compute_identity(tree source)
     expanded_location place = expand_location(DECL_SOURCE_LOCATION(source));
     const char *path = place.file ? place.file : "";
     Identity identity;
-    identity.name = qualified_name(source);
+    identity.name = lang_GNU_Fortran() ? plain_name(source) : qualified_name(source);
     identity.signature = signature_of(source);
     identity.file = shown_path(path);
     identity.line = place.line;

@@ -93,9 +93,9 @@ EOF
 
 # perforated SETTING: the output with the first loop of each procedure so perforated.
 perforated() {
-    local name entries=loop:demo::inner@1:$1
+    local name entries=loop:inner@1:$1
     for name in plain down stepped while_loop early concurrent; do
-        entries+=,loop:kernels::$name@1:$1
+        entries+=,loop:$name@1:$1
     done
     QOSPROF_STRICT=1 QOSPROF_PERFORATE=$entries ./program | sed 's/ *$//' | paste -sd '|'
 }
@@ -109,10 +109,10 @@ test_do_loops_are_listed_and_perforated_alike_at_every_level() {
         qfortran $level -w -fchecking=2 loops.f90 -o program
         expect_equal "$(./program)" "$(./plain)" "asleep at $level"
         expect_equal "$(qosprof loops --json ./program |
-            jq -r '[.loops[] | "\(.name | sub("kernels::"; "")):\(.line):\(.reason // "")"]
+            jq -r '[.loops[] | "\(.name):\(.line):\(.reason // "")"]
                 | join(" ")')" \
             "plain@1:10: down@1:17: stepped@1:23: while_loop@1:30: early@1:38: early@2:41:\
- concurrent@1:51: others@1:64:no-test demo::inner@1:81:" "loops at $level"
+ concurrent@1:51: others@1:64:no-test inner@1:81:" "loops at $level"
         expect_equal "$(perforated 0.5)" \
             '1 3 5 7 9|8 6 4 2|0 6 12 18|1 3 5 7|11 51|16|0 8|1 3' "sample at $level"
         expect_equal "$(perforated 0.5:truncate)" \
@@ -130,8 +130,21 @@ test_fortran_is_profiled() {
     qosprof report --all --json profile.json >report.json
     expect_json report.json '[.loops[] | select(.name | test("early|stepped"))
         | "\(.name) \(.invocations) \(.iterations)"] | sort | join(",")' \
-        'kernels::early@1 1 7,kernels::early@2 6 11,kernels::stepped@1 1 8'
-    expect_json report.json '.functions[] | select(.name == "kernels::down") | .count' 1
+        'early@1 1 7,early@2 6 11,stepped@1 1 8'
+    expect_json report.json '.functions[] | select(.name == "down") | .count' 1
+}
+
+test_procedures_of_one_name_in_two_modules_are_told_apart() {
+    local module
+    for module in a b; do
+        printf '%s\n' "module $module" contains 'subroutine Step()' 'do i = 1, 2' 'end do' \
+            'end subroutine' 'end module'
+    done >two.f90
+    echo end >>two.f90
+    qfortran two.f90 -o program
+    qosprof loops --json ./program >loops.json
+    expect_json loops.json '[.loops[].name | select(test("^step@1~two.f90-[0-9a-f]{6}$"))]
+        | unique | length' 2
 }
 
 test_fortran_warnings_are_those_of_gfortran() {
