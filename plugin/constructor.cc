@@ -32,7 +32,8 @@ tree weak_variable(const char *name, tree type, bool is_defined_here)
     DECL_EXTERNAL(variable) = !is_defined_here;
     DECL_ARTIFICIAL(variable) = 1;
     DECL_IGNORED_P(variable) = 1;
-    DECL_WEAK(variable) = 1;
+    TREE_USED(variable) = 1;
+    declare_weak(variable);
     DECL_VISIBILITY(variable) = is_defined_here ? VISIBILITY_HIDDEN : VISIBILITY_DEFAULT;
     DECL_VISIBILITY_SPECIFIED(variable) = 1;
     if (is_defined_here)
