@@ -196,8 +196,9 @@ tree source_function(tree function)
 bool is_coroutine_body(tree function)
 {
     tree frame = DECL_ARGUMENTS(function);
-    return is_cxx_function(function) && DECL_COROUTINE_P(function) && frame && !DECL_CHAIN(frame) &&
-           plain_name(frame) == "frame_ptr" && DECL_ARTIFICIAL(function);
+    return is_cxx_function(function) && DECL_ARTIFICIAL(function) && frame && !DECL_CHAIN(frame) &&
+           plain_name(frame) == "frame_ptr" &&
+           (DECL_COROUTINE_P(function) || DECL_ARTIFICIAL(frame));
 }
 
 const Identity &identify(tree function)
