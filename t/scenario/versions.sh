@@ -172,3 +172,49 @@ test_hardened_control_flow_and_scrubbed_stacks() {
         QOSPROF_PROFILE=raw.json expect_status 45 ./program
     done
 }
+
+test_bit_precise_integers_count_and_step() {
+    needs_gcc 14
+    cat >bits.c <<'EOF'
+#include <stdio.h>
+#define F(name, T) __attribute__((noinline)) T name(T n, T step) \
+    { T s = 0, p = 0; for (T i = 0; i < n; i++) { s += i + p; p += step; } return s; }
+F(tiny, unsigned _BitInt(7)) F(wide, _BitInt(100)) F(huge, _BitInt(900))
+volatile int ten = 10, one = 1;
+int main(void) { printf("%d %d %d\n", (int)tiny(ten, one), (int)wide(ten, one), (int)huge(ten, one)); }
+EOF
+    for level in -O0 -O2; do
+        qcc "$level" -fchecking=2 bits.c -o bits
+        profile ./bits
+        expect_equal "$(cat out)" '90 90 90'
+        expect_equal "$(QOSPROF_PERFORATE=loop:tiny@1:0.5,loop:wide@1:0.2:truncate ./bits)" '40 56 90'
+    done
+}
+
+test_openmp_may_tile_and_unroll() {
+    needs_gcc 15
+    cat >tiles.c <<'EOF'
+#include <stdio.h>
+int a[8][8];
+int main(void)
+{
+    int s = 0;
+#pragma omp tile sizes(2, 2)
+    for (int i = 0; i < 8; i++)
+        for (int j = 0; j < 8; j++)
+            a[i][j] = i + j;
+#pragma omp parallel for reduction(+ : s) num_threads(2)
+#pragma omp unroll partial(2)
+    for (int i = 0; i < 8; i++)
+        for (int j = 0; j < 8; j++)
+            s += a[i][j];
+    printf("%d\n", s);
+}
+EOF
+    for level in -O0 -O2; do
+        qcc "$level" -fopenmp -fchecking=2 tiles.c -o tiles
+        expect_equal "$(./tiles)" 448
+        profile ./tiles
+        expect_equal "$(cat out)" 448
+    done
+}
