@@ -5,7 +5,8 @@ program=bin/toast
 busy_loop=Calculation_of_the_LTP_parameters@1
 
 build() {
-    make CC="$CC -ansi -pedantic -fPIC" LDFLAGS="-Wl,-rpath,$PWD/lib"
+    # The Makefile is not safe in parallel. The run path keeps an installed libgsm out.
+    make -j1 CC="$CC -ansi -pedantic -fPIC" LDFLAGS="-Wl,-rpath,$PWD/lib"
 }
 
 make_inputs() {
