@@ -8,10 +8,7 @@
 #include "analysis/lib/base/json.h"
 
 static const struct command *const commands[] = {
-    &loops_command,
-    &record_command,
-    &report_command,
-    &explore_command,
+    &loops_command, &record_command, &report_command, &explore_command, &merge_command,
 };
 
 static void print_overview(FILE *out)

@@ -1,5 +1,7 @@
 #include "runtime/guest.h"
 
+#include "runtime/fatal.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
@@ -47,7 +49,7 @@ void guest_allow_termination(void)
 
     sigemptyset(&allowed);
     for (size_t i = 0; i < TERMINATOR_COUNT; i++)
-        if (!was_blocked[i] && sigaction(terminators[i], NULL, &action) == 0 &&
+        if (!was_blocked[i] && fatal_sigaction(terminators[i], NULL, &action) == 0 &&
             action.sa_handler == SIG_DFL)
             sigaddset(&allowed, terminators[i]);
     pthread_sigmask(SIG_UNBLOCK, &allowed, NULL);

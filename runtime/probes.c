@@ -24,6 +24,27 @@ static struct stack *find_free_stack(void)
     return stack;
 }
 
+/* For a call that counts nowhere. Any thread may scribble on it, and it is on no stack. */
+static struct qosprof_frame *spare_frame(const struct qosprof_function *function)
+{
+    struct qosprof_frame *frame =
+        (void *)((char *)&function->spare_offset + function->spare_offset);
+
+    frame->limit = UINT64_MAX;
+    frame->counters = (void *)(frame + 1);
+    return frame;
+}
+
+/* A folded call's loops count nowhere. */
+static struct frame *push_any_call(struct stack *stack, const struct edge *edge,
+                                   const struct qosprof_function *function)
+{
+    struct frame *frame = stack_push(stack, stack->top, edge);
+    if (edge == &stack->tree.folding)
+        frame->visible.counters = spare_frame(function)->counters;
+    return frame;
+}
+
 static struct frame *push_new_call(const struct qosprof_function *function)
 {
     struct guest_visit visit;
@@ -34,21 +55,10 @@ static struct frame *push_new_call(const struct qosprof_function *function)
     if (stack) {
         stack_set_busy(stack, true);
         const struct edge *edge = stack_prepare(stack, function);
-        frame = edge ? stack_push(stack, stack->top, edge) : NULL;
+        frame = edge ? push_any_call(stack, edge, function) : NULL;
         stack_set_busy(stack, false);
     }
     guest_end(&visit);
-    return frame;
-}
-
-/* For a call that counts nowhere. Any thread may scribble on it, and it is on no stack. */
-static struct qosprof_frame *spare_frame(const struct qosprof_function *function)
-{
-    struct qosprof_frame *frame =
-        (void *)((char *)&function->spare_offset + function->spare_offset);
-
-    frame->limit = UINT64_MAX;
-    frame->counters = (void *)(frame + 1);
     return frame;
 }
 
@@ -69,11 +79,8 @@ static COLD struct qosprof_frame *enter_slowly(const struct qosprof_function *fu
     return spare_frame(function);
 }
 
-/* The stack is busy until this has pushed the call. */
-static inline struct qosprof_frame *enter_by(struct stack *stack, struct frame *top,
-                                             const struct edge *edge)
+static inline struct qosprof_frame *finish_entering(struct stack *stack, struct frame *frame)
 {
-    struct frame *frame = stack_push(stack, top, edge);
     stack_set_busy(stack, false);
     /* Generated code checks the limit only in loops, and a recursion can spin without one. */
     if (UNLIKELY(frame->start > frame->visible.limit))
@@ -87,8 +94,10 @@ enter_by_search(const struct qosprof_function *function, struct stack *stack)
 {
     struct frame *top = stack->top;
     const struct edge *edge = tree_find(&stack->tree, top->edge, frame_site(top), function);
+    if (!edge && tree_must_fold(&stack->tree, top->edge))
+        edge = &stack->tree.folding;
     if (edge && top->callee)
-        return enter_by(stack, top, edge);
+        return finish_entering(stack, push_any_call(stack, edge, function));
     stack_set_busy(stack, false);
     return enter_slowly(function);
 }
@@ -107,7 +116,7 @@ EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *fu
     const struct edge *edge = top->last_calls[site];
     if (UNLIKELY(!edge || !top->callee || !edge_applies(edge, function)))
         return enter_by_search(function, stack);
-    return enter_by(stack, top, edge);
+    return finish_entering(stack, stack_push(stack, top, edge));
 }
 
 /* False for a spare frame, for one that has ended, and for another thread's. */

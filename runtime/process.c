@@ -1,9 +1,11 @@
-/* The runtime's life in a process: waking, libraries, forks and the two ways to end. */
+/* The runtime's life in a process: waking, libraries, forks and the ways to end. */
+#include "runtime/fatal.h"
 #include "runtime/message.h"
 #include "runtime/modules.h"
 #include "runtime/probes.h"
 #include "runtime/profile.h"
 #include "runtime/thread.h"
+#include "runtime/ticker.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -31,6 +33,8 @@ static struct catalog catalog = {.arena = &arena};
 static struct perforation perforation = {.settings = &settings, .catalog = &catalog};
 static struct modules modules = {.catalog = &catalog, .perforation = &perforation};
 static pid_t first_process;
+static pid_t own_process; /* a child of vfork has another id, and must leave this memory alone */
+static bool has_finished;
 
 static void hold(void)
 {
@@ -49,10 +53,55 @@ static void let_go(void)
     guest_end(&visit);
 }
 
+static void save_last_profile(const char *ended)
+{
+    if (!settings.profile)
+        return;
+
+    uint64_t dropped = probes_take_dropped_calls();
+    if (dropped)
+        message("QOSPROF_PROFILE: memory ran out, so the profile lacks %" PRIu64 " calls", dropped);
+    has_finished = true;
+    profile_save(&perforation, ended, false);
+}
+
+/* A failure is told at the end, if it lasts. */
+static void save_snapshot(void)
+{
+    hold();
+    if (!has_finished)
+        profile_save(&perforation, "snapshot", true);
+    let_go();
+}
+
+/* The lock is kept, so that another thread's exit cannot change how the process ends. */
+static void save_before_signal(bool certain)
+{
+    if (guest_is_visiting() || getpid() != own_process)
+        return;
+    hold();
+    if (!has_finished && certain)
+        save_last_profile("signal");
+    else if (!has_finished)
+        profile_save(&perforation, "signal", true);
+    if (!certain)
+        let_go();
+}
+
+static void start_snapshots(void)
+{
+    int error_number = settings.snapshot_ms ? ticker_start(settings.snapshot_ms, save_snapshot) : 0;
+    if (error_number)
+        message("QOSPROF_SNAPSHOT_MS: cannot start a thread: %s; there are no snapshots",
+                guest_error_text(error_number));
+}
+
 static void start_child(void)
 {
+    own_process = getpid();
     threads_restart();
     probes_take_dropped_calls();
+    start_snapshots();
     let_go();
 }
 
@@ -65,9 +114,13 @@ static bool wake(void)
     bool may_run = !(settings.strict && settings.malformed);
     state = may_run && (modules.profiling || settings.entries.count) ? AWAKE : ASLEEP;
     if (state == AWAKE) {
-        first_process = getpid();
+        first_process = own_process = getpid();
+        trees_set_limit(settings.tree_bytes);
         threads_start(settings.work_limit);
         pthread_atfork(hold, let_go, start_child);
+        if (settings.profile)
+            fatal_watch(save_before_signal);
+        start_snapshots();
     }
     return may_run;
 }
@@ -88,17 +141,6 @@ EXPORTED void __qosprof_attach(void)
         exit(STATUS_STRICT);
 }
 
-static void save_profile(const char *ended)
-{
-    if (!settings.profile)
-        return;
-
-    uint64_t dropped = probes_take_dropped_calls();
-    if (dropped)
-        message("QOSPROF_PROFILE: memory ran out, so the profile lacks %" PRIu64 " calls", dropped);
-    profile_save(&perforation, ended);
-}
-
 /* The program's exit handlers are not run: its state is that of the middle of a loop. */
 EXPORTED void __qosprof_overrun(struct qosprof_frame *frame, uint64_t now)
 {
@@ -107,7 +149,7 @@ EXPORTED void __qosprof_overrun(struct qosprof_frame *frame, uint64_t now)
     hold();
     message("QOSPROF_WORK_LIMIT=%" PRIu64 ": a thread passed the limit, so the program is stopped",
             settings.work_limit);
-    save_profile("work-limit");
+    save_last_profile("work-limit");
     _exit(STATUS_WORK_LIMIT);
 }
 
@@ -118,7 +160,7 @@ static void finish(int status, void *unused)
     (void)status;
     (void)unused;
     hold();
-    save_profile("exit");
+    save_last_profile("exit");
     bool all_accepted = getpid() != first_process || perforation_report(&perforation);
     let_go();
     if (settings.strict && !all_accepted)

@@ -175,6 +175,10 @@ static void put_profile(struct json_writer *out, const struct heading *heading,
     json_put_number(out, "threads", threads_count());
     json_put_number(out, "cpu_ns", heading->cpu_ns);
     json_put_string(out, "perforate", heading->perforate);
+    if (snapshot->folded.calls) {
+        json_put_number(out, "folded_calls", snapshot->folded.calls);
+        json_put_number(out, "folded_work", snapshot->folded.work);
+    }
     put_loops(out, snapshot->catalog);
     put_roster(out, "functions", &snapshot->functions, put_function, snapshot->catalog);
     put_roster(out, "contexts", &snapshot->contexts, put_context, snapshot->catalog);
@@ -209,14 +213,16 @@ static int write_file(const char *path, const struct perforation *perforation, c
     return output_file_close(&file, json_finish(out));
 }
 
-void profile_save(const struct perforation *perforation, const char *ended)
+void profile_save(const struct perforation *perforation, const char *ended, bool is_interim)
 {
     struct arena arena = GUEST_ARENA;
     const char *pattern = perforation->settings->profile;
     const char *path = profile_path_expand(pattern, getpid(), &arena);
-    int error_number = path ? write_file(path, perforation, ended, &arena) : ENOMEM;
+    int error_number = path ? 0 : ENOMEM;
 
-    if (error_number)
+    if (path && !(is_interim && output_file_is_stream(path)))
+        error_number = write_file(path, perforation, ended, &arena);
+    if (error_number && !is_interim)
         message("QOSPROF_PROFILE: cannot write '" USER_TEXT "': %s", path ? path : pattern,
                 guest_error_text(error_number));
     arena_release(&arena);

@@ -5,7 +5,8 @@
 #include "runtime/perforation.h"
 
 /* Writes what all threads have counted so far to the file that the settings name for this process,
- * or says why it cannot. `ended` is the field of that name. */
-void profile_save(const struct perforation *perforation, const char *ended);
+ * or says why it cannot. `ended` is the field of that name. If another profile is to follow, this
+ * says nothing, and leaves a pipe or a device alone. */
+void profile_save(const struct perforation *perforation, const char *ended, bool is_interim);
 
 #endif

@@ -118,6 +118,27 @@ static void read_work_limit(struct reader *reader)
                  "; there is no limit");
 }
 
+static void read_snapshot(struct reader *reader)
+{
+    uint64_t period_ms;
+    if (!span_to_number(trimmed_value(reader), 10, &period_ms) || !period_ms)
+        complain(reader, "expected a whole number of milliseconds, from 1",
+                 "; there are no snapshots");
+    else if (!reader->settings->profile)
+        complain(reader, "QOSPROF_PROFILE is not set", "; there are no snapshots");
+    else
+        reader->settings->snapshot_ms = period_ms;
+}
+
+static void read_memory(struct reader *reader)
+{
+    uint64_t mebibytes;
+    if (span_to_number(trimmed_value(reader), 10, &mebibytes) && mebibytes && mebibytes <= 1 << 20)
+        reader->settings->tree_bytes = mebibytes << 20;
+    else
+        complain(reader, "expected a whole number of MiB, from 1 to 1048576", "; the limit is 64");
+}
+
 static void read_strict(struct reader *reader)
 {
     static const char *const off_then_on[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
@@ -132,7 +153,8 @@ static void read_strict(struct reader *reader)
     reader->settings->strict = true;
 }
 
-/* The plan comes first, so that QOSPROF_PERFORATE can override it. */
+/* The plan comes first, so that QOSPROF_PERFORATE can override it, and snapshots after the
+ * profile that they need. */
 static const struct {
     const char *name;
     void (*read)(struct reader *reader);
@@ -141,6 +163,8 @@ static const struct {
     {"QOSPROF_PERFORATE", read_perforate},
     {"QOSPROF_SEED", read_seed},
     {"QOSPROF_PROFILE", read_profile},
+    {"QOSPROF_SNAPSHOT_MS", read_snapshot},
+    {"QOSPROF_MEMORY_MIB", read_memory},
     {"QOSPROF_CLOCK", read_clock},
     {"QOSPROF_TRACE", read_trace},
     {"QOSPROF_WORK_LIMIT", read_work_limit},
@@ -170,7 +194,8 @@ void settings_read(struct settings *settings, struct arena *arena)
 {
     struct reader reader = {.settings = settings, .arena = arena};
 
-    *settings = (struct settings){.clock = "work", .work_limit = UINT64_MAX};
+    *settings =
+        (struct settings){.clock = "work", .work_limit = UINT64_MAX, .tree_bytes = 64 << 20};
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {
         reader.name = variables[i].name;
         reader.value = value_of(reader.name);

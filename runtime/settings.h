@@ -8,7 +8,9 @@ struct settings {
     struct entry_list entries; /* the plan's, then QOSPROF_PERFORATE's; none if any is malformed */
     size_t plan_entry_count;
     uint64_t seed;
-    const char *profile; /* NULL, or a pattern from profile_path_pin */
+    const char *profile;  /* NULL, or a pattern from profile_path_pin */
+    uint64_t snapshot_ms; /* 0 for none */
+    uint64_t tree_bytes;
     const char *clock;
     uint64_t work_limit; /* UINT64_MAX for none */
     bool strict;

@@ -263,6 +263,8 @@ static bool merge_stack(struct snapshot *snapshot, const struct stack *stack)
     source.merged = arena_allocate(snapshot->arena, source.count, sizeof(struct merged_context *));
     if (!source.contexts || !source.merged)
         return false;
+    snapshot->folded.calls += stack->tree.folded.calls;
+    snapshot->folded.work += stack->tree.folded.work;
     list_live_contexts(&source, newest);
     for (size_t i = 0; i < source.count; i++)
         if (source.contexts[i] && !merge_context(&source, source.contexts[i]))

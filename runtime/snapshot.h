@@ -56,6 +56,7 @@ struct snapshot {
     struct roster functions;  /* of struct merged_function, each at its index */
     struct roster contexts;   /* of struct merged_context, likewise, and depth first */
     struct roster recursions; /* of struct merged_recursion */
+    struct folded folded;
 };
 
 /* Merges these threads and all older ones. False if there is no memory. */

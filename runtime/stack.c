@@ -34,7 +34,9 @@ const struct edge *stack_prepare(struct stack *stack, const struct qosprof_funct
     struct frame *top = stack->top;
     const struct edge *edge = tree_find(&stack->tree, top->edge, frame_site(top), descriptor);
 
-    if (!edge)
+    if (!edge && tree_must_fold(&stack->tree, top->edge))
+        edge = &stack->tree.folding;
+    else if (!edge)
         edge = tree_add(&stack->tree, top->edge, frame_site(top), descriptor);
     if (edge && (top->callee || add_frame(top)))
         return edge;
@@ -48,7 +50,17 @@ void stack_pop_carefully(struct stack *stack, uint64_t now)
 
     if (frame->marks && frame->context->may_have_open_loops)
         context_close_loops(frame->context, now);
+
+    struct frame *caller = frame->caller;
+    uint64_t callee_work = caller->callee_work;
+    bool is_folded = frame->edge == &stack->tree.folding;
     stack_pop(stack, frame, now);
+    if (!is_folded)
+        return;
+    stack->tree.folded.calls++;
+    if (caller->edge != &stack->tree.folding)
+        stack->tree.folded.work += caller->callee_work - callee_work;
+    caller->callee_work = callee_work;
 }
 
 void stack_unwind(struct stack *stack, struct frame *frame)

@@ -41,7 +41,8 @@ struct stack *stack_new(struct arena *arena, uint64_t work_limit);
  * memory. Call it in a visit. */
 const struct edge *stack_prepare(struct stack *stack, const struct qosprof_function *descriptor);
 
-/* As stack_pop, and also closes the loops that an exception or a longjmp left open. */
+/* As stack_pop, and also closes the loops that an exception or a longjmp left open, and hands a
+ * folded call's work to its caller. */
 void stack_pop_carefully(struct stack *stack, uint64_t now);
 
 /* Ends every call above the frame, at the top frame's reading, and those of any signal handler that

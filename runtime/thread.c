@@ -1,5 +1,7 @@
 #include "runtime/thread.h"
 
+#include "runtime/fatal.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -35,6 +37,7 @@ static void release(void *record)
     }
     if (thread->executions)
         memset(thread->executions->counts, 0, thread->executions->length * sizeof(uint64_t));
+    fatal_take_stack_back(thread->handler_stack);
     self = NULL;
     thread_stack = &no_stack;
     thread->in_use = false;
@@ -84,6 +87,7 @@ struct thread *thread_acquire(void)
         return NULL;
 
     thread_stack = self->stack;
+    fatal_lend_stack(&self->handler_stack);
     thread_count += !is_counted;
     is_counted = true;
     if (has_exit_key)

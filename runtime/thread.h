@@ -11,6 +11,7 @@ struct thread {
     struct arena arena;
     struct stack *stack;
     struct executions *executions;
+    void *handler_stack;
     struct thread *older;
     atomic_bool in_use;
 };

@@ -7,6 +7,27 @@ enum {
     FIRST_BUCKET_BITS = 8
 };
 
+static uint64_t limit_bytes = UINT64_MAX;
+static _Atomic uint64_t used_bytes;
+
+void trees_set_limit(uint64_t bytes)
+{
+    limit_bytes = bytes;
+}
+
+/* A root has no caller to fold into. There is at most one for each function and thread. */
+bool tree_must_fold(const struct tree *tree, const struct edge *caller)
+{
+    return caller != &tree->outside &&
+           atomic_load_explicit(&used_bytes, memory_order_relaxed) >= limit_bytes;
+}
+
+static void *allocate(struct tree *tree, size_t count, size_t size)
+{
+    atomic_fetch_add_explicit(&used_bytes, count * size, memory_order_relaxed);
+    return arena_allocate(tree->arena, count, size);
+}
+
 static size_t bucket_count(const struct tree *tree)
 {
     return (size_t)1 << (64 - tree->bucket_shift);
@@ -15,8 +36,15 @@ static size_t bucket_count(const struct tree *tree)
 bool tree_start(struct tree *tree)
 {
     tree->outside = (struct edge){.last_calls = &tree->last_root, .site_numbers = 1};
+    /* The flag sends each folded call's end to stack_pop_carefully. */
+    tree->nowhere = (struct context){.may_have_open_loops = true, .index = SIZE_MAX};
+    tree->folding = (struct edge){.active = &tree->nowhere_mark,
+                                  .folds_into = &tree->nowhere,
+                                  .to = &tree->nowhere,
+                                  .last_calls = &tree->no_call,
+                                  .site_numbers = 1};
     tree->bucket_shift = 64 - FIRST_BUCKET_BITS;
-    tree->buckets = arena_allocate(tree->arena, bucket_count(tree), sizeof(struct edge *));
+    tree->buckets = allocate(tree, bucket_count(tree), sizeof(struct edge *));
     return tree->buckets != NULL;
 }
 
@@ -49,7 +77,7 @@ static void spread_edges(struct tree *tree)
 {
     struct edge **old = tree->buckets;
     size_t old_count = bucket_count(tree);
-    struct edge **larger = arena_allocate(tree->arena, 2 * old_count, sizeof(struct edge *));
+    struct edge **larger = allocate(tree, 2 * old_count, sizeof(struct edge *));
     if (!larger)
         return;
 
@@ -68,7 +96,7 @@ static struct context **find_activity(struct tree *tree, uint64_t key)
     struct context **active = table_get(&tree->activities, key);
     if (active)
         return active;
-    active = arena_allocate(tree->arena, 1, sizeof(struct context *));
+    active = allocate(tree, 1, sizeof(struct context *));
     return active && table_put(&tree->activities, key, active, tree->arena) ? active : NULL;
 }
 
@@ -78,7 +106,7 @@ static struct function *copy_function(struct tree *tree, const struct qosprof_fu
     size_t text_offset = sites_offset + descriptor->site_count * sizeof(struct qosprof_site);
     const char *copy = arena_copy(tree->arena, (const char *)(descriptor + 1),
                                   text_offset + descriptor->text_bytes);
-    struct function *function = arena_allocate(tree->arena, 1, sizeof *function);
+    struct function *function = allocate(tree, 1, sizeof *function);
     struct context **active = find_activity(tree, descriptor->source.key);
     if (!copy || !function || !active)
         return NULL;
@@ -108,7 +136,7 @@ struct qosprof_site function_site(const struct function *function, uint64_t numb
 
 static struct context *add_context(struct tree *tree, const struct edge *edge)
 {
-    struct context *context = arena_allocate(tree->arena, 1, sizeof *context);
+    struct context *context = allocate(tree, 1, sizeof *context);
     if (!context)
         return NULL;
 
@@ -132,7 +160,7 @@ static struct block *find_block(struct tree *tree, struct context *context,
 
     size_t counter_bytes = function->header.slot_count * sizeof *block->counters;
     size_t call_bytes = (QOSPROF_SITE_FIRST + function->header.site_count) * sizeof(struct edge *);
-    block = arena_allocate(tree->arena, 1, sizeof *block + counter_bytes + call_bytes);
+    block = allocate(tree, 1, sizeof *block + counter_bytes + call_bytes);
     if (!block)
         return NULL;
     block->last_calls = (void *)&block->counters[function->header.slot_count];
@@ -157,7 +185,7 @@ const struct edge *tree_add(struct tree *tree, const struct edge *caller, uint64
                             const struct qosprof_function *descriptor)
 {
     const struct function *function = find_function(tree, descriptor);
-    struct edge *edge = function ? arena_allocate(tree->arena, 1, sizeof *edge) : NULL;
+    struct edge *edge = function ? allocate(tree, 1, sizeof *edge) : NULL;
     if (!edge)
         return NULL;
 
@@ -213,6 +241,7 @@ static void clear_block(struct block *block, uint64_t now)
 
 void tree_clear(struct tree *tree, uint64_t now)
 {
+    tree->folded = (struct folded){0};
     for (struct context *context = tree->newest; context; context = context->older) {
         context->totals = (struct totals){0};
         for (struct block *block = context->blocks; block; block = block->next)

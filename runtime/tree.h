@@ -65,6 +65,12 @@ struct edge {
     const struct edge *older_recursion;
 };
 
+/* Calls that found the trees full. Their work is part of the self of the context that made them. */
+struct folded {
+    uint64_t calls;
+    uint64_t work;
+};
+
 /* Set the arena; the rest starts as zero. */
 struct tree {
     struct edge **buckets;
@@ -73,11 +79,22 @@ struct tree {
     struct arena *arena;
     struct edge outside; /* what the caller of a root came by */
     const struct edge *last_root;
+    struct edge folding; /* what a folded call comes by: it leads to no context of the tree */
+    struct context nowhere;
+    struct context *nowhere_mark;
+    const struct edge *no_call;
+    struct folded folded;
     struct table functions;
     struct table activities;
     struct context *_Atomic newest;
     const struct edge *_Atomic newest_recursion;
 };
+
+/* For all trees together. Call it before there is any. */
+void trees_set_limit(uint64_t bytes);
+
+/* A new call from there would pass the limit, or is inside one that did. */
+bool tree_must_fold(const struct tree *tree, const struct edge *caller);
 
 /* False if there is no memory. */
 bool tree_start(struct tree *tree);

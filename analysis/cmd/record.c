@@ -76,7 +76,9 @@ static void explain_no_profile(const struct recording *recording)
     struct error ignored;
 
     if (recording->child.end == CHILD_SIGNALLED) {
-        command_note("no profile: a signal ended %s (%s)", name, strsignal(recording->child.code));
+        command_note(
+            "no profile: a signal ended %s (%s); QOSPROF_SNAPSHOT_MS keeps one through any end",
+            name, strsignal(recording->child.code));
         return;
     }
     if (program_load(name, &program, &ignored) && program.is_instrumented)
@@ -122,7 +124,7 @@ static int collect(struct recording *recording)
     struct profile profile;
     struct error error;
 
-    if (!profile_gather(stem, &profile, &error) ||
+    if (!profile_gather(stem, PROFILES_ALL, &profile, &error) ||
         (profile.processes > 0 && !save(recording, &profile, &error))) {
         status = fail(&error);
         recording->keep_scratch = true;

@@ -43,30 +43,45 @@ static bool list_files(const char *path, struct strings *files, struct error *er
     return true;
 }
 
-/* A merge takes time for both of its profiles, so halves are merged rather than one file at a time
- * into a result that keeps growing. */
-static bool merge_files(char *const *files, size_t count, struct profile *profile,
+static bool load_chosen(const char *path, enum profile_choice choice, struct profile *profile,
                         struct error *error)
 {
+    if (!profile_load(path, profile, error))
+        return false;
+    if (choice == PROFILES_OF_SURVIVORS && strcmp(profile->ended, "exit") != 0 &&
+        strcmp(profile->ended, "work-limit") != 0) {
+        profile_free(profile);
+        *profile = (struct profile){0};
+    }
+    return true;
+}
+
+/* A merge takes time for both of its profiles, so halves are merged rather than one file at a time
+ * into a result that keeps growing. */
+bool profile_load_all(char *const *files, size_t count, enum profile_choice choice,
+                      struct profile *profile, struct error *error)
+{
     if (count == 1)
-        return profile_load(files[0], profile, error);
+        return load_chosen(files[0], choice, profile, error);
 
     size_t half = count / 2;
     struct profile rest = {0};
-    bool ok = merge_files(files, half, profile, error) &&
-              merge_files(files + half, count - half, &rest, error) &&
+    bool ok = profile_load_all(files, half, choice, profile, error) &&
+              profile_load_all(files + half, count - half, choice, &rest, error) &&
               (profile_merge(profile, &rest, error) || error_prefix(error, "%s", files[half]));
     profile_free(&rest);
     return ok;
 }
 
-bool profile_gather(const char *path, struct profile *profile, struct error *error)
+bool profile_gather(const char *path, enum profile_choice choice, struct profile *profile,
+                    struct error *error)
 {
     struct strings files = {0};
 
     *profile = (struct profile){0};
-    bool ok = list_files(path, &files, error) &&
-              (files.count == 0 || merge_files(files.items, files.count, profile, error));
+    bool ok =
+        list_files(path, &files, error) &&
+        (files.count == 0 || profile_load_all(files.items, files.count, choice, profile, error));
     strings_free(&files);
     if (!ok)
         profile_free(profile);

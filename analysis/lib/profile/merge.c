@@ -301,6 +301,8 @@ bool profile_merge(struct profile *profile, const struct profile *other, struct 
     add(&merger, &profile->processes, other->processes);
     add(&merger, &profile->threads, other->threads);
     add(&merger, &profile->cpu_ns, other->cpu_ns);
+    add(&merger, &profile->folded_calls, other->folded_calls);
+    add(&merger, &profile->folded_work, other->folded_work);
     merge_loops(&merger);
     merge_functions(&merger);
     merge_contexts(&merger);

@@ -70,6 +70,8 @@ struct profile {
     uint64_t processes;
     uint64_t threads;
     uint64_t cpu_ns;
+    uint64_t folded_calls;
+    uint64_t folded_work;
     struct profile_loop *loops;
     size_t loop_count;
     struct profile_function *functions;
@@ -83,9 +85,20 @@ struct profile {
 /* Loads and checks a file. `profile` is overwritten, and is empty after a failure. */
 bool profile_load(const char *path, struct profile *profile, struct error *error);
 
+enum profile_choice {
+    PROFILES_ALL,
+    PROFILES_OF_SURVIVORS, /* leaves out those of processes that were ended from outside or crashed
+                            */
+};
+
+/* Loads and merges one file or more. After a failure, `profile` is only good for profile_free. */
+bool profile_load_all(char *const *files, size_t count, enum profile_choice choice,
+                      struct profile *profile, struct error *error);
+
 /* Loads and merges FILE and every FILE.PID beside it, which is what a process tree writes. Only
  * the order of the arrays depends on process ids. Finding none is no error: `processes` is 0. */
-bool profile_gather(const char *path, struct profile *profile, struct error *error);
+bool profile_gather(const char *path, enum profile_choice choice, struct profile *profile,
+                    struct error *error);
 
 /* A value for QOSPROF_PROFILE: `folder`, with any % in it made literal, a slash and `name`. The
  * caller frees it. */

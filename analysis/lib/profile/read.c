@@ -228,6 +228,10 @@ static void read_document(struct fields *fields, const json_t *document, struct 
                              : field_number(fields, document, "processes", 1, INT64_MAX);
     profile->threads = read_count(fields, document, "threads");
     profile->cpu_ns = read_count(fields, document, "cpu_ns");
+    if (!field_is_absent(document, "folded_calls")) {
+        profile->folded_calls = read_count(fields, document, "folded_calls");
+        profile->folded_work = read_count(fields, document, "folded_work");
+    }
     profile->perforate = read_string(fields, document, "perforate");
     field_records(fields, document, "loops", read_loop, &reader);
     check_loop_depths(fields, profile);

@@ -109,6 +109,10 @@ void profile_write(const struct profile *profile, FILE *out)
     printer_member(&printer, "threads", json_count(profile->threads));
     printer_member(&printer, "cpu_ns", json_count(profile->cpu_ns));
     printer_member(&printer, "perforate", json_text(profile->perforate));
+    if (profile->folded_calls) {
+        printer_member(&printer, "folded_calls", json_count(profile->folded_calls));
+        printer_member(&printer, "folded_work", json_count(profile->folded_work));
+    }
 
     printer_begin_array(&printer, "loops");
     for (size_t i = 0; i < profile->loop_count; i++)

@@ -164,6 +164,10 @@ bool report_print_json(const struct report *report, bool with_locations, FILE *o
     printer_member(&writer.printer, "clock", json_text(report->profile->clock));
     printer_member(&writer.printer, "ended", json_text(report->profile->ended));
     printer_member(&writer.printer, "total", json_count(report->summary.total));
+    if (report->profile->folded_calls) {
+        printer_member(&writer.printer, "folded_calls", json_count(report->profile->folded_calls));
+        printer_member(&writer.printer, "folded_work", json_count(report->profile->folded_work));
+    }
     print_functions(&writer);
     print_contexts(&writer);
     print_loops(&writer);

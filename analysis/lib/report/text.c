@@ -56,6 +56,13 @@ static void print_cautions(const struct profile *profile, FILE *out)
 {
     if (strcmp(profile->ended, "exit") != 0)
         print_wrapped(out, 2, "Partial: the run was cut short (%s).", profile->ended);
+    if (profile->folded_calls)
+        print_wrapped(out, 2,
+                      "Folded: the tree was full, so %" PRIu64
+                      " calls with %.1f%% of the work count as "
+                      "their callers' own. QOSPROF_MEMORY_MIB raises the limit.",
+                      profile->folded_calls,
+                      100.0 * (double)profile->folded_work / (double)(profile_total(profile) | 1));
     if (profile->context_count == 0)
         fputs("No code that was built with qcc or q++ ran, or only with "
               "--qosprof-only=perforation.\n",

@@ -119,7 +119,7 @@ static void collect_profile(const char *folder, struct trial_result *result)
 {
     char *path = xformat("%s/" FOLDER_PROFILE, folder);
     struct error error;
-    if (!profile_gather(path, &result->profile, &error)) {
+    if (!profile_gather(path, PROFILES_OF_SURVIVORS, &result->profile, &error)) {
         profile_free(&result->profile);
         result->profile = (struct profile){0};
         result->profile_problem = xstrdup(error.message);

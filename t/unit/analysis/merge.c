@@ -142,16 +142,16 @@ Test(merge, gathers_a_file_and_its_descendants_only)
     struct profile profile;
     struct error error;
 
-    cr_assert(profile_gather("p", &profile, &error));
+    cr_assert(profile_gather("p", PROFILES_ALL, &profile, &error));
     cr_expect_eq(profile.processes, 0);
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         save_call(paths[i], UINT64_C(1) << i);
-    cr_assert(profile_gather("p", &profile, &error));
+    cr_assert(profile_gather("p", PROFILES_ALL, &profile, &error));
     cr_expect_eq(profile_total(&profile), 1 + 2 + 4);
     profile_free(&profile);
 
     write_text("p.8", "{");
-    cr_expect_not(profile_gather("p", &profile, &error));
+    cr_expect_not(profile_gather("p", PROFILES_ALL, &profile, &error));
     cr_expect(starts_with(error.message, "p.8:1:1: "), "%s", error.message);
 }
 

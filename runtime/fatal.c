@@ -1,0 +1,159 @@
+#include "runtime/fatal.h"
+
+#include "runtime/guest.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The C library's sigaction, under the name that the runtime does not take over. */
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
+
+enum {
+    /* The program's own handlers with SA_ONSTACK run here too. Unused pages cost nothing. */
+    STACK_BYTES = 1 << 20,
+};
+
+/* Those whose default action ends the process, but for SIGKILL and the real-time ones. */
+static const int fatal_signals[] = {SIGABRT, SIGALRM,   SIGBUS,  SIGFPE,  SIGHUP,  SIGILL,
+                                    SIGINT,  SIGIO,     SIGPIPE, SIGPROF, SIGPWR,  SIGQUIT,
+                                    SIGSEGV, SIGSYS,    SIGTERM, SIGTRAP, SIGUSR1, SIGUSR2,
+                                    SIGXCPU, SIGVTALRM, SIGXFSZ};
+
+static void (*say_last_word)(bool certain);
+static bool watched[NSIG];
+static struct sigaction asked[NSIG]; /* by the program, where the kernel has `relay` instead */
+
+static void stand_in(int number, siginfo_t *info, void *context);
+static void relay(int number, siginfo_t *info, void *context);
+
+static bool is_ours(const struct sigaction *action)
+{
+    return action->sa_sigaction == stand_in || action->sa_sigaction == relay;
+}
+
+static bool is_fault(int number)
+{
+    return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
+           number == SIGABRT;
+}
+
+/* The signal stays pending until the handler returns, and is then taken where it first was. */
+static void die_on_return(int number, siginfo_t *info, ucontext_t *context)
+{
+    __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    if (context)
+        sigdelset(&context->uc_sigmask, number);
+    if (!info || syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
+        raise(number);
+}
+
+/* A program that asked the kernel itself has seen this handler, and its own may call it as the one
+ * it replaced: with any arguments, and for most signals not meaning to die. */
+static void stand_in(int number, siginfo_t *info, void *context)
+{
+    struct sigaction current;
+    int error_number = errno;
+    bool is_called = __sigaction(number, NULL, &current) == 0 && !is_ours(&current) &&
+                     current.sa_handler != SIG_DFL;
+
+    if (!is_called || is_fault(number)) {
+        say_last_word(true);
+        die_on_return(number, is_called ? NULL : info, is_called ? NULL : context);
+    }
+    errno = error_number;
+}
+
+/* For the two handlers after which the default action returns without a call of sigaction: one with
+ * SA_RESETHAND, and one that abort runs. */
+static void relay(int number, siginfo_t *info, void *context)
+{
+    struct sigaction action = asked[number];
+
+    if (action.sa_flags & SA_RESETHAND) {
+        struct sigaction reset = action;
+        reset.sa_handler = SIG_DFL;
+        fatal_sigaction(number, &reset, NULL);
+    }
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+        return;
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(number, info, context);
+    else
+        action.sa_handler(number);
+    if (number == SIGABRT)
+        say_last_word(false);
+}
+
+static struct sigaction action_for_kernel(int number, struct sigaction action)
+{
+    if (action.sa_handler == SIG_DFL) {
+        action = (struct sigaction){.sa_sigaction = stand_in,
+                                    .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+        sigfillset(&action.sa_mask);
+    } else if (action.sa_handler != SIG_IGN &&
+               (number == SIGABRT || (action.sa_flags & SA_RESETHAND))) {
+        action.sa_sigaction = relay;
+        action.sa_flags = (int)((unsigned)(action.sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
+    }
+    return action;
+}
+
+bool fatal_is_watched(int number)
+{
+    return number > 0 && number < NSIG && watched[number];
+}
+
+int fatal_sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+    if (!fatal_is_watched(number))
+        return __sigaction(number, action, old);
+
+    struct guest_visit visit;
+    struct sigaction replaced;
+    struct sigaction was_asked = asked[number];
+    struct sigaction replacement = action ? action_for_kernel(number, *action) : was_asked;
+
+    guest_begin(&visit);
+    if (action && replacement.sa_sigaction == relay)
+        asked[number] = *action;
+    __sigaction(number, action ? &replacement : NULL, &replaced);
+    guest_end(&visit);
+    if (old && replaced.sa_sigaction == stand_in)
+        *old = (struct sigaction){.sa_handler = SIG_DFL};
+    else if (old)
+        *old = replaced.sa_sigaction == relay ? was_asked : replaced;
+    return 0;
+}
+
+/* The first process of a container is not ended by a signal that it has no handler for. */
+void fatal_watch(void (*last_word)(bool certain))
+{
+    say_last_word = last_word;
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
+        int number = fatal_signals[i];
+        struct sigaction action;
+        watched[number] = getpid() != 1 || (is_fault(number) && number != SIGABRT);
+        if (watched[number] && __sigaction(number, NULL, &action) == 0 &&
+            action.sa_handler == SIG_DFL)
+            fatal_sigaction(number, &action, NULL);
+    }
+}
+
+void fatal_lend_stack(void **room)
+{
+    stack_t current;
+    if (!say_last_word || sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE))
+        return;
+    if (!*room)
+        *room = guest_map(STACK_BYTES);
+    if (*room)
+        sigaltstack(&(stack_t){.ss_sp = *room, .ss_size = STACK_BYTES}, NULL);
+}
+
+void fatal_take_stack_back(const void *room)
+{
+    stack_t current;
+    if (room && sigaltstack(NULL, &current) == 0 && current.ss_sp == room)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}

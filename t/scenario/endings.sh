@@ -1,0 +1,174 @@
+# shellcheck shell=bash
+# Profiles of programs that do not exit, the limit on the tree, and qosprof merge
+
+# build NAME BODY [OPTION...]: main calls step three times, and then runs BODY. NAME.plain is gcc's.
+build() {
+    cat >"$1.c" <<END
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static volatile int sink;
+static int *volatile nowhere;
+static void step(void) { for (int i = 0; i < 10; i++) sink = i; }
+static int deep(int n) { volatile char room[512]; room[0] = n; return deep(n + 1) + room[0]; }
+static void *dive(void *unused) { sink = deep(0); return unused; }
+static void *nap(void *unused) { step(); usleep(50000); step(); return unused; }
+static void note(int number) { step(); write(1, "handled\n", 8); }
+static void again(int number) { note(number); signal(number, SIG_DFL); raise(number); }
+int main(void)
+{
+    pthread_t thread;
+    struct sigaction action = {.sa_handler = note}, old;
+    step(), step(), step();
+    $2;
+}
+END
+    qcc -O2 -w -pthread "$1.c" "${@:3}" -o "$1"
+    gcc -O2 -w -pthread "$1.c" "${@:3}" -o "$1.plain"
+}
+
+steps() {
+    qosprof report --all --json "$1" | jq '.functions[] | select(.name == "step").count'
+}
+
+# expect_end BODY STATUS ENDED STEPS [OPTION...]: the status and the output are the plain build's.
+expect_end() {
+    ulimit -c 0 -s 8192
+    rm -f profile.json
+    build program "$1" "${@:5}"
+    expect_status "$2" env --default-signal ./program.plain
+    mv out expected
+    expect_status "$2" env --default-signal QOSPROF_PROFILE=profile.json ./program
+    cmp expected out
+    expect_empty err
+    expect_json profile.json .ended "$3"
+    expect_equal "$(steps profile.json)" "$4" "steps of '$1'"
+}
+
+test_a_fatal_signal_leaves_a_partial_profile_and_the_same_status() {
+    expect_end '*nowhere = 1' 139 signal 3
+    qosprof report profile.json >report.txt
+    expect_text report.txt 'Partial: the run was cut short (signal)'
+    expect_end 'abort()' 134 signal 3 -static
+    expect_end 'kill(getpid(), SIGTERM); pause()' 143 signal 3
+    expect_end 'sigfillset(&old.sa_mask); sigprocmask(SIG_BLOCK, &old.sa_mask, 0); raise(SIGINT);
+        sigemptyset(&old.sa_mask); sigsuspend(&old.sa_mask); puts("survived")' 130 signal 3
+}
+
+test_a_stack_overflow_leaves_a_profile_in_any_thread() {
+    expect_end 'dive(0)' 139 signal 3
+    expect_end 'pthread_create(&thread, 0, dive, 0); pthread_join(thread, 0)' 139 signal 3
+}
+
+test_the_programs_own_handlers_run_as_without_the_runtime() {
+    expect_end 'signal(SIGTERM, note); raise(SIGTERM)' 0 exit 4
+    expect_end 'signal(SIGTERM, SIG_IGN); raise(SIGTERM)' 0 exit 3
+    expect_end 'signal(SIGSEGV, again); *nowhere = 1' 139 signal 4
+    expect_end 'signal(SIGABRT, note); abort()' 134 signal 4
+    expect_end 'signal(SIGABRT, note); raise(SIGABRT); step()' 0 exit 5
+    expect_end 'action.sa_flags = SA_RESETHAND; sigaction(SIGSEGV, &action, 0); *nowhere = 1' \
+        139 signal 4
+    expect_end 'signal(SIGUSR1, note); raise(SIGUSR1); raise(SIGUSR1)' 138 signal 4 \
+        -std=c11 -D_POSIX_C_SOURCE=200809L
+}
+
+test_a_program_sees_only_the_actions_that_it_set() {
+    local link
+    for link in -pie -static; do
+        expect_end 'printf("%d\n", signal(SIGINT, note) == SIG_DFL);
+            action.sa_flags = SA_RESETHAND;
+            sigaction(SIGABRT, &action, &old); printf("%d\n", old.sa_handler == SIG_DFL);
+            sigaction(SIGABRT, 0, &old);
+            printf("%d %x\n", old.sa_handler == note, old.sa_flags & (SA_RESETHAND | SA_SIGINFO));
+            printf("%d %d\n", signal(SIGABRT, SIG_DFL) == note, sigaction(SIGKILL, &action, 0))' \
+            0 exit 3 "$link"
+    done
+}
+
+test_a_child_of_vfork_that_dies_leaves_its_parent_alone() {
+    expect_end 'if (!vfork()) *nowhere = 1; wait(0); step()' 0 exit 4
+}
+
+test_record_keeps_the_profile_of_a_crash() {
+    ulimit -c 0
+    build program 'abort()'
+    expect_status 134 qosprof record -o profile.json -- ./program
+    expect_equal "$(steps profile.json)" 3
+}
+
+test_snapshots_outlast_a_kill_in_parent_and_child() {
+    build program 'char name[99] = "profile.json";
+        if (!fork()) step(), sprintf(name, "profile.json.%d", getpid());
+        usleep(30000);
+        for (int i = 0; i < 2; i++)
+            for (unlink(name); access(name, F_OK); usleep(1000));
+        wait(0);
+        raise(SIGKILL)'
+    QOSPROF_PROFILE=profile.json QOSPROF_SNAPSHOT_MS=10 expect_status 137 timeout 60 ./program
+    expect_json profile.json .ended snapshot
+    expect_equal "$(steps profile.json) $(steps profile.json.[0-9]*)" '3 1'
+}
+
+test_snapshots_neither_keep_a_process_alive_nor_replace_its_last_profile() {
+    export QOSPROF_SNAPSHOT_MS=1
+    build program 'pthread_create(&thread, 0, nap, 0); pthread_exit(0)'
+    QOSPROF_PROFILE=profile.json expect_status 0 timeout -s KILL 60 ./program
+    expect_json profile.json .ended exit
+    expect_equal "$(steps profile.json)" 5
+    expect_status 0 ./program
+    expect_text err 'QOSPROF_SNAPSHOT_MS=1: QOSPROF_PROFILE is not set'
+}
+
+# Each function calls the next from two sites, so there are 2^16 - 1 contexts below main.
+write_wide_tree() {
+    local level
+    echo 'static volatile int sink;
+        __attribute__((noipa)) void f16(void) { for (int i = 0; i < 3; i++) sink = i; }'
+    for ((level = 15; level > 0; level--)); do
+        echo "__attribute__((noipa)) void f$level(void) { f$((level + 1))(); f$((level + 1))(); }"
+    done
+    echo 'int main(void) { for (int i = 0; i < 2; i++) f1(); }'
+}
+
+test_a_full_tree_folds_calls_and_keeps_the_totals() {
+    write_wide_tree >wide.c
+    qcc -O2 wide.c -o wide
+    QOSPROF_PROFILE=whole.json ./wide
+    QOSPROF_PROFILE=folded.json QOSPROF_MEMORY_MIB=1 ./wide
+    expect_json whole.json '[(.contexts | length), .folded_calls]' '[65536,null]'
+    local work
+    work=$(jq '.contexts[0].total' whole.json)
+    expect_json folded.json '[.contexts[0].total, ([.contexts[].self] | add)]' "[$work,$work]"
+    expect_json folded.json '([.contexts[].count] | add) + .folded_calls' $((2 * 65535 + 1))
+    expect_json folded.json '.contexts | length | . > 1000 and . < 4000' true
+    expect_json folded.json ".folded_work / $work | . > 0.9 and . < 1" true
+    qosprof report folded.json >report.txt
+    expect_text report.txt 'Folded: the tree was full'
+    qosprof merge folded.json folded.json | qosprof report --json - >twice.json
+    expect_json twice.json .folded_calls "$(jq '2 * .folded_calls' folded.json)"
+}
+
+test_merged_profiles_equal_one_run_of_all_their_calls() {
+    write_sum_function
+    echo 'int sum(int), atoi(const char *);
+        int main(int count, char **words) { while (--count) sum(atoi(words[count])); }' >main.c
+    qcc -O2 main.c sum.c -o program
+    QOSPROF_PROFILE=a.json ./program 1 500
+    QOSPROF_PROFILE=b.json ./program 70
+    QOSPROF_PROFILE=all.json ./program 1 500 70
+    qosprof merge -o a.json a.json b.json
+    local context='.contexts[] | select(.path[-1] == "sum")'
+    qosprof report --json a.json >merged.json
+    expect_json merged.json "$context" "$(qosprof report --json all.json | jq -c "$context")"
+    expect_json merged.json "$context | [.count, .stddev > 0]" '[3,true]'
+
+    cp a.json before.json
+    echo '{' >bad.json
+    expect_status 2 qosprof merge -o a.json b.json bad.json
+    expect_text err bad.json
+    cmp a.json before.json
+    expect_status 2 qosprof merge
+}
