@@ -28,6 +28,12 @@ bool starts_with_landing_call(const Block &block)
            bb_has_abnormal_pred(block.block);
 }
 
+bool switches_stacks(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee && TREE_PUBLIC(callee) && id_equal(DECL_ASSEMBLER_NAME(callee), "swapcontext");
+}
+
 bool is_dispatcher(basic_block block)
 {
     gimple *last = last_statement(block);
@@ -209,7 +215,10 @@ private:
         }
         if (stmt_ends_bb_p(call) && !normal_exit(gimple_bb(call)))
             return;
+        tree parked = !lands && switches_stacks(call) ? probes->park(at) : NULL_TREE;
         Cursor then = Cursor::after(call);
+        if (parked)
+            probes->unpark(then, parked);
         if (lands)
             probes->after_unwinding(then, step.from);
         else

@@ -247,6 +247,19 @@ void Probes::before_landing(Cursor &at, Region *region)
     hand_over_clock(at, region, QOSPROF_SITE_UNKNOWN);
 }
 
+tree Probes::park(Cursor &at)
+{
+    tree token = create_tmp_reg(ptr_type_node, "parked");
+    at.assign(token, null_pointer_node);
+    guarded(at, [&](Cursor &on) { on.call(runtime_function(RuntimeCall::park), {}, token); });
+    return token;
+}
+
+void Probes::unpark(Cursor &at, tree token)
+{
+    guarded(at, [&](Cursor &on) { on.call(runtime_function(RuntimeCall::unpark), {token}); });
+}
+
 void Probes::after_call(Cursor &at, Region *region)
 {
     guarded(at, [&](Cursor &on) { on.assign(now, in_frame(region, frame_now)); });

@@ -28,6 +28,10 @@ public:
 
     void before_call(Cursor &at, const Step &call);
     void before_landing(Cursor &at, Region *region);
+    /* Around a call that switches stacks, inside the other two. */
+    tree park(Cursor &at);
+    void unpark(Cursor &at, tree token);
+
     void after_call(Cursor &at, Region *region);
     void after_unwinding(Cursor &at, Region *region);
 

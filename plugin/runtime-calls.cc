@@ -44,6 +44,10 @@ tree declare(RuntimeCall which)
         return declare("__qosprof_enter", ptr_type_node, {const_ptr_type_node});
     case RuntimeCall::leave:
         return declare("__qosprof_leave", void_type_node, {ptr_type_node, u64_type()});
+    case RuntimeCall::park:
+        return declare("__qosprof_park", ptr_type_node, {});
+    case RuntimeCall::unpark:
+        return declare("__qosprof_unpark", void_type_node, {ptr_type_node});
     case RuntimeCall::resume:
         return declare("__qosprof_resume", void_type_node, {ptr_type_node});
     case RuntimeCall::mask:

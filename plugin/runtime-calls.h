@@ -17,6 +17,8 @@ enum class RuntimeCall {
     enter,
     leave,
     resume,
+    park,
+    unpark,
     overrun
 };
 

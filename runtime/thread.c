@@ -15,32 +15,53 @@ static struct stack no_stack = {.busy = true};
 
 THREAD_LOCAL struct stack *thread_stack = &no_stack;
 static THREAD_LOCAL struct thread *self;
+static THREAD_LOCAL struct thread *running; /* self, a fibre, or NULL just after a switch */
 static THREAD_LOCAL bool is_counted;
 
 static struct thread *_Atomic newest;
+static struct thread *first_free;
+static pthread_mutex_t free_lock = PTHREAD_MUTEX_INITIALIZER; /* held only in a visit */
 static _Atomic uint64_t thread_count;
 static uint64_t thread_work_limit = UINT64_MAX;
 static pthread_key_t exit_key;
 static bool has_exit_key;
 
+static void run(struct thread *record)
+{
+    running = record;
+    atomic_signal_fence(memory_order_seq_cst);
+    thread_stack = record ? record->stack : &no_stack;
+}
+
+/* Ends the calls of the record that is running, and frees it for the next thread or fibre. */
+static void give_up(struct thread *record)
+{
+    for (struct stack *stack = record->stack; stack; stack = stack->for_handlers) {
+        stack_unwind(stack, &stack->bottom);
+        stack->bottom.visible.now = 0;
+    }
+    if (record->executions)
+        memset(record->executions->counts, 0, record->executions->length * sizeof(uint64_t));
+    record->is_parked = false;
+    run(NULL);
+    pthread_mutex_lock(&free_lock);
+    record->next_free = first_free;
+    first_free = record;
+    pthread_mutex_unlock(&free_lock);
+}
+
 /* If a later destructor runs instrumented code, the thread takes a record again, and libc then
  * calls this again. */
 static void release(void *record)
 {
-    struct thread *thread = record;
     struct guest_visit visit;
 
     guest_begin(&visit);
-    for (struct stack *stack = thread->stack; stack; stack = stack->for_handlers) {
-        stack_unwind(stack, &stack->bottom);
-        stack->bottom.visible.now = 0;
-    }
-    if (thread->executions)
-        memset(thread->executions->counts, 0, thread->executions->length * sizeof(uint64_t));
-    fatal_take_stack_back(thread->handler_stack);
+    if (running && running != self)
+        give_up(running);
+    fatal_take_stack_back(self->handler_stack);
+    give_up(record);
     self = NULL;
-    thread_stack = &no_stack;
-    thread->in_use = false;
     guest_end(&visit);
 }
 
@@ -52,10 +73,12 @@ void threads_start(uint64_t work_limit)
 
 static struct thread *take_over_record(void)
 {
-    struct thread *thread = newest;
-    while (thread && (thread->in_use || atomic_exchange(&thread->in_use, true)))
-        thread = thread->older;
-    return thread;
+    pthread_mutex_lock(&free_lock);
+    struct thread *record = first_free;
+    if (record)
+        first_free = record->next_free;
+    pthread_mutex_unlock(&free_lock);
+    return record;
 }
 
 static struct thread *add_record(void)
@@ -72,27 +95,73 @@ static struct thread *add_record(void)
         arena_release(&arena);
         return NULL;
     }
-    thread->in_use = true;
     thread->older = newest;
     while (!atomic_compare_exchange_weak(&newest, &thread->older, thread))
         continue;
     return thread;
 }
 
-struct thread *thread_acquire(void)
+static struct thread *acquire_own_record(void)
 {
     if (self)
         return self;
     if (!(self = take_over_record()) && !(self = add_record()))
         return NULL;
 
-    thread_stack = self->stack;
+    run(self);
     fatal_lend_stack(&self->handler_stack);
     thread_count += !is_counted;
     is_counted = true;
     if (has_exit_key)
         pthread_setspecific(exit_key, self);
     return self;
+}
+
+/* A fibre that is never resumed keeps its record, so the trees' limit holds for fibres too. */
+struct thread *thread_acquire(void)
+{
+    if (!self)
+        return acquire_own_record();
+    if (!running) {
+        struct thread *record = take_over_record();
+        run(record || trees_are_full() ? record : add_record());
+    }
+    return running;
+}
+
+EXPORTED void *__qosprof_park(void)
+{
+    struct thread *record = running;
+    if (record)
+        record->is_parked = true;
+    thread_stack = &no_stack;
+    atomic_signal_fence(memory_order_seq_cst);
+    running = NULL;
+    return record;
+}
+
+/* A fibre that ended did not park. A thread gets its own record first, if it has none yet. */
+static COLD void unpark_slowly(struct thread *record)
+{
+    struct guest_visit visit;
+
+    guest_begin(&visit);
+    acquire_own_record();
+    if (running && running != self)
+        give_up(running);
+    run(record);
+    guest_end(&visit);
+}
+
+EXPORTED void __qosprof_unpark(void *token)
+{
+    struct thread *record = token;
+    if (UNLIKELY(running || !self))
+        unpark_slowly(record);
+    else
+        run(record);
+    if (record)
+        record->is_parked = false;
 }
 
 void thread_mute(void)
@@ -102,7 +171,7 @@ void thread_mute(void)
 
 void thread_unmute(void)
 {
-    thread_stack = self ? self->stack : &no_stack;
+    run(running);
 }
 
 static struct executions *grow_executions(struct thread *thread, size_t index)
@@ -128,7 +197,7 @@ static COLD uint64_t count_first_execution(size_t index)
         return 0;
 
     guest_begin(&visit);
-    struct thread *thread = thread_acquire();
+    struct thread *thread = acquire_own_record();
     struct executions *executions = thread ? grow_executions(thread, index) : NULL;
     uint64_t count = executions ? executions->counts[index]++ : 0;
     guest_end(&visit);
@@ -155,13 +224,20 @@ uint64_t threads_count(void)
 
 void threads_restart(void)
 {
-    newest = self;
+    struct thread *kept = NULL;
+
+    for (struct thread *record = newest, *older; record; record = older) {
+        older = record->older;
+        if (record != self && record != running && !record->is_parked)
+            continue;
+        record->older = kept;
+        kept = record;
+        for (struct stack *stack = record->stack; stack; stack = stack->for_handlers)
+            stack_restart(stack);
+    }
+    newest = kept;
+    first_free = NULL;
+    free_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     is_counted = self != NULL;
     thread_count = is_counted;
-    if (!self)
-        return;
-
-    self->older = NULL;
-    for (struct stack *stack = self->stack; stack; stack = stack->for_handlers)
-        stack_restart(stack);
 }

@@ -1,7 +1,9 @@
 /* What the runtime keeps for each thread. No lock guards it, so a probe never waits.
  *
  * When a thread ends, the next new one takes over its record and adds to the same tree. Memory thus
- * grows with the threads that run at once, and the merged counts are the same either way. */
+ * grows with the threads that run at once, and the merged counts are the same either way.
+ *
+ * A fibre, which is a stack that swapcontext switches to, has a record too, for its calls alone. */
 #ifndef QOSPROF_THREAD_H
 #define QOSPROF_THREAD_H
 
@@ -13,17 +15,19 @@ struct thread {
     struct executions *executions;
     void *handler_stack;
     struct thread *older;
-    atomic_bool in_use;
+    struct thread *next_free;
+    bool is_parked;
 };
 
-/* The calling thread's first stack. While it has none, this is one that is always busy. */
+/* The first stack of the calling thread, or of its fibre. While it has none, this is one that is
+ * always busy. */
 extern THREAD_LOCAL struct stack *thread_stack;
 
 /* Call it once, before any gate opens. */
 void threads_start(uint64_t work_limit);
 
-/* The calling thread's record, which it takes now if it has none. NULL if there is no memory. Call
- * it in a visit. */
+/* The record of the calling thread or of its fibre, which takes one now if it has none. NULL if
+ * there is no memory. Call it in a visit. */
 struct thread *thread_acquire(void);
 
 /* Within a visit: from thread_mute to thread_unmute, the calling thread's probes count nothing. The
@@ -40,7 +44,8 @@ const struct thread *threads_newest(void);
 /* How many threads have had a record. */
 uint64_t threads_count(void);
 
-/* In the child of a fork: keeps only the calling thread, with nothing counted yet. */
+/* In the child of a fork: keeps only the calling thread and the fibres, with nothing counted yet.
+ */
 void threads_restart(void);
 
 #endif

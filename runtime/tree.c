@@ -15,11 +15,15 @@ void trees_set_limit(uint64_t bytes)
     limit_bytes = bytes;
 }
 
+bool trees_are_full(void)
+{
+    return atomic_load_explicit(&used_bytes, memory_order_relaxed) >= limit_bytes;
+}
+
 /* A root has no caller to fold into. There is at most one for each function and thread. */
 bool tree_must_fold(const struct tree *tree, const struct edge *caller)
 {
-    return caller != &tree->outside &&
-           atomic_load_explicit(&used_bytes, memory_order_relaxed) >= limit_bytes;
+    return caller != &tree->outside && trees_are_full();
 }
 
 static void *allocate(struct tree *tree, size_t count, size_t size)

@@ -93,6 +93,8 @@ struct tree {
 /* For all trees together. Call it before there is any. */
 void trees_set_limit(uint64_t bytes);
 
+bool trees_are_full(void);
+
 /* A new call from there would pass the limit, or is inside one that did. */
 bool tree_must_fold(const struct tree *tree, const struct edge *caller);
 

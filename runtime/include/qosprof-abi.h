@@ -215,6 +215,11 @@ void __qosprof_leave(struct qosprof_frame *frame, uint64_t now);
  * frame's reading, which becomes this frame's `now`. */
 void __qosprof_resume(struct qosprof_frame *frame);
 
+/* Around a call that switches stacks. The calls that are active wait, and whatever runs meanwhile
+ * has its own. The token may come back in another thread. */
+void *__qosprof_park(void);
+void __qosprof_unpark(void *token);
+
 /* The thread passed its work limit. Does not return. */
 void __qosprof_overrun(struct qosprof_frame *frame, uint64_t now);
 

@@ -227,3 +227,54 @@ END
     expect_status 124 env QOSPROF_PROFILE=p.json QOSPROF_WORK_LIMIT=1000 ./own spin
     expect_json p.json .ended work-limit
 }
+
+# Each fibre steps, yields from inside a call, and steps again. The second half ends by setcontext.
+write_fibres() {
+    cat <<'END'
+#include <ucontext.h>
+enum { FIBRES = 40 };
+static ucontext_t scheduler, fibres[FIBRES];
+static char stacks[FIBRES][1 << 16];
+static void yield(int self) { for (int i = 0; i < 2; i++) swapcontext(&fibres[self], &scheduler); }
+static void __attribute__((noipa)) body(int self)
+{
+    step(), yield(self), step();
+    if (self >= FIBRES / 2)
+        setcontext(&scheduler);
+}
+static void *round_of(void *unused)
+{
+    for (int i = 0; i < FIBRES; i++)
+        swapcontext(&scheduler, &fibres[i]), step();
+    return unused;
+}
+int main(void)
+{
+    pthread_t thread;
+    for (int i = 0; i < FIBRES; i++) {
+        getcontext(&fibres[i]);
+        fibres[i].uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = sizeof stacks[i]};
+        fibres[i].uc_link = &scheduler;
+        makecontext(&fibres[i], (void (*)(void))body, 1, i);
+    }
+    round_of(0);
+    pthread_create(&thread, 0, round_of, 0);
+    pthread_join(thread, 0);
+    if (fork())
+        wait(0);
+    round_of(0);
+}
+END
+}
+
+test_fibres_have_their_own_contexts_across_threads_and_forks() {
+    local level contexts='[.contexts[] | "\(.path | join("/")) \(.count)"] | sort | join(", ")'
+    for level in -O0 -O1 -O2 -O3 -Os; do
+        write_fibres | build fibres "$level" -fchecking=2
+        qosprof record -o profile.json -- ./fibres
+        qosprof report --all --json profile.json >report.json
+        expect_json report.json "$contexts" "body 40, body/step 40, body/step 80, body/yield 40,\
+ main 1, main/round_of 1, main/round_of 2, main/round_of/step 40, main/round_of/step 80,\
+ round_of 1, round_of/step 40"
+    done
+}
