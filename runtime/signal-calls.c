@@ -1,15 +1,14 @@
 /* The C library's calls that set or show a signal's action. Many programs install a handler only if
  * they find the default, or call the one that they find, so they must not find the runtime's.
  *
- * Unless a profile is being taken, each does just what the library's does. They are
- * weak, so that a statically linked program may still define one itself. */
+ * Unless a profile is being taken, each does just what the library's does. The
+ * static archive lacks them: it is linked first, and would hide a function of the same name in one
+ * of the program's own archives. */
 #include "runtime/fatal.h"
 #include "runtime/guest.h"
 
-#define REPLACEMENT EXPORTED __attribute__((weak))
-
 /* The library's own knows what siginterrupt was told. */
-REPLACEMENT sighandler_t signal(int number, sighandler_t handler)
+EXPORTED sighandler_t signal(int number, sighandler_t handler)
 {
     if (!fatal_is_watched(number) || handler == SIG_ERR)
         return ssignal(number, handler);
@@ -27,13 +26,13 @@ REPLACEMENT sighandler_t signal(int number, sighandler_t handler)
     return old.sa_handler;
 }
 
-REPLACEMENT int sigaction(int number, const struct sigaction *action, struct sigaction *old)
+EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
     return fatal_sigaction(number, action, old);
 }
 
 /* What `signal` means under -std=c11 and the like. */
-REPLACEMENT sighandler_t __sysv_signal(int number, sighandler_t handler)
+EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler)
 {
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND | SA_NODEFER};
     struct sigaction old;

@@ -76,15 +76,29 @@ test_the_programs_own_handlers_run_as_without_the_runtime() {
 }
 
 test_a_program_sees_only_the_actions_that_it_set() {
+    expect_end 'printf("%d\n", signal(SIGINT, note) == SIG_DFL);
+        action.sa_flags = SA_RESETHAND;
+        sigaction(SIGABRT, &action, &old); printf("%d\n", old.sa_handler == SIG_DFL);
+        sigaction(SIGABRT, 0, &old);
+        printf("%d %x\n", old.sa_handler == note, old.sa_flags & (SA_RESETHAND | SA_SIGINFO));
+        printf("%d %d\n", signal(SIGABRT, SIG_DFL) == note, sigaction(SIGKILL, &action, 0))' 0 exit 3
+}
+
+test_a_static_program_that_calls_the_handler_it_found_lives_on() {
+    expect_end 'sigaction(SIGINT, &action, &old); if (old.sa_handler) old.sa_handler(SIGINT); step()' \
+        0 exit 4 -static
+}
+
+test_a_programs_own_function_named_signal_is_the_one_that_it_gets() {
     local link
+    echo 'int signal(int t) { return 2 * t; }' >wave.c
+    echo 'int signal(int); int main(void) { return signal(21); }' >main.c
+    qcc -c wave.c
+    ar qc libwave.a wave.o
     for link in -pie -static; do
-        expect_end 'printf("%d\n", signal(SIGINT, note) == SIG_DFL);
-            action.sa_flags = SA_RESETHAND;
-            sigaction(SIGABRT, &action, &old); printf("%d\n", old.sa_handler == SIG_DFL);
-            sigaction(SIGABRT, 0, &old);
-            printf("%d %x\n", old.sa_handler == note, old.sa_flags & (SA_RESETHAND | SA_SIGINFO));
-            printf("%d %d\n", signal(SIGABRT, SIG_DFL) == note, sigaction(SIGKILL, &action, 0))' \
-            0 exit 3 "$link"
+        qcc "$link" main.c libwave.a -o program
+        expect_status 42 ./program
+        QOSPROF_PROFILE=profile.json expect_status 42 ./program
     done
 }
 

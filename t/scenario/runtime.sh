@@ -30,11 +30,9 @@ calls() {
 
 test_the_libraries_show_only_the_abi_and_the_signal_calls() {
     local expected
-    expected=$({
-        grep -o '__qosprof_[a-z]*(' "$ROOT/runtime/include/qosprof-abi.h" | tr -d '('
-        printf '%s\n' __sysv_signal sigaction signal
-    } | sort -u)
-    expect_equal "$(nm -Dj --defined-only "$BUILD/lib/libqosprof.so")" "$expected"
+    expected=$(grep -o '__qosprof_[a-z]*(' "$ROOT/runtime/include/qosprof-abi.h" | tr -d '(' | sort -u)
+    expect_equal "$(nm -Dj --defined-only "$BUILD/lib/libqosprof.so" | xargs)" \
+        "$(xargs <<<"$expected") __sysv_signal sigaction signal"
     expect_equal "$(nm -gj --defined-only "$BUILD/lib/libqosprof.a" | grep -v '^$\|:$')" "$expected"
 }
 
