@@ -21,6 +21,7 @@ static const int fatal_signals[] = {SIGABRT, SIGALRM,   SIGBUS,  SIGFPE,  SIGHUP
                                     SIGXCPU, SIGVTALRM, SIGXFSZ};
 
 static void (*say_last_word)(bool certain);
+static pid_t own_process; /* a child of vfork shares `asked`, and must not change it */
 static bool watched[NSIG];
 static struct sigaction asked[NSIG]; /* by the program, where the kernel has `relay` instead */
 
@@ -48,18 +49,43 @@ static void die_on_return(int number, siginfo_t *info, ucontext_t *context)
         raise(number);
 }
 
-/* A program that asked the kernel itself has seen this handler, and its own may call it as the one
- * it replaced: with any arguments, and for most signals not meaning to die. */
+static void die_now(int number)
+{
+    sigset_t only;
+
+    __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+}
+
+/* The first process of a container is not ended by a signal that it has no handler for. */
+static bool is_immune(int number)
+{
+    return getpid() == 1 && (!is_fault(number) || number == SIGABRT);
+}
+
+/* A program that asked the kernel itself has seen this handler. It may put it back without
+ * SA_SIGINFO, which leaves `info` and `context` undefined. Or its own may call it as the one it
+ * replaced: with any arguments, for most signals not meaning to die, and perhaps to exit next. */
 static void stand_in(int number, siginfo_t *info, void *context)
 {
-    struct sigaction current;
+    struct sigaction current = {0};
     int error_number = errno;
-    bool is_called = __sigaction(number, NULL, &current) == 0 && !is_ours(&current) &&
-                     current.sa_handler != SIG_DFL;
 
-    if (!is_called || is_fault(number)) {
+    if (is_immune(number))
+        return;
+    __sigaction(number, NULL, &current);
+    if (is_ours(&current) && (current.sa_flags & SA_SIGINFO)) {
         say_last_word(true);
-        die_on_return(number, is_called ? NULL : info, is_called ? NULL : context);
+        die_on_return(number, info, context);
+    } else if (is_ours(&current) || current.sa_handler == SIG_DFL) {
+        say_last_word(true);
+        die_now(number);
+    } else if (is_fault(number)) {
+        say_last_word(false);
+        die_on_return(number, NULL, NULL);
     }
     errno = error_number;
 }
@@ -115,8 +141,12 @@ int fatal_sigaction(int number, const struct sigaction *action, struct sigaction
     struct sigaction replacement = action ? action_for_kernel(number, *action) : was_asked;
 
     guest_begin(&visit);
-    if (action && replacement.sa_sigaction == relay)
-        asked[number] = *action;
+    if (action && replacement.sa_sigaction == relay) {
+        if (getpid() == own_process)
+            asked[number] = *action;
+        else
+            replacement = *action;
+    }
     __sigaction(number, action ? &replacement : NULL, &replaced);
     guest_end(&visit);
     if (old && replaced.sa_sigaction == stand_in)
@@ -126,14 +156,19 @@ int fatal_sigaction(int number, const struct sigaction *action, struct sigaction
     return 0;
 }
 
-/* The first process of a container is not ended by a signal that it has no handler for. */
+void fatal_note_fork(void)
+{
+    own_process = getpid();
+}
+
 void fatal_watch(void (*last_word)(bool certain))
 {
+    own_process = getpid();
     say_last_word = last_word;
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         int number = fatal_signals[i];
         struct sigaction action;
-        watched[number] = getpid() != 1 || (is_fault(number) && number != SIGABRT);
+        watched[number] = !is_immune(number);
         if (watched[number] && __sigaction(number, NULL, &action) == 0 &&
             action.sa_handler == SIG_DFL)
             fatal_sigaction(number, &action, NULL);

@@ -13,6 +13,9 @@
  * process may live on. Call this once, in a visit. */
 void fatal_watch(void (*last_word)(bool certain));
 
+/* Call it in the child of a fork. */
+void fatal_note_fork(void);
+
 /* Whether the signal is one that the runtime stands in for. */
 bool fatal_is_watched(int number);
 

@@ -42,6 +42,11 @@ void guest_end(const struct guest_visit *visit)
     errno = visit->error_number;
 }
 
+void guest_forget_blocked_terminators(void)
+{
+    memset(was_blocked, 0, sizeof was_blocked);
+}
+
 void guest_allow_termination(void)
 {
     struct sigaction action;

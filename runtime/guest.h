@@ -35,6 +35,9 @@ void guest_end(const struct guest_visit *visit);
  * end the program if they would have without the runtime. */
 void guest_allow_termination(void);
 
+/* In a visit that the process will not outlive: what the program had blocked no longer counts. */
+void guest_forget_blocked_terminators(void);
+
 /* Whether this thread is in a visit. A probe that finds it so was reached from the runtime itself,
  * through a libc function that the program has replaced. */
 bool guest_is_visiting(void);

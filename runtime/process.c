@@ -10,11 +10,13 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     STATUS_WORK_LIMIT = 124,
     STATUS_STRICT = 125,
+    PATIENCE_MS = 2000,
 };
 
 static _Atomic enum {
@@ -35,6 +37,7 @@ static struct modules modules = {.catalog = &catalog, .perforation = &perforatio
 static pid_t first_process;
 static pid_t own_process; /* a child of vfork has another id, and must leave this memory alone */
 static bool has_finished;
+static _Atomic bool is_saving;
 
 static void hold(void)
 {
@@ -45,12 +48,40 @@ static void hold(void)
     holder_visit = visit;
 }
 
+/* For a signal handler, whose thread may have a lock of the C library's that the holder waits for,
+ * in fork or in a scan of the libraries. One that is saving a profile needs none. */
+static bool hold_unless_stuck(void)
+{
+    struct guest_visit visit;
+
+    guest_begin(&visit);
+    for (int waited_ms = 0; pthread_mutex_trylock(&lock) != 0; waited_ms += !is_saving) {
+        if (waited_ms == PATIENCE_MS) {
+            message("QOSPROF_PROFILE: another thread is stuck in fork or dlopen, so no profile is "
+                    "written for this signal");
+            guest_end(&visit);
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    thread_mute();
+    holder_visit = visit;
+    return true;
+}
+
 static void let_go(void)
 {
     struct guest_visit visit = holder_visit;
     pthread_mutex_unlock(&lock);
     thread_unmute();
     guest_end(&visit);
+}
+
+static void save(const char *ended, bool is_interim)
+{
+    is_saving = true;
+    profile_save(&perforation, ended, is_interim);
+    is_saving = false;
 }
 
 static void save_last_profile(const char *ended)
@@ -62,7 +93,7 @@ static void save_last_profile(const char *ended)
     if (dropped)
         message("QOSPROF_PROFILE: memory ran out, so the profile lacks %" PRIu64 " calls", dropped);
     has_finished = true;
-    profile_save(&perforation, ended, false);
+    save(ended, false);
 }
 
 /* A failure is told at the end, if it lasts. */
@@ -70,20 +101,21 @@ static void save_snapshot(void)
 {
     hold();
     if (!has_finished)
-        profile_save(&perforation, "snapshot", true);
+        save("snapshot", true);
     let_go();
 }
 
 /* The lock is kept, so that another thread's exit cannot change how the process ends. */
 static void save_before_signal(bool certain)
 {
-    if (guest_is_visiting() || getpid() != own_process)
+    if (guest_is_visiting() || getpid() != own_process || !hold_unless_stuck())
         return;
-    hold();
+    if (certain)
+        guest_forget_blocked_terminators();
     if (!has_finished && certain)
         save_last_profile("signal");
     else if (!has_finished)
-        profile_save(&perforation, "signal", true);
+        save("signal", true);
     if (!certain)
         let_go();
 }
@@ -99,6 +131,7 @@ static void start_snapshots(void)
 static void start_child(void)
 {
     own_process = getpid();
+    fatal_note_fork();
     threads_restart();
     probes_take_dropped_calls();
     start_snapshots();

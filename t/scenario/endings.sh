@@ -41,7 +41,7 @@ expect_end() {
     build program "$1" "${@:5}"
     expect_status "$2" env --default-signal ./program.plain
     mv out expected
-    expect_status "$2" env --default-signal QOSPROF_PROFILE=profile.json ./program
+    expect_status "$2" timeout -s KILL 60 env --default-signal QOSPROF_PROFILE=profile.json ./program
     cmp expected out
     expect_empty err
     expect_json profile.json .ended "$3"
@@ -87,6 +87,70 @@ test_a_program_sees_only_the_actions_that_it_set() {
 test_a_static_program_that_calls_the_handler_it_found_lives_on() {
     expect_end 'sigaction(SIGINT, &action, &old); if (old.sa_handler) old.sa_handler(SIGINT); step()' \
         0 exit 4 -static
+}
+
+test_a_static_program_that_puts_back_the_handler_it_found_still_dies() {
+    local body='signal(SIGINT, signal(SIGINT, note));
+        sigfillset(&old.sa_mask); sigprocmask(SIG_BLOCK, &old.sa_mask, 0); raise(SIGINT);
+        sigemptyset(&old.sa_mask); sigsuspend(&old.sa_mask); puts("survived")'
+    expect_end "$body" 130 signal 3 -static
+    expect_end "$body" 130 signal 3 -static -std=c11 -D_POSIX_C_SOURCE=200809L
+}
+
+test_a_crash_handler_that_calls_the_one_it_found_may_still_exit() {
+    cat >chain.c <<'END'
+#include <signal.h>
+#include <stdlib.h>
+static void (*found)(int);
+static void chain(int number) { if (found) found(number); exit(3); }
+void install(void) { found = signal(SIGSEGV, chain); }
+END
+    expect_end 'install(); *nowhere = 1' 3 exit 3 -static chain.c
+}
+
+# fflush(NULL) holds a lock of the C library's that fork wants, as malloc does.
+test_a_crash_ends_the_process_while_another_thread_waits_for_it_in_fork() {
+    ulimit -c 0
+    cat >stuck.c <<'END'
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+static _Atomic int is_flushing;
+static void *split(void *unused) { while (!is_flushing) usleep(1000); fork(); return unused; }
+static ssize_t crash(void *cookie, const char *bytes, size_t n) { is_flushing = 1; usleep(200000); abort(); }
+int main(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, 0, split, 0);
+    fputc('x', fopencookie(0, "w", (cookie_io_functions_t){.write = crash}));
+    fflush(0);
+}
+END
+    qcc -O2 -pthread stuck.c -o stuck
+    QOSPROF_PROFILE=profile.json expect_status 134 timeout -s KILL 60 ./stuck
+}
+
+test_a_second_signal_ends_a_process_whose_profile_waits_for_a_full_pipe() {
+    build program 'int ends[2], parent = getpid();
+        pipe(ends); dup2(ends[1], 1); fcntl(1, F_SETFL, O_NONBLOCK);
+        while (write(1, "x", 1) > 0);
+        if (!fork()) { while (usleep(50000), getppid() == parent) kill(parent, SIGTERM); _exit(0); }
+        pause()' -include fcntl.h
+    QOSPROF_PROFILE=/dev/stdout expect_status 143 timeout -s KILL 60 ./program
+}
+
+test_a_child_that_is_first_in_its_namespace_outlives_a_signal() {
+    unshare -Upf true 2>err || skip "no namespaces: $(cat err)"
+    expect_end 'int status; unshare(CLONE_NEWUSER | CLONE_NEWPID);
+        if (!fork()) raise(SIGTERM), exit(7);
+        wait(&status); return WEXITSTATUS(status)' 7 exit 3 -D_GNU_SOURCE
+}
+
+test_a_child_of_vfork_does_not_change_its_parents_handlers() {
+    expect_end 'signal(SIGABRT, note); if (!vfork()) signal(SIGABRT, _exit), _exit(0);
+        wait(0); raise(SIGABRT)' 0 exit 4
 }
 
 test_a_programs_own_function_named_signal_is_the_one_that_it_gets() {
