@@ -140,14 +140,15 @@ EXPORTED void *__qosprof_park(void)
     return record;
 }
 
-/* A fibre that ended did not park. A thread gets its own record first, if it has none yet. */
+/* A fibre that ended did not park, nor did one that went back to its own saved context. A thread
+ * gets its own record first, if it has none yet. */
 static COLD void unpark_slowly(struct thread *record)
 {
     struct guest_visit visit;
 
     guest_begin(&visit);
     acquire_own_record();
-    if (running && running != self)
+    if (running && running != self && running != record)
         give_up(running);
     run(record);
     guest_end(&visit);

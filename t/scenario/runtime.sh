@@ -107,7 +107,7 @@ END
 }
 
 test_a_program_that_starts_itself_again_keeps_its_file() {
-    build again <<'END'
+    build again -O0 <<'END'
 int main(int count, char **words)
 {
     if (count == 1)
@@ -263,6 +263,36 @@ int main(void)
     round_of(0);
 }
 END
+}
+
+test_a_fibre_that_goes_back_to_its_saved_context_keeps_its_calls() {
+    build again -O0 <<'END'
+#include <ucontext.h>
+static ucontext_t scheduler, fibre;
+static char room[1 << 16];
+static volatile int rounds;
+static void outer(void) { step(); getpid(); }
+static void body(void)
+{
+    swapcontext(&fibre, &scheduler);
+    outer();
+    if (++rounds < 3)
+        setcontext(&fibre);
+}
+int main(void)
+{
+    getcontext(&fibre);
+    fibre.uc_stack = (stack_t){.ss_sp = room, .ss_size = sizeof room};
+    fibre.uc_link = &scheduler;
+    makecontext(&fibre, body, 0);
+    swapcontext(&scheduler, &fibre);
+    swapcontext(&scheduler, &fibre);
+}
+END
+    qosprof record -o profile.json -- ./again
+    qosprof report --all --json profile.json >report.json
+    expect_json report.json '[.contexts[] | "\(.path | join("/")) \(.count)"] | sort | join(", ")' \
+        'body 1, body/outer 3, body/outer/step 3, main 1'
 }
 
 test_fibres_have_their_own_contexts_across_threads_and_forks() {
