@@ -45,7 +45,7 @@ static void die_on_return(int number, siginfo_t *info, ucontext_t *context)
     __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     if (context)
         sigdelset(&context->uc_sigmask, number);
-    if (!info || syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
+    if (!info || syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, info) != 0)
         raise(number);
 }
 

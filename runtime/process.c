@@ -91,7 +91,9 @@ static void save_last_profile(const char *ended)
 
     uint64_t dropped = probes_take_dropped_calls();
     if (dropped)
-        message("QOSPROF_PROFILE: memory ran out, so the profile lacks %" PRIu64 " calls", dropped);
+        message("QOSPROF_PROFILE: memory ran out, or fibres passed QOSPROF_MEMORY_MIB, so the "
+                "profile lacks %" PRIu64 " calls",
+                dropped);
     has_finished = true;
     save(ended, false);
 }
