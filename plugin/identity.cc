@@ -1,5 +1,6 @@
 #include "plugin/identity.h"
 
+#include "plugin/attributes.h"
 #include "plugin/hash.h"
 
 namespace qosprof
@@ -215,8 +216,7 @@ const Identity &identify(tree function)
 void attach_identity(tree function)
 {
     tree arguments = build_tree_list(NULL_TREE, identify(function).pack());
-    DECL_ATTRIBUTES(function) =
-        tree_cons(get_identifier(identity_attribute), arguments, DECL_ATTRIBUTES(function));
+    add_attribute(function, identity_attribute, arguments);
 }
 
 std::optional<Identity> attached_identity(tree function)

@@ -1,5 +1,6 @@
 #include "plugin/options.h"
 
+#include "plugin/attributes.h"
 #include "plugin/identity.h"
 
 #include <fnmatch.h>
@@ -108,12 +109,6 @@ bool matches_file(const Patterns &patterns, tree function)
 bool has_attribute(tree function, const char *name)
 {
     return lookup_attribute(name, DECL_ATTRIBUTES(function));
-}
-
-void add_attribute(tree function, const char *name)
-{
-    DECL_ATTRIBUTES(function) =
-        tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
 }
 
 } // namespace

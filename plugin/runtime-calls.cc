@@ -1,5 +1,6 @@
 #include "plugin/runtime-calls.h"
 
+#include "plugin/attributes.h"
 #include "plugin/cursor.h"
 #include "plugin/roots.h"
 
@@ -7,12 +8,6 @@ namespace qosprof
 {
 namespace
 {
-
-void add_attribute(tree function, const char *name)
-{
-    DECL_ATTRIBUTES(function) =
-        tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
-}
 
 /* Without a PLT, the first call does not run the dynamic linker on the program's stack. */
 tree declare(const char *name, tree result, std::vector<tree> parameters)

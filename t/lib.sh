@@ -63,3 +63,16 @@ int sum(int n)
 }
 EOF
 }
+
+# The same, with a main.c that prints sum(10).
+write_sum() {
+    write_sum_function
+    cat >main.c <<'EOF'
+#include <stdio.h>
+int sum(int n);
+int main(void)
+{
+    printf("%d\n", sum(10));
+}
+EOF
+}

@@ -8,15 +8,7 @@ readonly halved=loop:sum@1:0.5
 write_project() {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.10)' "project(Test $1)" \
         'find_package(QoSProf REQUIRED)' "$(cat)" >CMakeLists.txt
-    write_sum_function
-    cat >main.c <<'EOF'
-#include <stdio.h>
-int sum(int n);
-int main(void)
-{
-    printf("%d\n", sum(10));
-}
-EOF
+    write_sum
 }
 
 write_one_program() {

@@ -1,18 +1,6 @@
 # shellcheck shell=bash
 # The wrappers in place of GCC's own drivers.
 
-write_sum() {
-    write_sum_function
-    cat >main.c <<'EOF'
-#include <stdio.h>
-int sum(int n);
-int main(void)
-{
-    printf("%d\n", sum(10));
-}
-EOF
-}
-
 # Both the plugin and the runtime went into the program.
 expect_instrumented() {
     expect_equal "$("$1")" 45 "$1, asleep"
