@@ -55,6 +55,16 @@ bool command_parse(const struct command *command, char **argv, void *settings,
     return false;
 }
 
+void command_name_stdin(struct strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        if (strcmp(paths->items[i], "-") == 0) {
+            free(paths->items[i]);
+            paths->items[i] = xstrdup("/dev/stdin");
+        }
+    }
+}
+
 bool command_load_profiles(const struct command *command, struct strings *paths,
                            struct profile *profile, int *status)
 {
@@ -67,12 +77,7 @@ bool command_load_profiles(const struct command *command, struct strings *paths,
     }
     if (paths->count == 0)
         strings_add(paths, PROFILE_DEFAULT_PATH);
-    for (size_t i = 0; i < paths->count; i++) {
-        if (strcmp(paths->items[i], "-") == 0) {
-            free(paths->items[i]);
-            paths->items[i] = xstrdup("/dev/stdin");
-        }
-    }
+    command_name_stdin(paths);
     if (profile_load_all(paths->items, paths->count, PROFILES_ALL, profile, &error))
         return true;
     *status = command_fail(&error);

@@ -46,6 +46,9 @@ extern const struct command trial_command;
 bool command_parse(const struct command *command, char **argv, void *settings,
                    struct strings *operands, int *status);
 
+/* Replaces each "-" by a path for standard input. */
+void command_name_stdin(struct strings *paths);
+
 /* Loads and pools the profiles that the operands name. It puts the default in an empty list, and a
  * path for standard input in the place of "-". Returns false as command_parse does. The caller
  * frees `profile`, which starts as {0}, either way. */

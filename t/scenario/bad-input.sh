@@ -14,6 +14,7 @@ profile-1-observed.json|qosprof report --all --json input
 profile-1-observed.json|qosprof why --json input
 threads.json|qosprof report --by-thread --json input
 profile-wall-1.json|qosprof merge - <input
+model-1.json|qosprof merge input
 explore-front-1.json|qosprof pick --max-loss 0.2 input
 signatures-1.json|qosprof signatures --check input profile-1.json
 model.json|qosprof judge --model input exact.csv fast.csv

@@ -49,6 +49,7 @@ static const struct {
     {"qosprof-outline", "an outline from `qosprof outline --json`"},
     {"qosprof-patterns", "a report from `qosprof patterns --json`"},
     {"qosprof-doctor", "a report from `qosprof doctor --json`"},
+    {"qosprof-model", "a component model from `qosprof model`"},
     {"qosprof-why", "a report from `qosprof why --json`"},
     {"qosprof-import", "a summary from `qosprof import --json`"},
     {"qosprof-explore", "a report from `qosprof explore`"},

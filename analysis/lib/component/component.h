@@ -14,6 +14,10 @@
 #define COMPONENT_MODEL_FORMAT "qosprof-model"
 #define COMPONENT_MODEL_VERSION 1
 
+enum {
+    PLATFORM_LIMIT = 1000
+};
+
 /* Figures over some calls. */
 struct call_usage {
     uint64_t calls; /* in one round of runs; never 0 */
@@ -78,7 +82,8 @@ bool component_model_load(struct component_model *model, const char *path, struc
 bool component_model_read(struct component_model *model, const json_t *document, const char *path,
                           struct error *error);
 
-/* Loads each file, and merges them in order. */
+/* Loads each file, where "-" is standard input, and merges it into `model`, which a failure
+ * empties. */
 bool component_model_load_all(struct component_model *model, const struct strings *paths,
                               struct error *error);
 
@@ -105,6 +110,7 @@ const struct measurement *measurement_on(const struct provided_function *functio
 struct call_figure figure_over_platforms(const struct provided_function *function,
                                          enum figure_id id);
 
+void condition_free(struct condition *condition);
 void measurement_free(struct measurement *measurement);
 void component_model_free(struct component_model *model);
 

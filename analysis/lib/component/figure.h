@@ -64,6 +64,14 @@ extern const struct figure_kind figure_kinds[FIGURE_COUNT];
 extern const char *const figure_group_keys[GROUP_COUNT];    /* "cpuUsage" and so on */
 extern const char *const figure_source_names[SOURCE_COUNT]; /* NULL for SOURCE_NONE */
 
+/* Whether the file has an entry for each platform, rather than one for them all. */
+static inline bool figure_group_is_listed(enum figure_group group)
+{
+    return group == GROUP_CPU || group == GROUP_BUS;
+}
+
+#define FIGURE_NO_REASON "it was not measured"
+
 /* Starts as zero. The numbers are finite, with 0 <= min <= avg <= max. */
 struct call_figure {
     enum figure_source source;

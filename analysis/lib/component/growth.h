@@ -5,7 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Simplest first. */
 enum growth_shape {
     SHAPE_CONSTANT,
     SHAPE_LOG, /* logarithms are to base 2 */
@@ -34,7 +33,8 @@ struct growth_point {
     double y; /* not negative */
 };
 
-/* Fails unless there are three points or more, each with an x of its own. */
+/* Fails unless there are three values of x or more. Takes the shape with the least error, or a
+ * commoner one that has at most twice that. */
 bool growth_fit(struct growth *growth, const struct growth_point *points, size_t count);
 
 /* Never negative. NaN where the shape has no value, as for the logarithm of 0. */
