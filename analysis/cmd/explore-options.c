@@ -58,7 +58,7 @@ const struct option_spec explore_options[] = {
     {0, "journal", "FILE", OPTION_TEXT, AT(journal),
      "keep finished trials here, and resume from them (default beside the report, until it is "
      "complete)"},
-    MODEL_OPTIONS(AT(model_options)),
+    QUALITY_OPTIONS(AT(quality_options)),
     RUNNER_OPTIONS(AT(runner)),
     {0},
 };
@@ -270,7 +270,7 @@ bool explore_settings_read(struct explore_settings *settings, const struct strin
            read_strategies(&settings->strategies, request, error) &&
            read_order(settings, request, error) &&
            read_memcheck(settings->memcheck, request, error) &&
-           model_from_options(&settings->model_options, &settings->model, error) &&
+           model_from_options(&settings->quality_options, &settings->model, error) &&
            read_clock(settings->clock, request, error) && check_counts(settings, error) &&
            read_budget(settings->budget, request, error) &&
            check_command(command, settings, error) && read_baseline(settings, command, error) &&
@@ -282,7 +282,7 @@ void explore_settings_free(struct explore_settings *settings)
     free(settings->request.rates);
     free(settings->own_journal);
     model_free(&settings->model);
-    model_options_free(&settings->model_options);
+    quality_options_free(&settings->quality_options);
     runner_settings_free(&settings->runner);
     strings_free(&settings->plain_command);
     strings_free(&settings->rates);

@@ -3,7 +3,7 @@
 #define QOSPROF_CMD_EXPLORE_OPTIONS_H
 
 #include "analysis/cmd/html-options.h"
-#include "analysis/cmd/model-options.h"
+#include "analysis/cmd/quality-options.h"
 #include "analysis/cmd/runner-options.h"
 #include "analysis/lib/search/search.h"
 
@@ -27,7 +27,7 @@ struct explore_settings {
     const char *baseline;
     double budget;
     const char *journal;
-    struct model_options model_options;
+    struct quality_options quality_options;
     struct runner_settings runner;
     struct html_settings html;
 

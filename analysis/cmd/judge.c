@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/cmd/command.h"
-#include "analysis/cmd/model-options.h"
+#include "analysis/cmd/quality-options.h"
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/quality/metric.h"
@@ -13,14 +13,14 @@
 struct settings {
     bool json;
     const char *input;
-    struct model_options model;
+    struct quality_options model;
 };
 
 static const struct option_spec options[] = {
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON instead of text"},
     {0, "input", "X", OPTION_TEXT, offsetof(struct settings, input),
      "what " INPUT_PLACEHOLDER " stands for in the model"},
-    MODEL_OPTIONS(offsetof(struct settings, model)),
+    QUALITY_OPTIONS(offsetof(struct settings, model)),
     {0},
 };
 
@@ -164,7 +164,7 @@ static int run(char **argv)
         strings_free(&paths);
     }
     model_free(&model);
-    model_options_free(&settings.model);
+    quality_options_free(&settings.model);
     return status;
 }
 

@@ -1,5 +1,5 @@
 /* Flags become the members of a model file, so that one reader checks both. */
-#include "analysis/cmd/model-options.h"
+#include "analysis/cmd/quality-options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +57,7 @@ static void set_columns(json_t *criterion, const struct strings *columns)
     }
 }
 
-static bool describe_criterion(const struct model_options *options, json_t *criterion,
+static bool describe_criterion(const struct quality_options *options, json_t *criterion,
                                struct error *error)
 {
     const struct {
@@ -105,7 +105,7 @@ static bool blame_flag(struct error *error)
     return error_set(error, "--%s", cause.message);
 }
 
-static bool add_flags(const struct model_options *options, json_t *criteria, struct error *error)
+static bool add_flags(const struct quality_options *options, json_t *criteria, struct error *error)
 {
     json_t *criterion = json_object();
     bool ok = describe_criterion(options, criterion, error) &&
@@ -131,7 +131,7 @@ static bool add_criterion(const char *text, json_t *criteria, struct error *erro
     return check_criterion(criterion, error) || error_prefix(error, "--criterion");
 }
 
-static bool add_options(const struct model_options *options, json_t *definition,
+static bool add_options(const struct quality_options *options, json_t *definition,
                         struct error *error)
 {
     json_t *criteria = list_in(definition, "criteria");
@@ -163,7 +163,7 @@ static json_t *load_file(const char *path, struct error *error)
     return definition;
 }
 
-bool model_from_options(const struct model_options *options, struct model *model,
+bool model_from_options(const struct quality_options *options, struct model *model,
                         struct error *error)
 {
     json_t *definition = options->file ? load_file(options->file, error) : json_object();
@@ -173,7 +173,7 @@ bool model_from_options(const struct model_options *options, struct model *model
     return ok;
 }
 
-void model_options_free(struct model_options *options)
+void quality_options_free(struct quality_options *options)
 {
     strings_free(&options->columns);
     strings_free(&options->criteria);
