@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/table.h"
 #include "analysis/lib/profile/profile.h"
 
 void command_note(const char *format, ...)
@@ -22,6 +23,28 @@ void command_note(const char *format, ...)
 int command_fail(const struct error *error)
 {
     command_note("%s", error->message);
+    return STATUS_BAD_INPUT;
+}
+
+void command_note_wrapped(const char *paragraph)
+{
+    static const char prefix[] = "qosprof: ";
+    fputs(prefix, stderr);
+    print_wrapped(stderr, strlen(prefix), "%s", paragraph);
+}
+
+int command_fail_at_length(const struct error *error)
+{
+    const char *prefix = "qosprof: ";
+    for (const char *next = error->message; *next; prefix = "  ") {
+        char *line = xstrndup(next, strcspn(next, "\n"));
+        char *safe = printable(line);
+        fprintf(stderr, "%s%s\n", prefix, safe);
+        next += strlen(line);
+        next += *next == '\n';
+        free(safe);
+        free(line);
+    }
     return STATUS_BAD_INPUT;
 }
 

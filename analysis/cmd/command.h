@@ -58,8 +58,14 @@ bool command_load_profiles(const struct command *command, struct strings *paths,
 /* Prints "qosprof: " and one line on standard error, with control characters made harmless. */
 void command_note(const char *format, ...) PRINTF_LIKE(1);
 
+/* The same, wrapped. */
+void command_note_wrapped(const char *paragraph);
+
 /* Both print as command_note does and return STATUS_BAD_INPUT. The second points to --help. */
 int command_fail(const struct error *error);
 int command_misused(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
+
+/* As command_fail, for a message that goes on in further lines. */
+int command_fail_at_length(const struct error *error);
 
 #endif

@@ -7,32 +7,18 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/explore-options.h"
+#include "analysis/cmd/progress-line.h"
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/html/search.h"
 
 static void warn(const struct search_request *request)
 {
-    explore_note("your command will run many times, and most runs will give wrong results on "
-                 "purpose. Keep it away from files and services that matter. Ctrl-C stops it.");
+    command_note_wrapped(
+        "your command will run many times, and most runs will give wrong results on "
+        "purpose. Keep it away from files and services that matter. Ctrl-C stops it.");
     if (request->model->max_loss >= 1 && !request->model->max_loss_is_implied)
         command_note("--max-loss %g is %g%%, so even a ruined output can pass; 10%% is 0.1",
                      request->model->max_loss, 100 * request->model->max_loss);
-}
-
-/* The search's messages go on to say what to do, in further lines. */
-static int fail_at_length(const struct error *error)
-{
-    const char *prefix = "qosprof: ";
-    for (const char *next = error->message; *next; prefix = "  ") {
-        char *line = xstrndup(next, strcspn(next, "\n"));
-        char *safe = printable(line);
-        fprintf(stderr, "%s%s\n", prefix, safe);
-        next += strlen(line);
-        next += *next == '\n';
-        free(safe);
-        free(line);
-    }
-    return STATUS_BAD_INPUT;
 }
 
 /* Dying of the signal, rather than exiting, stops a shell loop around us too. */
@@ -121,7 +107,7 @@ static int explore(struct explore_settings *settings, char *const *command)
 
     int status = runner.interrupted_by ? die_of(runner.interrupted_by, request->journal)
                  : finished            ? publish(settings, &findings)
-                                       : fail_at_length(&error);
+                                       : command_fail_at_length(&error);
     search_free(&search);
     return status;
 }

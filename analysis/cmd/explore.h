@@ -44,16 +44,4 @@ struct percent {
 };
 struct percent percent_of(double fraction);
 
-/* explore-progress.c: on standard error. A terminal gets one line that is kept up to date; anything
- * else gets a line for each stage. */
-struct progress_line {
-    bool is_live;
-    bool is_showing;
-};
-struct progress progress_line_start(struct progress_line *line);
-void progress_line_clear(struct progress_line *line);
-
-/* As command_note, but wrapped. */
-void explore_note(const char *paragraph);
-
 #endif

@@ -49,15 +49,9 @@ static bool raise_limit(struct resources *limits, enum trial_end end)
 static bool refuse_failure(const struct trial_result *result, const char *when, struct error *error)
 {
     char *end = trial_describe_end(result);
-    struct text words = {0};
-    for (const char *line = result->last_words; *line;) {
-        size_t length = strcspn(line, "\n");
-        text_format(&words, "\n    %.*s", (int)length, line);
-        line += length + (line[length] != '\0');
-    }
-    error_set(error, "with nothing perforated, the command %s%s%s%s", end, when,
-              words.data ? "\nIts standard error ends:" : "", words.data ? words.data : "");
-    free(words.data);
+    char *words = trial_describe_last_words(result);
+    error_set(error, "with nothing perforated, the command %s%s%s", end, when, words);
+    free(words);
     free(end);
     return false;
 }

@@ -20,6 +20,7 @@
 #define QOSPROF_SEARCH_SEARCH_H
 
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/progress.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/profile/provenance.h"
 #include "analysis/lib/quality/model.h"
@@ -46,14 +47,6 @@ enum {
 
 #define TIMING_AUTOMATIC UINT64_MAX
 #define TIMING_CONFIDENCE 0.95
-
-/* The search announces each stage with done == 0, then reports each trial that ends. Either
- * function may be NULL. */
-struct progress {
-    void (*report)(void *data, const char *stage, size_t done, size_t total);
-    void (*remark)(void *data, const char *sentence); /* on how the search is run */
-    void *data;
-};
 
 /* How the loops that pass alone are ranked. The means are of gain and similarity. */
 enum order {

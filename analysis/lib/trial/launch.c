@@ -31,6 +31,15 @@ static bool is_inherited(const char *setting)
            !starts_with(setting, "MALLOC_PERTURB_=");
 }
 
+static bool is_overridden(const char *setting, const struct trial *trial)
+{
+    size_t length = strcspn(setting, "=") + 1;
+    for (char *const *own = trial->settings; own && *own; own++)
+        if (strncmp(*own, setting, length) == 0)
+            return true;
+    return false;
+}
+
 static void add_perturbation(struct strings *settings)
 {
     strings_add(settings, PERTURB_SETTING);
@@ -58,8 +67,10 @@ static struct strings make_environment(const struct trial *trial, const char *fo
 {
     struct strings settings = {0};
     for (char **setting = environ; *setting; setting++)
-        if (is_inherited(*setting))
+        if (is_inherited(*setting) && !is_overridden(*setting, trial))
             strings_add(&settings, *setting);
+    for (char *const *setting = trial->settings; setting && *setting; setting++)
+        strings_add(&settings, *setting);
     strings_add_owned(&settings, xformat("TMPDIR=%s/" FOLDER_TMP, folder));
     if (trial->perforate)
         strings_add_owned(&settings, xformat("QOSPROF_PERFORATE=%s", trial->perforate));

@@ -62,3 +62,17 @@ char *trial_describe_end(const struct trial_result *result)
     }
     return xstrdup("started too many processes");
 }
+
+char *trial_describe_last_words(const struct trial_result *result)
+{
+    struct text words = {0};
+
+    if (*result->last_words)
+        text_append(&words, "\nIts standard error ends:");
+    for (const char *line = result->last_words; *line;) {
+        size_t length = strcspn(line, "\n");
+        text_format(&words, "\n    %.*s", (int)length, line);
+        line += length + (line[length] != '\0');
+    }
+    return text_take(&words);
+}

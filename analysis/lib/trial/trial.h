@@ -52,6 +52,8 @@ struct trial {
     const char *perforate; /* a value for QOSPROF_PERFORATE, or NULL */
     struct resources limits;
     char *const *command; /* to run in place of the runner's, or NULL */
+    /* Further variables, as NAME=VALUE and ending in NULL; or NULL. Not for remote trials. */
+    char *const *settings;
     /* Paths that the command writes and the result should keep, ending in NULL; or NULL. They may
      * hold {input}. Trials that have any run on this machine, one at a time. */
     char *const *fixed_files;
@@ -109,6 +111,9 @@ bool trial_succeeded(const struct trial_result *result);
 
 /* Completes "the command ...": "ended with status 3". The caller frees it. */
 char *trial_describe_end(const struct trial_result *result);
+
+/* Further lines for such a message, on how standard error ended, or "". The caller frees them. */
+char *trial_describe_last_words(const struct trial_result *result);
 
 void trial_result_free(struct trial_result *result);
 

@@ -1,11 +1,7 @@
-#include "analysis/cmd/explore.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include "analysis/cmd/progress-line.h"
 
 #include "analysis/cmd/command.h"
-#include "analysis/lib/base/table.h"
+#include "analysis/lib/base/terminal.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -33,14 +29,7 @@ static void report(void *data, const char *stage, size_t done, size_t total)
 static void remark(void *data, const char *sentence)
 {
     progress_line_clear(data);
-    explore_note(sentence);
-}
-
-void explore_note(const char *paragraph)
-{
-    static const char prefix[] = "qosprof: ";
-    fputs(prefix, stderr);
-    print_wrapped(stderr, strlen(prefix), "%s", paragraph);
+    command_note_wrapped(sentence);
 }
 
 struct progress progress_line_start(struct progress_line *line)
