@@ -57,6 +57,10 @@ tour_profiles() {
         keep 0 "$table.csv" export --to csv --table $table --by-thread "$odd.json"
     done
     keep_both 0 doctor doctor --event "cycles=$odd"
+    jq --arg odd "$odd" '.flows[0].name = $odd | .processors[1].name = $odd | del(.mapping.decoder)' \
+        "$ROOT/t/samples/system-1.json" >kept/system.json
+    keep_both 0 compose compose kept/system.json "$ROOT/t/samples/model-1.json"
+    keep 2 mistake.out compose --map "$odd=host" kept/system.json "$ROOT/t/samples/model-1.json"
     keep 2 mistake.out report "$odd"
     keep 2 mistake.out why --function "$odd" "$odd.json"
     keep 2 mistake.out report --thread "$odd" "$odd.json"

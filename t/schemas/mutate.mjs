@@ -8,6 +8,9 @@ const tried = new Set();
 // A comment may be anything, and a model has a schema of its own.
 const isFree = (path) => path.includes("comment") || path.slice(0, -1).includes("model");
 
+// The keys of these are users' names, not fields.
+const isKeyed = (path) => ["mapping", "parameter"].includes(path.at(-1));
+
 function faultWith(name, document, path, value) {
     const holder = path.slice(0, -1).reduce((outer, key) => outer[key], document);
     const key = path.at(-1);
@@ -25,6 +28,7 @@ function mutate(name, document, value, path) {
     tried.add(place);
     if (path.length > 0 && !faultWith(name, document, path, typeof value === "boolean" ? 1 : true))
         faults.push(`${place}: a value of another type is accepted`);
+    if (isKeyed(path)) return;
     if (value.constructor === Object && faultWith(name, document, [...path, "added_later"], 1))
         faults.push(`${place}: a new field is rejected`);
 }

@@ -50,6 +50,8 @@ static const struct {
     {"qosprof-patterns", "a report from `qosprof patterns --json`"},
     {"qosprof-doctor", "a report from `qosprof doctor --json`"},
     {"qosprof-model", "a component model from `qosprof model`"},
+    {"qosprof-system", "a description of a system (\"format\": \"qosprof-system\")"},
+    {"qosprof-composition", "a report from `qosprof compose --json`"},
     {"qosprof-why", "a report from `qosprof why --json`"},
     {"qosprof-import", "a summary from `qosprof import --json`"},
     {"qosprof-explore", "a report from `qosprof explore`"},

@@ -51,6 +51,13 @@ bool take_words(const char **cursor, const char *words)
     return true;
 }
 
+bool take_any(const char **cursor, const char *const *choices)
+{
+    while (*choices && !take_words(cursor, *choices))
+        choices++;
+    return *choices;
+}
+
 bool take_decimal(const char **cursor, uint128 *billionths)
 {
     const char *whole = skip_spaces(*cursor);
@@ -67,6 +74,17 @@ bool take_decimal(const char **cursor, uint128 *billionths)
         *billionths = *billionths * 10 + (i < decimals ? (unsigned)(part[i] - '0') : 0);
     *cursor = part + decimals;
     return true;
+}
+
+bool take_per_second(const char **cursor)
+{
+    static const char *const per_second[] = {"/ s", "a second", "per second", "fps", "Hz", NULL};
+    return take_any(cursor, per_second);
+}
+
+bool take_rate(const char **cursor, uint128 *billionths)
+{
+    return take_decimal(cursor, billionths) && take_per_second(cursor);
 }
 
 bool take_share(const char **cursor, uint64_t *billionths)

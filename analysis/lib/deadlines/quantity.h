@@ -18,8 +18,17 @@ struct budget {
 /* Takes these words in any letter case, unless they are only the start of a longer one. */
 bool take_words(const char **cursor, const char *words);
 
+/* Takes the first of these that is there. NULL ends them. */
+bool take_any(const char **cursor, const char *const *choices);
+
 /* Takes a number below 10^19 with nine decimals at most. */
 bool take_decimal(const char **cursor, uint128 *billionths);
+
+/* Takes "/s", "fps" and the like. */
+bool take_per_second(const char **cursor);
+
+/* Takes "29.97/s". It may move the cursor even if it fails. */
+bool take_rate(const char **cursor, uint128 *billionths);
 
 /* Takes "95%" or "0.95", above 0 and up to 1. */
 bool take_share(const char **cursor, uint64_t *billionths);

@@ -15,16 +15,8 @@
 
 #define RATE_LIMIT (100000000 * BILLION)
 
-static const char *const per_second[] = {"/ s", "a second", "per second", "fps", "Hz", NULL};
 static const char *const give_or_take[] = {"+-", "+/-", "\u00b1", "within", ", within", NULL};
 static const char *const odd_spaces[] = {"\t", "\r", "\n", "\u00a0", "\u202f", NULL};
-
-static bool take_any(const char **cursor, const char *const *choices)
-{
-    while (*choices && !take_words(cursor, *choices))
-        choices++;
-    return *choices;
-}
 
 static char *trimmed_copy(const char *text, size_t length)
 {
@@ -68,11 +60,6 @@ static struct clause last_clause(const char *text, const char *word)
     return clause;
 }
 
-static bool take_rate(const char **cursor, uint128 *rate)
-{
-    return take_decimal(cursor, rate) && take_any(cursor, per_second);
-}
-
 static bool take_tolerance(const char **cursor, struct pace *pace)
 {
     uint128 tolerance;
@@ -82,7 +69,7 @@ static bool take_tolerance(const char **cursor, struct pace *pace)
     if (take_words(cursor, "%"))
         tolerance = tolerance * pace->rate / BILLION / 100;
     else
-        take_any(cursor, per_second);
+        take_per_second(cursor);
     take_words(cursor, "of it");
     pace->tolerance = tolerance < pace->rate ? (uint64_t)tolerance : pace->rate;
     return true;
