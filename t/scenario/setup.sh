@@ -110,7 +110,8 @@ test_the_lock_file_names_no_registry() {
 
 # expect_ci LINT_STATUS TEST_SCRIPT STATUS LAST_LINE
 expect_ci() {
-    stand_in bin/make "[[ \$1 != lint ]] || exit $1; $2"
+    stand_in scripts/lint "echo linted; exit $1"
+    stand_in bin/make "$2"
     PATH=$PWD/bin:$PATH expect_status "$3" .ci/run
     expect_equal "$(tail -n 1 out)" "$4"
 }
