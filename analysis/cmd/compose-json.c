@@ -44,7 +44,7 @@ static json_t *flow_figure_json(const struct compose_results *results, size_t fl
     struct amount amounts[CASE_COUNT];
 
     for (int i = 0; i < CASE_COUNT; i++)
-        amounts[i] = results->predictions[i].flows[flow].figures[figure];
+        amounts[i] = results->forecasts[i].flows[flow].figures[figure];
     return cases_json(amounts);
 }
 
@@ -53,7 +53,7 @@ static json_t *load_json(const struct compose_results *results, size_t place, en
     struct amount amounts[CASE_COUNT];
 
     for (int i = 0; i < CASE_COUNT; i++)
-        amounts[i] = results->predictions[i].processors[place].loads[load];
+        amounts[i] = results->forecasts[i].processors[place].loads[load];
     return cases_json(amounts);
 }
 
@@ -95,8 +95,7 @@ static json_t *step_json(const struct compose_results *results, size_t index)
 static void print_flow(struct printer *printer, const struct compose_results *results, size_t index)
 {
     const struct flow *flow = &results->composition.system->flows[index];
-    const struct flow_prediction *judged =
-        &results->predictions[results->goal.cost_case].flows[index];
+    const struct flow_forecast *judged = &results->forecasts[results->goal.cost_case].flows[index];
     size_t urgency = 0;
 
     while (results->composition.flow_order[urgency] != index)
@@ -126,8 +125,8 @@ static void print_processor(struct printer *printer, const struct compose_result
     const struct processor *processor = &composition->system->processors[index];
     const struct named_platform *platform =
         &composition->model->platforms[composition->platforms[index]];
-    const struct processor_prediction *judged =
-        &results->predictions[results->goal.cost_case].processors[index];
+    const struct processor_forecast *judged =
+        &results->forecasts[results->goal.cost_case].processors[index];
 
     printer_begin_object(printer);
     printer_member(printer, "name", json_text(processor->name));

@@ -14,7 +14,7 @@ typedef char *value_writer(double value);
 struct page {
     const struct compose_results *results;
     const struct system *system;
-    const struct prediction *judged;
+    const struct forecast *judged;
     struct strings reasons; /* for the missing values so far */
     FILE *out;
 };
@@ -197,7 +197,7 @@ static void add_flow(struct page *page, struct table *table, size_t index)
         table_add(table, "%s", i == 0 ? flow->name : "");
         table_add(table, "%s", titles[i]);
         for (int j = 0; j < CASE_COUNT; j++)
-            add_amount(page, table, page->results->predictions[j].flows[index].figures[i], write);
+            add_amount(page, table, page->results->forecasts[j].flows[index].figures[i], write);
         if (i == FLOW_LATENCY) {
             add_limit(table, flow->deadline_ns, write, page->judged->flows[index].fit);
         } else {
@@ -215,14 +215,14 @@ static void add_processor(struct page *page, struct table *table, size_t index)
     const struct processor *processor = &page->system->processors[index];
 
     for (enum load_figure i = 0; i < LOAD_FIGURE_COUNT; i++) {
-        struct amount worst = page->results->predictions[CASE_WORST].processors[index].loads[i];
+        struct amount worst = page->results->forecasts[CASE_WORST].processors[index].loads[i];
         if (i == LOAD_NETWORK && worst.value == 0)
             continue;
         table_add(table, "%s", i == 0 ? processor->name : "");
         table_add(table, "%s%s", titles[i],
                   worst.sources & 1U << SOURCE_SIMULATED ? " (simulated)" : "");
         for (int j = 0; j < CASE_COUNT; j++)
-            add_amount(page, table, page->results->predictions[j].processors[index].loads[i],
+            add_amount(page, table, page->results->forecasts[j].processors[index].loads[i],
                        writers[i]);
         add_limit(table, capacity_of(processor, i), writers[i],
                   page->judged->processors[index].fits[i]);
@@ -256,7 +256,7 @@ void compose_print_text(const struct compose_results *results, FILE *out)
     struct page page = {
         .results = results,
         .system = results->composition.system,
-        .judged = &results->predictions[results->goal.cost_case],
+        .judged = &results->forecasts[results->goal.cost_case],
         .out = out,
     };
 

@@ -98,8 +98,8 @@ static bool analyse(struct compose_results *results, const struct system *system
         return false;
     results->mapping = results->front.mappings[0].processors;
     for (enum cost_case i = 0; i < CASE_COUNT; i++)
-        if (!predict(&results->predictions[i], &results->composition, results->mapping, i,
-                     &(int64_t){EFFORT_LIMIT}, error))
+        if (!forecast_make(&results->forecasts[i], &results->composition, results->mapping, i,
+                           &(int64_t){EFFORT_LIMIT}, error))
             return false;
     gather_cautions(results);
     return true;
@@ -108,7 +108,7 @@ static bool analyse(struct compose_results *results, const struct system *system
 static void results_free(struct compose_results *results)
 {
     for (size_t i = 0; i < CASE_COUNT; i++)
-        prediction_free(&results->predictions[i]);
+        forecast_free(&results->forecasts[i]);
     strings_free(&results->cautions);
     mapping_front_free(&results->front);
     composition_free(&results->composition);

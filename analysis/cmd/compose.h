@@ -9,7 +9,7 @@ struct compose_results {
     struct mapping_goal goal;
     struct mapping_front front;
     const size_t *mapping; /* the front's first, which the rest is about */
-    struct prediction predictions[CASE_COUNT];
+    struct forecast forecasts[CASE_COUNT];
     struct strings cautions;
 };
 

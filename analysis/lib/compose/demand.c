@@ -6,7 +6,7 @@
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/compose/choices.h"
 
-/* Below this, no sum or product of a prediction overflows. */
+/* Below this, no sum or product of a forecast overflows. */
 #define MOST_FIGURE 1e100
 #define POOR_FIT 0.15
 

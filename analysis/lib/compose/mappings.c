@@ -15,7 +15,7 @@ struct mapping_walk {
     size_t *mapping;
     bool (*visit)(struct mapping_walk *walk);
     size_t counted;
-    struct prediction prediction;
+    struct forecast forecast;
     int64_t effort;
     struct error *error;
 };
@@ -80,12 +80,12 @@ static struct scored_mapping score_mapping(const struct mapping_walk *walk)
     struct amount *scores = scored.scores;
 
     for (size_t i = 0; i < system->flow_count; i++) {
-        struct amount latency = walk->prediction.flows[i].figures[FLOW_LATENCY];
+        struct amount latency = walk->forecast.flows[i].figures[FLOW_LATENCY];
         latency.value /= flow_allowance_ns(&system->flows[i]);
         amount_raise(&scores[OBJECTIVE_LATENCY], latency);
     }
     for (size_t i = 0; i < system->processor_count; i++) {
-        const struct processor_prediction *processor = &walk->prediction.processors[i];
+        const struct processor_forecast *processor = &walk->forecast.processors[i];
         amount_raise(&scores[OBJECTIVE_CPU], processor->loads[LOAD_CPU]);
         amount_raise(&scores[OBJECTIVE_MEMORY], processor->loads[LOAD_MEMORY]);
         amount_raise(&scores[OBJECTIVE_BUS], processor->loads[LOAD_BUS]);
@@ -140,13 +140,13 @@ static bool try_mapping(struct mapping_walk *walk)
 {
     struct mapping_front *front = walk->front;
 
-    if (!predict(&walk->prediction, walk->composition, walk->mapping, walk->goal->cost_case,
-                 &walk->effort, walk->error))
+    if (!forecast_make(&walk->forecast, walk->composition, walk->mapping, walk->goal->cost_case,
+                       &walk->effort, walk->error))
         return false;
     front->tried_count++;
-    if (walk->prediction.passes && front->passing_count++ == 0)
+    if (walk->forecast.passes && front->passing_count++ == 0)
         drop_dominated(front, NULL);
-    if (walk->prediction.passes || front->passing_count == 0)
+    if (walk->forecast.passes || front->passing_count == 0)
         offer(walk, score_mapping(walk));
     return true;
 }
@@ -184,7 +184,7 @@ bool mapping_front_find(struct mapping_front *front, const struct composition *c
     walk.visit = try_mapping;
     ok = ok && walk_from(&walk, 0, 0);
     array_sort(front->mappings, front->count, sizeof *front->mappings, compare_ranks, NULL);
-    prediction_free(&walk.prediction);
+    forecast_free(&walk.forecast);
     free(walk.mapping);
     return ok;
 }

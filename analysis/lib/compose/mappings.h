@@ -2,7 +2,7 @@
 #ifndef QOSPROF_COMPOSE_MAPPINGS_H
 #define QOSPROF_COMPOSE_MAPPINGS_H
 
-#include "analysis/lib/compose/prediction.h"
+#include "analysis/lib/compose/forecast.h"
 
 enum {
     MAPPING_LIMIT = 200000

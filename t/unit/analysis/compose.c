@@ -15,7 +15,7 @@ struct subject {
     struct component_model model;
     struct system system;
     struct composition composition;
-    struct prediction prediction;
+    struct forecast forecast;
     struct error error;
     uint64_t random;
 };
@@ -95,13 +95,13 @@ static void make_subject(struct subject *subject, uint64_t seed, bool is_plain)
 
 static void predict_worst(struct subject *subject, const size_t *mapping)
 {
-    cr_assert(predict(&subject->prediction, &subject->composition, mapping, CASE_WORST,
-                      &(int64_t){EFFORT_LIMIT}, &subject->error));
+    cr_assert(forecast_make(&subject->forecast, &subject->composition, mapping, CASE_WORST,
+                            &(int64_t){EFFORT_LIMIT}, &subject->error));
 }
 
 static void free_subject(struct subject *subject)
 {
-    prediction_free(&subject->prediction);
+    forecast_free(&subject->forecast);
     composition_free(&subject->composition);
     system_free(&subject->system);
     component_model_free(&subject->model);
@@ -230,7 +230,7 @@ Test(compose, no_simulated_item_is_later_than_its_bound)
         for (int i = 0; i < 3; i++, run.is_erratic = true)
             simulate(&run);
         for (size_t i = 0; i < subject.system.flow_count; i++) {
-            const struct amount *figures = subject.prediction.flows[i].figures;
+            const struct amount *figures = subject.forecast.flows[i].figures;
             cr_assert(run.longest[i] >= figures[FLOW_ALONE].value);
             cr_assert(run.longest[i] <= figures[FLOW_LATENCY].value,
                       "seed %d, flow %zu: %g, beyond %g", (int)seed, i, run.longest[i],
@@ -260,9 +260,9 @@ Test(compose, on_one_core_the_simulation_reaches_the_bound)
         predict_worst(&subject, mapping);
         simulate(&run);
         /* Nearer to a full load, a busy period can outlast the simulation. */
-        bool is_short = subject.prediction.processors[0].loads[LOAD_CPU].value < 0.85;
+        bool is_short = subject.forecast.processors[0].loads[LOAD_CPU].value < 0.85;
         for (size_t i = 0; is_short && i < subject.system.flow_count; i++) {
-            const struct amount *figures = subject.prediction.flows[i].figures;
+            const struct amount *figures = subject.forecast.flows[i].figures;
             cr_assert_eq(run.longest[i], figures[FLOW_LATENCY].value, "seed %d", (int)seed);
             delayed += run.longest[i] > figures[FLOW_ALONE].value;
         }
@@ -289,14 +289,14 @@ static struct point point_of(struct subject *subject, const size_t *mapping)
     struct point point = {0};
 
     predict_worst(subject, mapping);
-    point.passes = subject->prediction.passes;
+    point.passes = subject->forecast.passes;
     for (size_t i = 0; i < system->flow_count; i++) {
-        struct amount latency = subject->prediction.flows[i].figures[FLOW_LATENCY];
+        struct amount latency = subject->forecast.flows[i].figures[FLOW_LATENCY];
         latency.value /= flow_allowance_ns(&system->flows[i]);
         point.scores[OBJECTIVE_LATENCY] = fmax(point.scores[OBJECTIVE_LATENCY], or_huge(latency));
     }
     for (size_t i = 0; i < system->processor_count; i++) {
-        const struct processor_prediction *processor = &subject->prediction.processors[i];
+        const struct processor_forecast *processor = &subject->forecast.processors[i];
         for (size_t j = LOAD_CPU; j <= LOAD_BUS; j++)
             point.scores[OBJECTIVE_CPU + j] =
                 fmax(point.scores[OBJECTIVE_CPU + j], or_huge(processor->loads[j]));

@@ -1,4 +1,4 @@
-#include "analysis/lib/compose/prediction.h"
+#include "analysis/lib/compose/forecast.h"
 
 #include <stdlib.h>
 
@@ -13,8 +13,8 @@ enum {
 const char *const fitness_names[] = {"ok", "unknown", "unbounded", "late", "overloaded"};
 const char *const cost_case_names[CASE_COUNT] = {"best", "average", "worst"};
 
-struct predictor {
-    struct prediction *prediction;
+struct forecaster {
+    struct forecast *forecast;
     const struct composition *composition;
     const struct system *system;
     const size_t *mapping;
@@ -23,12 +23,12 @@ struct predictor {
     size_t stage_count;
 };
 
-static size_t place_of(const struct predictor *self, size_t step)
+static size_t place_of(const struct forecaster *self, size_t step)
 {
     return self->mapping[self->composition->step_parts[step]];
 }
 
-static struct amount need_of(const struct predictor *self, size_t step, enum need need,
+static struct amount need_of(const struct forecaster *self, size_t step, enum need need,
                              enum cost_case cost_case)
 {
     return demand_of(self->composition, step, place_of(self, step))->needs[need][cost_case];
@@ -40,10 +40,10 @@ static double crossing_ns(const struct system *system, const struct flow_step *s
     return system->crossing_ns + (speed > 0 ? 1e9 * sender->output_bytes / speed : 0);
 }
 
-static void add_stages(struct predictor *self, size_t index)
+static void add_stages(struct forecaster *self, size_t index)
 {
     const struct flow *flow = &self->system->flows[index];
-    struct amount *figures = self->prediction->flows[index].figures;
+    struct amount *figures = self->forecast->flows[index].figures;
     struct stage *stage = NULL;
     double earliest_ns = 0;
 
@@ -73,11 +73,11 @@ static void add_stages(struct predictor *self, size_t index)
     }
 }
 
-static void add_loads(const struct predictor *self, const struct flow *flow)
+static void add_loads(const struct forecaster *self, const struct flow *flow)
 {
     for (size_t i = flow->first_step; i < flow->first_step + flow->step_count; i++) {
         size_t place = place_of(self, i);
-        struct processor_prediction *processor = &self->prediction->processors[place];
+        struct processor_forecast *processor = &self->forecast->processors[place];
         double calls_per_ns = (double)self->system->steps[i].repeat / flow->period_ns;
 
         processor->is_used = true;
@@ -92,7 +92,7 @@ static void add_loads(const struct predictor *self, const struct flow *flow)
 
 /* The most that one item holds on a processor. What a call claims and does not release is held
  * until a later step there releases it, or the item ends. */
-static struct amount item_memory(const struct predictor *self, const struct flow *flow,
+static struct amount item_memory(const struct forecaster *self, const struct flow *flow,
                                  size_t place, enum cost_case cost_case)
 {
     struct amount most = {0};
@@ -116,11 +116,11 @@ static struct amount item_memory(const struct predictor *self, const struct flow
     return most;
 }
 
-static void add_memory(const struct predictor *self, size_t index, size_t place)
+static void add_memory(const struct forecaster *self, size_t index, size_t place)
 {
     const struct flow *flow = &self->system->flows[index];
-    struct amount latency = self->prediction->flows[index].figures[FLOW_LATENCY];
-    struct amount *memory = &self->prediction->processors[place].loads[LOAD_MEMORY];
+    struct amount latency = self->forecast->flows[index].figures[FLOW_LATENCY];
+    struct amount *memory = &self->forecast->processors[place].loads[LOAD_MEMORY];
     struct amount item = {0};
 
     /* Calls that release less can leave more than those that claim the most. */
@@ -135,12 +135,12 @@ static void add_memory(const struct predictor *self, size_t index, size_t place)
 }
 
 /* Lowers the flow's throughput to what the other flows leave of a processor that it uses. */
-static void limit_throughput(const struct predictor *self, size_t index, size_t place,
+static void limit_throughput(const struct forecaster *self, size_t index, size_t place,
                              double cpu_ns)
 {
-    struct flow_prediction *flow = &self->prediction->flows[index];
+    struct flow_forecast *flow = &self->forecast->flows[index];
     struct amount *throughput = &flow->figures[FLOW_THROUGHPUT];
-    struct amount load = self->prediction->processors[place].loads[LOAD_CPU];
+    struct amount load = self->forecast->processors[place].loads[LOAD_CPU];
     double spare = (double)self->system->processors[place].core_count * (1 - load.value) +
                    cpu_ns / self->system->flows[index].period_ns;
 
@@ -170,10 +170,10 @@ static enum fitness judge_latency(const struct flow *flow, const struct amount *
 }
 
 /* These are all the stages of one flow. */
-static void finish_flow(const struct predictor *self, const struct stage *stages, size_t count)
+static void finish_flow(const struct forecaster *self, const struct stage *stages, size_t count)
 {
     size_t index = stages->flow;
-    struct flow_prediction *flow = &self->prediction->flows[index];
+    struct flow_forecast *flow = &self->forecast->flows[index];
     uint64_t visited = 0;
 
     flow->figures[FLOW_LATENCY] = stages[count - 1].finish_ns;
@@ -191,7 +191,7 @@ static void finish_flow(const struct predictor *self, const struct stage *stages
         limit_throughput(self, index, place, cpu_ns);
         add_memory(self, index, place);
     }
-    self->prediction->passes &= flow->fit == FIT_OK;
+    self->forecast->passes &= flow->fit == FIT_OK;
 }
 
 double capacity_of(const struct processor *processor, enum load_figure load)
@@ -213,7 +213,7 @@ static enum fitness judge_load(struct amount load, double capacity)
     return is_beyond(load.value, capacity) ? FIT_OVERLOADED : FIT_OK;
 }
 
-static void judge_processor(const struct processor *processor, struct processor_prediction *result)
+static void judge_processor(const struct processor *processor, struct processor_forecast *result)
 {
     for (enum load_figure i = 0; i < LOAD_FIGURE_COUNT; i++) {
         result->fits[i] = judge_load(result->loads[i], capacity_of(processor, i));
@@ -222,17 +222,18 @@ static void judge_processor(const struct processor *processor, struct processor_
     }
 }
 
-bool predict(struct prediction *prediction, const struct composition *composition,
-             const size_t *mapping, enum cost_case cost_case, int64_t *effort, struct error *error)
+bool forecast_make(struct forecast *forecast, const struct composition *composition,
+                   const size_t *mapping, enum cost_case cost_case, int64_t *effort,
+                   struct error *error)
 {
     const struct system *system = composition->system;
     struct stage *stages = xcalloc(system->step_count, sizeof *stages);
-    struct predictor self = {prediction, composition, system, mapping, cost_case, stages, 0};
+    struct forecaster self = {forecast, composition, system, mapping, cost_case, stages, 0};
 
-    prediction_free(prediction);
-    prediction->flows = xcalloc(system->flow_count, sizeof *prediction->flows);
-    prediction->processors = xcalloc(system->processor_count, sizeof *prediction->processors);
-    prediction->passes = true;
+    forecast_free(forecast);
+    forecast->flows = xcalloc(system->flow_count, sizeof *forecast->flows);
+    forecast->processors = xcalloc(system->processor_count, sizeof *forecast->processors);
+    forecast->passes = true;
     for (size_t i = 0; i < system->flow_count; i++) {
         add_stages(&self, composition->flow_order[i]);
         add_loads(&self, &system->flows[i]);
@@ -245,8 +246,8 @@ bool predict(struct prediction *prediction, const struct composition *compositio
         finish_flow(&self, &stages[first], end - first);
     }
     for (size_t i = 0; i < system->processor_count; i++) {
-        judge_processor(&system->processors[i], &prediction->processors[i]);
-        prediction->passes &= prediction->processors[i].fit == FIT_OK;
+        judge_processor(&system->processors[i], &forecast->processors[i]);
+        forecast->passes &= forecast->processors[i].fit == FIT_OK;
     }
     free(stages);
     return *effort >= 0 ||
@@ -254,9 +255,9 @@ bool predict(struct prediction *prediction, const struct composition *compositio
                             "flows or steps, or a \"mapping\" that leaves fewer choices");
 }
 
-void prediction_free(struct prediction *prediction)
+void forecast_free(struct forecast *forecast)
 {
-    free(prediction->flows);
-    free(prediction->processors);
-    *prediction = (struct prediction){0};
+    free(forecast->flows);
+    free(forecast->processors);
+    *forecast = (struct forecast){0};
 }

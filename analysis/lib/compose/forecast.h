@@ -1,10 +1,10 @@
 /* What a system does with one mapping, in one case. */
-#ifndef QOSPROF_COMPOSE_PREDICTION_H
-#define QOSPROF_COMPOSE_PREDICTION_H
+#ifndef QOSPROF_COMPOSE_FORECAST_H
+#define QOSPROF_COMPOSE_FORECAST_H
 
 #include "analysis/lib/compose/composition.h"
 
-/* What a run may spend on predictions, in steps and stages looked at: a few seconds' worth. */
+/* What a run may spend on forecasts, in steps and stages looked at: a few seconds' worth. */
 #define EFFORT_LIMIT INT64_C(300000000)
 
 /* Each is worse than the one before. */
@@ -35,13 +35,13 @@ enum load_figure {
     LOAD_FIGURE_COUNT,
 };
 
-struct flow_prediction {
+struct flow_forecast {
     struct amount figures[FLOW_FIGURE_COUNT];
     size_t bottleneck; /* the processor that limits the throughput, or NO_INDEX */
     enum fitness fit;
 };
 
-struct processor_prediction {
+struct processor_forecast {
     struct amount loads[LOAD_FIGURE_COUNT];
     enum fitness fits[LOAD_FIGURE_COUNT];
     enum fitness fit; /* the worst of those */
@@ -49,19 +49,20 @@ struct processor_prediction {
 };
 
 /* Starts as {0}, and may be used again. Its reasons belong to the composition. */
-struct prediction {
-    struct flow_prediction *flows;
-    struct processor_prediction *processors;
+struct forecast {
+    struct flow_forecast *flows;
+    struct processor_forecast *processors;
     bool passes; /* every flow and processor is FIT_OK */
 };
 
 /* Fails once `effort`, which starts as EFFORT_LIMIT, is spent. */
-bool predict(struct prediction *prediction, const struct composition *composition,
-             const size_t *mapping, enum cost_case cost_case, int64_t *effort, struct error *error);
+bool forecast_make(struct forecast *forecast, const struct composition *composition,
+                   const size_t *mapping, enum cost_case cost_case, int64_t *effort,
+                   struct error *error);
 
 /* What a load may reach, or 0 if nothing is said. */
 double capacity_of(const struct processor *processor, enum load_figure load);
 
-void prediction_free(struct prediction *prediction);
+void forecast_free(struct forecast *forecast);
 
 #endif
