@@ -10,6 +10,8 @@ PAGE_ASSETS := $(OBJ)/analysis/page-assets.o $(OBJ)/analysis/view-assets.o
 ANALYSIS_LIB_SOURCES := $(wildcard analysis/lib/*/*.c runtime/common/*.c)
 ANALYSIS_CMD_SOURCES := analysis/main.c $(wildcard analysis/cmd/*.c)
 ANALYSIS_LIBS := -ljansson -lelf -lpng -ljpeg -lpcre2-8 -lsqlite3 -lz -lm -ldl -pthread
+# libxml2 is loaded on demand, so only its headers are needed.
+ANALYSIS_INCLUDES := $(patsubst -I%,-isystem %,$(shell xml2-config --cflags))
 ANALYSIS_SUITES := $(notdir $(wildcard t/unit/analysis t/unit/explore))
 
 # analysis_objects(VARIANT, SOURCES)
@@ -31,7 +33,7 @@ $(PAGE_ASSETS): analysis/page/embed
 define analysis_variant
 $(OBJ)/analysis/$(1)/%.o: %.c
 	@mkdir -p $$(@D)
-	$$(CC) $$(C_FLAGS) $(2) -c $$< -o $$@
+	$$(CC) $$(C_FLAGS) $$(ANALYSIS_INCLUDES) $(2) -c $$< -o $$@
 
 $(OBJ)/analysis/$(1)/libanalysis.a: $(call analysis_objects,$(1),$(ANALYSIS_LIB_SOURCES)) \
 		$(PAGE_ASSETS)

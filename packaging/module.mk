@@ -4,10 +4,11 @@ CMAKE_PACKAGE := $(patsubst cmake-modules/%,$(LIB)/cmake/QoSProf/%,$(wildcard cm
 PKG_CONFIG_FILES := $(patsubst packaging/%,$(LIB)/pkgconfig/%,$(wildcard packaging/*.pc))
 MAN := $(BUILD)/share/man/man1
 COMPLETIONS := $(BUILD)/share/bash-completion/completions
-SCHEMAS := $(addprefix $(BUILD)/share/qosprof/,$(wildcard schemas/*.json))
+SCHEMAS := $(addprefix $(BUILD)/share/qosprof/,$(wildcard schemas/*.json schemas/*.xsd))
+UML_PROFILE := $(BUILD)/share/qosprof/QoSProf.profile.uml
 OTHER_WRAPPERS := $(notdir $(WRAPPER_LINKS))
 
-ALL += $(CMAKE_PACKAGE) $(PKG_CONFIG_FILES) $(SCHEMAS) $(MAN)/qosprof.1 $(MAN)/qcc.1 \
+ALL += $(CMAKE_PACKAGE) $(PKG_CONFIG_FILES) $(SCHEMAS) $(UML_PROFILE) $(MAN)/qosprof.1 $(MAN)/qcc.1 \
 	$(OTHER_WRAPPERS:%=$(MAN)/%.1) $(addprefix $(COMPLETIONS)/,qosprof qcc $(OTHER_WRAPPERS))
 
 define fill_in
@@ -25,6 +26,10 @@ $(PKG_CONFIG_FILES): $(LIB)/pkgconfig/%: packaging/% GNUmakefile
 $(SCHEMAS): $(BUILD)/share/qosprof/%: %
 	@mkdir -p $(@D)
 	cp $< $@
+
+$(UML_PROFILE): $(BIN)/qosprof
+	@mkdir -p $(@D)
+	$< export --to marte-profile -o $@
 
 $(MAN)/qcc.1: packaging/qcc.1 GNUmakefile
 	$(fill_in)

@@ -37,7 +37,7 @@ _qosprof_value() {
     'diff --fail-on '*)
         _qosprof_offer 'own-work calls cost erratic perforatable plan-bound plan-untried plan-speedup'
         ;;
-    'export --to '*) _qosprof_offer 'folded speedscope callgrind csv' ;;
+    'export --to '*) _qosprof_offer 'folded speedscope callgrind csv chrome xml marte marte-profile aadl' ;;
     'export --table '*) _qosprof_offer 'functions contexts loops regions' ;;
     'signatures --kind '*) _qosprof_offer 'low high' ;;
     *' --thread '*) _qosprof_offer 'main thread others' ;;

@@ -173,7 +173,7 @@ static int run(char **argv)
 static const struct option_spec options[] = {
     {0, "fail-over", "PERCENT", OPTION_TEXT, offsetof(struct settings, fail_over),
      "fail if the total grew by more; for searches, also if the best plan's work did, or "
-     "the old one is past its bound"},
+     "the old one is past its bound; for models, if a figure of a call did"},
     {0, "budget", "NAME=LIMIT", OPTION_LIST, offsetof(struct settings, budgets),
      "fail if this function, region or loop grew by more (5%), or totals more (2.5M, 33ms)"},
     {0, "fail-on", "RULE", OPTION_LIST, offsetof(struct settings, fail_on),
@@ -183,7 +183,7 @@ static const struct option_spec options[] = {
     {0, "noise", "PERCENT", OPTION_TEXT, offsetof(struct settings, noise),
      "by how much a whole run may be slower by chance (default: 0 on the work clock, otherwise 50, "
      "125 on a busy machine, "
-     "or 5 for repeated runs)"},
+     "5 for repeated runs, or 100 for the times in a model)"},
     {0, "format", "FORMAT", OPTION_TEXT, offsetof(struct settings, format),
      "text (the default), markdown, json or sarif"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "the same as --format json"},
@@ -200,7 +200,7 @@ const struct command diff_command = {
         {
             .name = "diff",
             .operands = "OLD NEW",
-            .summary = "compare two profiles, reports, searches or sets of signatures",
+            .summary = "compare two profiles, reports, searches, signatures or models",
             .details = "Shows what changed from OLD to NEW, and its cause. A profile can be "
                        "compared with a JSON report. A folder stands for repeated runs, which a "
                        "timed clock needs to show small changes, and - is standard input. The "

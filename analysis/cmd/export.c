@@ -1,8 +1,12 @@
-/* qosprof export: writes a profile or a trace in another tool's format. */
+/* qosprof export: writes a profile, a trace or a component model in another tool's format. */
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "analysis/cmd/export-trace.h"
+#include "analysis/cmd/inputs.h"
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/export/export.h"
 
@@ -27,6 +31,9 @@ static const struct exporter *choose_exporter(const struct settings *settings, c
         error_prefix(error, "--table");
     else if (trace->filter.names.count || trace->filter.kinds.count || trace->from || trace->to)
         error_set(error, "--event, --kind, --from and --until are for --to chrome");
+    else if (!exporter->write && (settings->by_thread || settings->thread))
+        error_set(error, "--by-thread and --thread are for profiles, not for --to %s",
+                  exporter->name);
     else if (settings->by_thread && settings->thread)
         error_set(error, "found --by-thread and --thread, expected one of them");
     else if (settings->by_thread && !exporter->can_split)
@@ -37,19 +44,21 @@ static const struct exporter *choose_exporter(const struct settings *settings, c
     return NULL;
 }
 
+/* Writes the model if there is no source. */
 static bool write_out(const struct exporter *exporter, const struct export_source *source,
-                      const char *path, struct error *error)
+                      const struct component_model *model, const char *path, struct error *error)
 {
-    struct output output;
+    struct output output = {.stream = stdout};
+    bool is_file = strcmp(path, "-") != 0;
 
-    if (strcmp(path, "-") == 0)
-        return exporter->write(source, stdout, error);
-    if (!output_open(&output, path, error))
+    if (is_file && !output_open(&output, path, error))
         return false;
-    if (exporter->write(source, output.stream, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+
+    bool ok = source ? exporter->write(source, output.stream, error)
+                     : exporter->write_model(model, output.stream, error);
+    if (is_file && !ok)
+        output_discard(&output);
+    return ok && (!is_file || output_commit(&output, error));
 }
 
 /* The other formats have no place for them. */
@@ -63,28 +72,91 @@ static void note_cautions(const struct profile *profile)
     strings_free(&cautions);
 }
 
+static bool convert_profile(const struct exporter *exporter, struct export_source *source,
+                            struct profile *profile, const struct settings *settings,
+                            struct error *error)
+{
+    bool ok = export_prepare(source, profile, settings->thread, error) &&
+              write_out(exporter, source, NULL, settings->output, error);
+
+    if (ok)
+        note_cautions(profile);
+    export_free(source);
+    return ok;
+}
+
+static bool names_folder(const char *path)
+{
+    struct stat status;
+
+    return *path && strcmp(path, "-") != 0 &&
+           (!*base_name(path) || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)));
+}
+
+static bool convert_model(const struct exporter *exporter, const struct component_model *model,
+                          const struct settings *settings, struct error *error)
+{
+    if (settings->table || settings->thread || settings->by_thread)
+        return error_set(error, "found a component model, but --table, --thread and --by-thread "
+                                "are for profiles");
+    if (exporter->write_model_files && names_folder(settings->output))
+        return exporter->write_model_files(model, settings->output, error);
+    return write_out(exporter, NULL, model, settings->output, error);
+}
+
+static bool check_kind(const struct exporter *exporter, const char *path, bool is_model,
+                       struct error *error)
+{
+    static const char *const nouns[] = {"a profile", "a component model"};
+
+    if (is_model ? exporter->write_model != NULL : exporter->write != NULL)
+        return true;
+
+    char *choices = exporter_choices(is_model);
+    error_set(error, "%s: found %s, but --to %s takes %s from `qosprof %s`; %s goes to %s", path,
+              nouns[is_model], exporter->name, nouns[!is_model], is_model ? "record" : "model",
+              nouns[is_model], choices);
+    free(choices);
+    return false;
+}
+
+static int convert_files(const struct exporter *exporter, struct export_source *source,
+                         struct strings *paths, const struct settings *settings)
+{
+    struct inputs inputs = {0};
+    struct error error;
+
+    command_name_stdin(paths);
+    source->title = paths->count == 1 ? base_name(paths->items[0]) : "merged profiles";
+    bool ok =
+        inputs_load(paths, &inputs, &error) &&
+        check_kind(exporter, paths->items[0], inputs.is_model, &error) &&
+        output_spares(settings->output, paths->items, paths->count, &error) &&
+        (inputs.is_model ? convert_model(exporter, &inputs.model, settings, &error)
+                         : convert_profile(exporter, source, &inputs.profile, settings, &error));
+    inputs_free(&inputs);
+    return ok ? STATUS_OK : command_fail(&error);
+}
+
 static int convert(struct strings *paths, const struct settings *settings)
 {
     struct export_source source = {.is_split = settings->by_thread};
-    struct profile profile = {0};
     struct error error;
-    int status = STATUS_OK;
 
     const struct exporter *exporter = choose_exporter(settings, &source.table, &error);
     if (!exporter)
         return command_misused(&export_command, "%s", error.message);
-    if (command_load_profiles(&export_command, paths, &profile, &status)) {
-        source.title = paths->count == 1 ? base_name(paths->items[0]) : "merged profiles";
-        if (output_spares(settings->output, paths->items, paths->count, &error) &&
-            export_prepare(&source, &profile, settings->thread, &error) &&
-            write_out(exporter, &source, settings->output, &error))
-            note_cautions(&profile);
-        else
-            status = command_fail(&error);
-    }
-    export_free(&source);
-    profile_free(&profile);
-    return status;
+    if (paths->count == 0 && strcmp(exporter->name, EXPORT_UML_PROFILE_FORMAT) == 0)
+        return write_out(exporter, NULL, NULL, settings->output, &error) ? STATUS_OK
+                                                                         : command_fail(&error);
+    if (paths->count == 0 && !exporter->write)
+        return command_misused(&export_command, "name a component model");
+    if (paths->count == 0 && access(PROFILE_DEFAULT_PATH, F_OK) != 0)
+        return command_misused(&export_command, "name a profile: there is no %s here",
+                               PROFILE_DEFAULT_PATH);
+    if (paths->count == 0)
+        strings_add(paths, PROFILE_DEFAULT_PATH);
+    return convert_files(exporter, &source, paths, settings);
 }
 
 static int convert_trace(const struct strings *paths, struct settings *settings)
@@ -113,7 +185,8 @@ static int run(char **argv)
 
 static const struct option_spec options[] = {
     {0, "to", "FORMAT", OPTION_TEXT, offsetof(struct settings, format),
-     "folded (flame graphs), speedscope, callgrind (KCachegrind) or csv; for a trace, chrome"},
+     "folded (flame graphs), speedscope, callgrind (KCachegrind) or csv; for a trace, chrome; "
+     "for a model, xml, marte, aadl or csv; marte-profile needs no input"},
     {0, "table", "TABLE", OPTION_TEXT, offsetof(struct settings, table),
      "for csv: functions (the default), contexts, loops or regions"},
     {0, "by-thread", NULL, OPTION_FLAG, offsetof(struct settings, by_thread),
@@ -123,7 +196,7 @@ static const struct option_spec options[] = {
     EVENT_OPTIONS(struct settings),
     WINDOW_OPTIONS(struct settings),
     {'o', "output", "FILE", OPTION_TEXT, offsetof(struct settings, output),
-     "where to write (default: standard output)"},
+     "where to write (default: standard output); for aadl, FOLDER/ gets a file a package"},
     {0},
 };
 
@@ -131,19 +204,21 @@ const struct command export_command = {
     .usage =
         {
             .name = "export",
-            .operands = "--to FORMAT [PROFILE... | DATABASE]",
-            .summary = "convert a profile or a trace for other viewers or a spreadsheet",
+            .operands = "--to FORMAT [PROFILE... | MODEL... | DATABASE]",
+            .summary = "convert a profile, a trace or a component model for other tools",
             .details =
                 "Writes a profile in another tool's format, with nothing left out for being "
                 "small. Several are added up. PROFILE is " PROFILE_DEFAULT_PATH
                 " by default, and - is standard input. With --to chrome it writes a trace, or a "
                 "trace database, as Chrome's trace JSON; only then do the options for events and "
-                "times apply.\n"
+                "times apply. Component models are joined, and go to XML, to UML with MARTE, or to "
+                "AADL.\n"
                 "\n"
                 "Examples:\n"
                 "  qosprof export profile.json --to folded | flamegraph.pl >flame.svg\n"
                 "  qosprof export profile.json --to csv --table loops -o loops.csv\n"
-                "  qosprof export run.db --to chrome --from 1.2s --until 1.3s -o late.json\n",
+                "  qosprof export run.db --to chrome --from 1.2s --until 1.3s -o late.json\n"
+                "  qosprof export model.json --to marte -o model.uml\n",
             .options = options,
         },
     .run = run,

@@ -1,10 +1,13 @@
-/* qosprof report: shows a profile as text, or as JSON to commit. */
+/* qosprof report: shows a profile or a component model as text, or as JSON to commit. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/html-options.h"
+#include "analysis/cmd/inputs.h"
+#include "analysis/lib/component/text.h"
+#include "analysis/lib/html/model.h"
 #include "analysis/lib/html/profile.h"
 #include "analysis/lib/profile/threads.h"
 #include "analysis/lib/report/report.h"
@@ -100,29 +103,58 @@ static bool save_page(const struct profile *profile, const char *path,
     return html_finish(&settings->html, &page, error);
 }
 
-static int show(const char *path, const struct settings *settings)
+static bool show_profile(struct profile *profile, const char *path, const struct settings *settings,
+                         struct error *error)
 {
-    struct profile profile;
     struct report report;
-    struct error error;
 
-    if (!html_settings_check(&settings->html, &error) ||
-        !profile_load(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &profile, &error))
-        return command_fail(&error);
     if (settings->by_thread || settings->thread)
-        threads_complete(&profile);
-    if (settings->html.path && !save_page(&profile, path, settings, &error)) {
-        profile_free(&profile);
-        return command_fail(&error);
-    }
-    report_summarise(&profile, choose_least_share(settings),
+        threads_complete(profile);
+    if (settings->html.path && !save_page(profile, path, settings, error))
+        return false;
+    report_summarise(profile, choose_least_share(settings),
                      settings->json ? REPORT_BY_NAME : REPORT_BY_WORK, &report);
     report.rounds_down = settings->json && settings->least_share < 0;
     report_select(&report);
-    bool ok = (settings->thread ? show_one_thread : show_all)(&report, settings, &error) ||
-              error_prefix(&error, "%s", path);
+    bool ok = (settings->thread ? show_one_thread : show_all)(&report, settings, error) ||
+              error_prefix(error, "%s", path);
     report_free(&report);
-    profile_free(&profile);
+    return ok;
+}
+
+static bool show_model(const struct component_model *model, char *path,
+                       const struct settings *settings, struct error *error)
+{
+    struct page page;
+
+    if (settings->by_thread || settings->thread || settings->least_share >= 0)
+        return error_set(error,
+                         "%s: found a component model, but --min-share, --thread and --by-thread "
+                         "are for profiles",
+                         path);
+    if (settings->html.path) {
+        html_begin(&settings->html, "Model", &path, 1, &page);
+        page_add_model(&page, model);
+        if (!html_finish(&settings->html, &page, error))
+            return false;
+    }
+    if (settings->json)
+        component_model_write(model, stdout);
+    else
+        component_model_print(model, settings->all, stdout);
+    return true;
+}
+
+static int show(char *path, const struct settings *settings)
+{
+    struct inputs inputs = {0};
+    struct error error;
+    bool ok = html_settings_check(&settings->html, &error) &&
+              inputs_load(&(struct strings){&path, 1}, &inputs, &error) &&
+              (inputs.is_model ? show_model(&inputs.model, path, settings, &error)
+                               : show_profile(&inputs.profile, path, settings, &error));
+
+    inputs_free(&inputs);
     return ok ? STATUS_OK : command_fail(&error);
 }
 
@@ -176,12 +208,12 @@ const struct command report_command = {
     .usage =
         {
             .name = "report",
-            .operands = "[PROFILE]",
+            .operands = "[PROFILE | MODEL]",
             .summary = "show the work by function, calling context and loop",
             .details =
                 "Shows where a profile's work went: by function, by calling context, by "
                 "loop, and by the nesting of loops across calls. PROFILE is " PROFILE_DEFAULT_PATH
-                " by default, and - is standard input.\n"
+                " by default, and - is standard input. Given a component model, it shows that.\n"
                 "\n"
                 "Example:\n"
                 "  qosprof report --json encoder.json >work.json\n",

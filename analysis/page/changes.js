@@ -61,7 +61,7 @@ export function changeTone(row) {
     return `${sign > 0 ? 'worse' : 'better'}${isStrong ? '' : '-weak'}`;
 }
 
-/** @param {DiffRow} row */
+/** @param {{change: string}} row */
 export function changeWord(row) {
     return CHANGE_WORDS[row.change] ?? row.change;
 }
@@ -71,15 +71,10 @@ export function changeBadge(row) {
     return badge(changeWord(row), changeTone(row));
 }
 
-/**
- * @param {DiffRow} row
- * @param {string} name
- * @param {Content} [path]
- */
-export function changeDetails(row, name, path) {
-    const known = CHANGE_FIGURES.filter(([, figure]) => row[figure].some(Boolean));
-    const lines = known.map(([title, figure, format]) => {
-        const cells = [...row[figure].map(format), formatGrowth(growthOf(row[figure]))];
+/** @param {[string, Pair, (value: number | null) => string][]} rows */
+export function pairsCard(rows) {
+    const lines = rows.map(([title, pair, format]) => {
+        const cells = [...pair.map(format), formatGrowth(growthOf(pair))];
         return el(
             'tr',
             {},
@@ -88,6 +83,16 @@ export function changeDetails(row, name, path) {
         );
     });
     const titles = ['Old', 'New', 'Growth'].map((title) => el('th', { scope: 'col' }, title));
+    return card('Figures', el('table', { class: 'pairs' }, el('tr', {}, el('td'), titles), lines));
+}
+
+/**
+ * @param {DiffRow} row
+ * @param {string} name
+ * @param {Content} [path]
+ */
+export function changeDetails(row, name, path) {
+    const known = CHANGE_FIGURES.filter(([, figure]) => row[figure].some(Boolean));
     const remarks = [row.old_name && `was ${row.old_name}`, row.place];
     return [
         detailsHead(
@@ -96,6 +101,6 @@ export function changeDetails(row, name, path) {
             path,
             remarks.map((text) => text && el('span', {}, text)),
         ),
-        card('Figures', el('table', { class: 'pairs' }, el('tr', {}, el('td'), titles), lines)),
+        pairsCard(known.map(([title, figure, format]) => [title, row[figure], format])),
     ];
 }

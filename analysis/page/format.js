@@ -4,11 +4,11 @@ export const UNKNOWN = '–';
 
 /**
  * @param {number} number not negative
- * @param {string[]} units each a thousand of the one before
+ * @param {string[]} units each `step` of the one before
  */
-function withUnit(number, units) {
+function withUnit(number, units, step = 1000) {
     let unit = 0;
-    for (; number >= 999.5 && unit < units.length - 1; unit++) number /= 1000;
+    for (; number >= 999.5 && unit < units.length - 1; unit++) number /= step;
     const isWhole = unit === 0 && Number.isInteger(number);
     const decimals = isWhole || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
     return number.toFixed(decimals) + units[unit];
@@ -22,6 +22,25 @@ export function formatShort(number) {
 /** @param {number | null} time in nanoseconds */
 export function formatTime(time) {
     return time === null ? UNKNOWN : withUnit(time, [' ns', ' µs', ' ms', ' s']);
+}
+
+/**
+ * @param {number | null} number
+ * @param {string[]} units each `step` of the one before
+ */
+export function formatUnits(number, units, step = 1000) {
+    return number === null ? UNKNOWN : withUnit(number, units, step);
+}
+
+/**
+ * A figure of a component model.
+ * @param {string} unit
+ * @param {number | null} value
+ */
+export function formatFigure(unit, value) {
+    if (unit === 'bytes') return formatUnits(value, [' B', ' kB', ' MB', ' GB', ' TB']);
+    if (unit === 'ratio') return value?.toFixed(2) ?? UNKNOWN;
+    return unit === 'ns' ? formatTime(value) : formatShort(value);
 }
 
 /** @param {number | null} count */

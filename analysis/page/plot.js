@@ -49,7 +49,7 @@ function pointsOf(search) {
  * @param {number} most
  * @param {number} wanted about how many steps
  */
-function roundTicks(least, most, wanted) {
+export function roundTicks(least, most, wanted) {
     const rough = (most - least) / Math.max(wanted, 2);
     const power = 10 ** Math.floor(Math.log10(rough));
     const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
@@ -63,7 +63,7 @@ function roundTicks(least, most, wanted) {
  * @param {number} from in pixels
  * @param {number} to
  */
-function linearScale(ticks, from, to) {
+export function linearScale(ticks, from, to) {
     const length = ticks[ticks.length - 1] - ticks[0];
     return (/** @type {number} */ value) => from + ((value - ticks[0]) / length) * (to - from);
 }

@@ -12,6 +12,7 @@
  * @property {Signature[]} [signatures]
  * @property {Search} [search]
  * @property {Diff} [diff]
+ * @property {Model} [model]
  */
 
 /* ---- Profiles ---- */
@@ -142,6 +143,39 @@
  * @property {DiffRow[]} loops
  * @property {DiffRow[]} regions
  * @property {DiffRow[]} signatures
+ * @property {DiffFigure[]} figures of component models
+ *
+ * @typedef {FigureKind & {label: string, source: string, change: string, avg: Pair, min: Pair,
+ *     max: Pair}} DiffFigure
+ */
+
+/* ---- Component models ---- */
+
+/**
+ * @typedef {{name: string, unit: string}} FigureKind
+ * @typedef {{avg: number, min: number, max: number}} Amounts
+ * @typedef {{avg: number | null, min: number | null, max: number | null, source: string | null,
+ *     reason: string | null}} CallFigure
+ * @typedef {{parameter: string, from: number, upto: number, calls: number,
+ *     figures: CallFigure[]}} Condition
+ * @typedef {{parameter: string, figure: number, shape: string, constant: number, factor: number,
+ *     error: number, from: number, upto: number, text: string}} Growth
+ * @typedef {{name: string, cpu: string | null, frequency_hz: number | null, cores: number | null,
+ *     threads: number | null, caches: (number | null)[], line: number | null}} Platform
+ *
+ * @typedef {object} Measurement one function on one platform, or on none if it was never called
+ * @property {string} component
+ * @property {string} name
+ * @property {string | null} file
+ * @property {string | null} platform
+ * @property {number} calls
+ * @property {number} rounds
+ * @property {boolean} is_saturated
+ * @property {CallFigure[]} figures one for each of the model's kinds, or none
+ * @property {Condition[]} conditions
+ * @property {Growth[]} growths
+ *
+ * @typedef {{platforms: Platform[], kinds: FigureKind[], functions: Measurement[]}} Model
  */
 
 /* ---- The script ---- */

@@ -8,12 +8,14 @@ import {
     formatDelta,
     formatGrowth,
     growthOf,
+    pairsCard,
     theDiff,
 } from './changes.js';
 import { pathColumn, pathLinks, withSite } from './contexts.js';
 import { formatAmount } from './data.js';
 import { el, fill } from './dom.js';
 import { Flame } from './flame.js';
+import { formatFigure } from './format.js';
 import { numberColumn, tableView, textColumn } from './table.js';
 import { searchPaths } from './tree.js';
 import {
@@ -32,6 +34,9 @@ const FINDINGS_LISTED = 8;
 
 /** @type {Record<string, string>} */
 const LEVEL_TONES = { failure: 'worse', worse: 'worse-weak', better: 'better-weak' };
+
+/** @type {Record<string, string>} */
+const FIGURE_TONES = { grew: 'worse', shrank: 'better' };
 
 /** @type {('functions' | 'loops' | 'regions' | 'signatures')[]} */
 const NAMED_TABLES = ['functions', 'loops', 'regions', 'signatures'];
@@ -213,4 +218,49 @@ export function changedTableView(table) {
             has: (index, name) => rows[index].name === name,
         });
     };
+}
+
+/** The figures of two component models, with those that surely changed first. */
+export function changedFiguresView() {
+    const rank = (/** @type {DiffFigure} */ row) =>
+        FIGURE_TONES[row.change] ? Math.abs(growthOf(row.avg) ?? Number.MAX_VALUE) : -1;
+    const verdict = (/** @type {DiffFigure} */ row) =>
+        badge(changeWord(row), FIGURE_TONES[row.change] ?? 'rare');
+    /** @type {(title: string, side: number) => Column<DiffFigure>} */
+    const average = (title, side) => ({
+        title,
+        value: (row) => row.avg[side],
+        cell: (row) => formatFigure(row.unit, row.avg[side]),
+        width: 84,
+    });
+    const details = (/** @type {DiffFigure} */ row) => {
+        const format = (/** @type {number | null} */ value) => formatFigure(row.unit, value);
+        return [
+            detailsHead(row.label, verdict(row), `${row.name} of a call, ${row.source}`),
+            pairsCard([
+                ['Average', row.avg, format],
+                ['Least', row.min, format],
+                ['Most', row.max, format],
+            ]),
+            findingsCard(row.label),
+        ];
+    };
+    return tableView({
+        noun: 'figure',
+        rows: [...theDiff().figures].sort((a, b) => rank(b) - rank(a)),
+        columns: [
+            textColumn('Function', (row) => row.label, {
+                width: 200,
+                grow: 1,
+                cell: (row) => codeName(row.label),
+            }),
+            textColumn('Figure', (row) => row.name),
+            textColumn('Source', (row) => row.source, { width: 92 }),
+            textColumn('Verdict', changeWord, { width: 92, cell: verdict }),
+            average('Old', 0),
+            average('New', 1),
+            numberColumn('Growth', (row) => growthOf(row.avg), formatGrowth),
+        ],
+        details,
+    });
 }

@@ -4,12 +4,14 @@ import { page } from './data.js';
 import { contextsView, functionsView, regionsView } from './view-calls.js';
 import {
     changedContextsView,
+    changedFiguresView,
     changedFlameView,
     changedTableView,
     findingsView,
 } from './view-diff.js';
 import { flameView } from './view-flame.js';
 import { loopsView } from './view-loops.js';
+import { modelFiguresView, modelFunctionsView, platformsView } from './view-model.js';
 import { candidatesView, cumulativeView, individualView, tradeOffView } from './view-search.js';
 import { signaturesView } from './view-signatures.js';
 
@@ -20,7 +22,7 @@ import { signaturesView } from './view-signatures.js';
  * @returns {ViewRow[]}
  */
 export function viewsOf(part) {
-    const { signatures, search, diff } = page;
+    const { signatures, search, diff, model } = page;
     /** @type {[string, string, unknown, ViewRow['create']][]} */
     const rows = [
         ['signatures', 'Signatures', signatures, signaturesView],
@@ -45,6 +47,10 @@ export function viewsOf(part) {
             diff?.signatures.length,
             changedTableView('signatures'),
         ],
+        ['changed-figures', 'Figures', diff?.figures.length, changedFiguresView],
+        ['model', 'Functions', model, modelFunctionsView],
+        ['figures', 'Figures', model, modelFiguresView],
+        ['platforms', 'Platforms', model, platformsView],
     ];
     return rows
         .map(([id, title, has, create]) => ({ id, title, has, create }))

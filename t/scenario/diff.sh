@@ -275,7 +275,7 @@ r|found 1 file, expected OLD and NEW
 r missing|missing: No such file
 r profile-wall-1.json|found the clock 'wall', expected 'work' as in r
 r explore-1.json|found a search, which cannot be compared with a JSON report
-why-1.json r|expected a profile, a JSON report, a search or signatures
+why-1.json r|expected a profile, a JSON report, a search, signatures or a component model
 r cut.json|cut short
 r sites.json|sites.json: contexts[1].sites: found an array, expected an array as long
 r twice.json|functions[4].name: found a second record

@@ -154,7 +154,7 @@ test_every_command_keeps_names_as_text_and_fits_its_schema() {
 
     need_node
     node "$ROOT/t/schemas/validate.mjs" kept/*.json{,l} >used
-    expect_equal "$(xargs <used)" "$(basename -s .schema.json "$ROOT"/schemas/* | sort | xargs)" \
+    expect_equal "$(xargs <used)" "$(basename -s .schema.json "$ROOT"/schemas/*.json | sort | xargs)" \
         'the schemas that real output was checked against'
 }
 

@@ -13,7 +13,7 @@ check() {
 
 test_every_sample_fits_its_schema_and_every_schema_has_a_sample() {
     check 0 validate "${samples[@]}"
-    expect_equal "$(xargs <out)" "$(basename -s .schema.json "$ROOT"/schemas/* | sort | xargs)"
+    expect_equal "$(xargs <out)" "$(basename -s .schema.json "$ROOT"/schemas/*.json | sort | xargs)"
 }
 
 test_a_value_of_another_type_is_rejected_and_a_new_field_is_not() {

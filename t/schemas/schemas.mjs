@@ -24,7 +24,9 @@ function closed(schema) {
     return copy;
 }
 
-export const names = readdirSync(folder).map((file) => file.replace(/\.schema\.json$/, ""));
+export const names = readdirSync(folder)
+    .filter((file) => file.endsWith(".json"))
+    .map((file) => file.replace(/\.schema\.json$/, ""));
 
 export const schemaNamed = (name) =>
     JSON.parse(readFileSync(`${folder}/${name}.schema.json`, "utf8"));

@@ -77,7 +77,8 @@ struct component_model {
     size_t component_count;
 };
 
-/* `model` must be empty, and stays so on failure. The second is for a document that is loaded. */
+/* `model` must be empty, and stays so on failure. The second is for a document that is loaded;
+ * its path is for messages, and may be NULL. */
 bool component_model_load(struct component_model *model, const char *path, struct error *error);
 bool component_model_read(struct component_model *model, const json_t *document, const char *path,
                           struct error *error);

@@ -81,6 +81,12 @@ struct call_figure {
     char *reason; /* why there is no source; or, with one, a caution or NULL */
 };
 
+/* Its reason, which is then never NULL if it has no source. */
+static inline const char *figure_remark(const struct call_figure *figure)
+{
+    return figure->source || figure->reason ? figure->reason : FIGURE_NO_REASON;
+}
+
 /* FIGURE_COUNT if none has the name. */
 enum figure_id figure_named(const char *name);
 

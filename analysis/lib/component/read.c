@@ -366,7 +366,7 @@ bool component_model_read(struct component_model *model, const json_t *document,
     map_free(&reader.components);
     if (fields.failed) {
         component_model_free(model);
-        return error_prefix(error, "%s", path);
+        return path && error_prefix(error, "%s", path);
     }
     component_model_sort(model);
     return true;

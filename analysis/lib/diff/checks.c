@@ -114,11 +114,11 @@ static bool refuse_unknown(const char *name, const struct diff *diff, struct err
 {
     struct nearest_name nearest = {.typed = name};
 
-    if (strcmp(diff->kind, "search") == 0)
+    if (strcmp(diff->kind, "search") == 0 || strcmp(diff->kind, "model") == 0)
         return error_set(error,
-                         "found a budget for '%.200s', expected none: a search holds no totals of "
+                         "found a budget for '%.200s', expected none: a %s holds no totals of "
                          "functions or loops",
-                         name);
+                         name, diff->kind);
     for (enum diff_table_kind table = 0; table < DIFF_TABLE_COUNT; table++)
         for (size_t i = 0; i < diff->tables[table].count && table != DIFF_CONTEXTS; i++)
             nearest_name_offer(&nearest, diff->tables[table].rows[i].name);

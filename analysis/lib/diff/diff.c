@@ -13,6 +13,11 @@ bool diff_row_changed(const struct diff_row *row)
     return row->self_changed || (row->change != CHANGE_NONE && row->change != CHANGE_UNSURE);
 }
 
+bool diff_figure_changed(const struct diff_figure *figure)
+{
+    return figure->change == CHANGE_GREW || figure->change == CHANGE_SHRANK;
+}
+
 static void row_free(struct diff_row *row)
 {
     free(row->name);
@@ -35,6 +40,14 @@ void diff_free(struct diff *diff)
         free(diff->findings[i].file);
     }
     free(diff->findings);
+    for (size_t i = 0; i < diff->figure_count; i++) {
+        free(diff->figures[i].label);
+        free(diff->figures[i].component);
+        free(diff->figures[i].function);
+        free(diff->figures[i].platform);
+    }
+    free(diff->figures);
+    free(diff->summary);
     row_free(&diff->whole);
     free(diff->paths[OLD]);
     free(diff->paths[NEW]);

@@ -8,6 +8,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/text.h"
+#include "analysis/lib/component/figure.h"
 #include "analysis/lib/profile/clock.h"
 
 enum diff_side {
@@ -77,6 +78,21 @@ struct diff_table {
     size_t count;
 };
 
+/* What two component models say of one call of a function, on one platform and from one source. */
+struct diff_figure {
+    char *label; /* the function, with its component and platform if there are several */
+    char *component;
+    char *function;
+    char *platform;
+    enum figure_id id;
+    enum figure_source source;
+    double avg[SIDE_COUNT];
+    double min[SIDE_COUNT];
+    double max[SIDE_COUNT];
+    enum change change; /* of the average: none, unsure, grew or shrank */
+    double growth;
+};
+
 enum diff_level {
     LEVEL_FAILURE, /* a check that the user asked for */
     LEVEL_WORSE,
@@ -106,7 +122,7 @@ struct diff_rule {
 };
 
 struct diff {
-    const char *kind; /* static: "profile" (reports too), "search" or "signatures" */
+    const char *kind; /* static: "profile" (reports too), "search", "signatures" or "model" */
     char *paths[SIDE_COUNT];
     char *clock;
     enum clock_kind unit; /* of the amounts, for clock_amount */
@@ -118,6 +134,9 @@ struct diff {
     struct diff_table tables[DIFF_TABLE_COUNT]; /* those that the kind lacks are empty */
     struct diff_finding *findings;              /* failures, then causes by falling effect */
     size_t finding_count;
+    struct diff_figure *figures; /* models have these, changed or not, in the place of tables */
+    size_t figure_count;
+    char *summary;                  /* and this in the place of totals; otherwise it is NULL */
     struct strings warnings;        /* sentences on why the two may not be comparable */
     struct strings marked_warnings; /* the same, with names marked as in a finding */
     bool is_checked;                /* the user asked for a check */
@@ -133,6 +152,7 @@ bool diff_compute(const char *const paths[SIDE_COUNT], const struct diff_request
 
 /* Whether a reviewer should see the row. */
 bool diff_row_changed(const struct diff_row *row);
+bool diff_figure_changed(const struct diff_figure *figure);
 
 void diff_free(struct diff *diff);
 

@@ -47,6 +47,8 @@ char *digest_headline(const struct diff *diff)
     double new = whole->sides[NEW].total;
     struct text text = {0};
 
+    if (diff->summary)
+        return xstrdup(diff->summary);
     text_format(&text, "%s: ", clock_noun(diff->unit));
     text.data[0] = (char)toupper((unsigned char)text.data[0]);
     if (whole->change == CHANGE_NONE)
@@ -182,5 +184,38 @@ struct sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_
         add_cells(&sheet, diff, table, changed[i]);
     sheet.left_out = count > limit ? count - limit : 0;
     free(changed);
+    return sheet;
+}
+
+static int compare_figures(const void *left, const void *right, void *data)
+{
+    const struct diff_figure *a = (struct diff_figure *)data + *(const size_t *)left;
+    const struct diff_figure *b = (struct diff_figure *)data + *(const size_t *)right;
+    int order = COMPARE(fabs(log1p(b->growth)), fabs(log1p(a->growth)));
+
+    return order ? order : COMPARE(a, b);
+}
+
+struct sheet sheet_of_figures(const struct diff *diff, size_t limit)
+{
+    struct sheet sheet = {.title = "Averages a call",
+                          .titles = {"old", "new", "change", "figure", "source", "function"},
+                          .column_count = 6};
+    size_t *order = sorted_indexes(diff->figure_count, compare_figures, diff->figures);
+    size_t count = 0;
+
+    for (size_t i = 0; i < diff->figure_count; i++) {
+        const struct diff_figure *figure = &diff->figures[order[i]];
+        if (!diff_figure_changed(figure) || count++ >= limit)
+            continue;
+        strings_add(&sheet.cells, phrase_figure(figure, OLD).text);
+        strings_add(&sheet.cells, phrase_figure(figure, NEW).text);
+        strings_add(&sheet.cells, phrase_growth(figure->growth).text);
+        strings_add(&sheet.cells, figure_kinds[figure->id].name);
+        strings_add(&sheet.cells, figure_source_names[figure->source]);
+        strings_add(&sheet.cells, figure->label);
+    }
+    sheet.left_out = count > limit ? count - limit : 0;
+    free(order);
     return sheet;
 }

@@ -18,6 +18,7 @@ struct sheet {
 };
 
 struct sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_t limit);
+struct sheet sheet_of_figures(const struct diff *diff, size_t limit);
 
 enum section {
     SECTION_FAILURES,

@@ -17,6 +17,8 @@ const struct diff_rule diff_rules[RULE_COUNT] = {
     [RULE_PLAN_BOUND] = {"plan-bound", "The old plan no longer meets its bound."},
     [RULE_PLAN_UNTRIED] = {"plan-untried", "The new search did not try the old plan."},
     [RULE_PLAN_SPEEDUP] = {"plan-speedup", "The best plan, or its speedup, changed."},
+    [RULE_USAGE] = {"usage", "A call of a modelled function needs more or less of the machine."},
+    [RULE_INTERFACE] = {"interface", "A model lost a function or its calls, or the reverse."},
     [RULE_RENAMED] = {"renamed", "A function or a loop has another name."},
 };
 
@@ -226,4 +228,17 @@ struct phrase phrase_amounts(const struct diff *diff, double old, double new)
     if (diff->is_exact && old != new &&strcmp(before.text, after.text) == 0)
         return phrase_counts(old, new);
     return phrase_of("", xformat("%s -> %s", before.text, after.text));
+}
+
+struct phrase phrase_figure(const struct diff_figure *figure, enum diff_side side)
+{
+    static const char *const units[] = {
+        [UNIT_NS] = "ns", [UNIT_EVENTS] = "", [UNIT_RATIO] = "", [UNIT_BYTES] = "B"};
+    struct phrase own = phrase_of("", figure_text(figure->id, figure->avg[side]));
+    struct phrase other = phrase_of("", figure_text(figure->id, figure->avg[!side]));
+
+    if (strcmp(own.text, other.text) != 0)
+        return own;
+    return phrase_of("",
+                     xformat("%.12g%s", figure->avg[side], units[figure_kinds[figure->id].unit]));
 }

@@ -17,6 +17,8 @@ enum rule {
     RULE_PLAN_BOUND,
     RULE_PLAN_UNTRIED,
     RULE_PLAN_SPEEDUP,
+    RULE_USAGE,
+    RULE_INTERFACE,
     RULE_RENAMED,
     RULE_COUNT,
 };
@@ -60,5 +62,8 @@ struct phrase phrase_growth(double growth);                          /* "+12.3%"
 /* "1.23k -> 2.46k", with all the digits if three would not tell the two apart. */
 struct phrase phrase_amounts(const struct diff *diff, double old, double new);
 struct phrase phrase_counts(double old, double new);
+
+/* One side's average, with all the digits if three would not tell it from the other's. */
+struct phrase phrase_figure(const struct diff_figure *figure, enum diff_side side);
 
 #endif

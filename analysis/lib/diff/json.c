@@ -82,6 +82,34 @@ static json_t *row_json(const struct diff_table *rows, enum diff_table_kind tabl
     return record;
 }
 
+static json_t *range_json(const struct diff_figure *figure, enum diff_side side)
+{
+    return JSON_RECORD({"avg", amount_json(figure->avg[side])},
+                       {"min", amount_json(figure->min[side])},
+                       {"max", amount_json(figure->max[side])});
+}
+
+static json_t *figure_json(const struct diff_figure *figure)
+{
+    return JSON_RECORD({"component", json_text(figure->component)},
+                       {"function", json_text(figure->function)},
+                       {"platform", json_text(figure->platform)},
+                       {"figure", json_text(figure_kinds[figure->id].name)},
+                       {"source", json_text(figure_source_names[figure->source])},
+                       {"change", json_text(change_names[figure->change])},
+                       {"growth", json_double(figure->growth)}, {"old", range_json(figure, OLD)},
+                       {"new", range_json(figure, NEW)});
+}
+
+static void print_figures(struct printer *printer, const struct diff *diff)
+{
+    printer_begin_array(printer, "figures");
+    for (size_t i = 0; i < diff->figure_count; i++)
+        if (diff_figure_changed(&diff->figures[i]))
+            printer_element(printer, figure_json(&diff->figures[i]));
+    printer_end_array(printer);
+}
+
 static json_t *finding_json(const struct diff_finding *finding)
 {
     return JSON_RECORD(
@@ -128,5 +156,7 @@ void diff_print_json(const struct diff *diff, size_t limit, FILE *out)
                 printer_element(&printer, row_json(rows, table, i));
         printer_end_array(&printer);
     }
+    if (diff->summary)
+        print_figures(&printer, diff);
     printer_end(&printer);
 }

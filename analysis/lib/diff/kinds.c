@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "analysis/lib/component/component.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/report/report.h"
 #include "analysis/lib/search/saved.h"
@@ -25,6 +26,10 @@ static const struct kind {
      "signatures",
      &signatures_family,
      read_signatures_side},
+    {{COMPONENT_MODEL_FORMAT, COMPONENT_MODEL_VERSION},
+     "a component model",
+     &model_family,
+     read_model_side},
 };
 
 /* A file, or the pooled files of a folder. */

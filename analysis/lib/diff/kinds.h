@@ -22,6 +22,7 @@ struct diff_family {
 extern const struct diff_family profile_family;
 extern const struct diff_family search_family;
 extern const struct diff_family signatures_family;
+extern const struct diff_family model_family;
 
 /* Each reads a side from a document of its format, and keeps nothing of the document. */
 typedef bool side_reader(const json_t *document, void *side, struct error *error);
@@ -29,5 +30,6 @@ side_reader read_profile_side;
 side_reader read_report_side;
 side_reader read_search_side;
 side_reader read_signatures_side;
+side_reader read_model_side;
 
 #endif

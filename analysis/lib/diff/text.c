@@ -85,6 +85,7 @@ void diff_print_text(const struct diff *diff, size_t limit, FILE *out)
     print_section(diff, SECTION_OTHERS, "Changes", limit, out);
     for (enum diff_table_kind table = 0; table < DIFF_TABLE_COUNT; table++)
         print_sheet(sheet_of(diff, table, limit), out);
+    print_sheet(sheet_of_figures(diff, limit), out);
     print_section(diff, SECTION_FAILURES, "Failed", SIZE_MAX, out);
     if (diff->is_checked && !diff->failed)
         print_title("All checks passed.", STYLE_GOOD, out);

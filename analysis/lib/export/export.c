@@ -6,42 +6,52 @@
 #include "analysis/lib/profile/threads.h"
 
 static const struct exporter exporters[] = {
-    {"folded", export_folded, true, NULL},
-    {"speedscope", export_speedscope, true, NULL},
-    {"callgrind", export_callgrind, false, NULL},
-    {"csv", export_csv, true, csv_tables},
+    {"folded", .write = export_folded, .can_split = true},
+    {"speedscope", .write = export_speedscope, .can_split = true},
+    {"callgrind", .write = export_callgrind},
+    {"csv", export_csv, .can_split = true, .tables = csv_tables, .write_model = export_model_csv},
+    {"xml", .write_model = export_model_xml},
+    {"marte", .write_model = export_model_marte},
+    {EXPORT_UML_PROFILE_FORMAT, .write_model = export_marte_profile},
+    {"aadl", .write_model = export_model_aadl, .write_model_files = export_model_aadl_files},
 };
 
-/* The index of `name` among `choices`, which end with NULL; or NO_INDEX. */
-static size_t choose(const char *name, const char *const *choices, struct error *error)
+/* `choices` ends with NULL. */
+static char *list_choices(const char *const *choices)
 {
     struct text listed = {0};
 
-    for (size_t i = 0; name && choices[i]; i++)
-        if (strcasecmp(name, choices[i]) == 0)
-            return i;
     for (size_t i = 0; choices[i]; i++)
         text_format(&listed, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
-    if (name)
-        error_set(error, "found '%s', expected %s", name, listed.data);
-    else
-        error_set(error, "name a format: %s", listed.data);
-    free(listed.data);
-    return NO_INDEX;
+    return text_take(&listed);
+}
+
+char *exporter_choices(bool of_models)
+{
+    const char *names[COUNT_OF(exporters) + 1] = {0};
+    size_t count = 0;
+
+    for (const struct exporter *one = exporters; one < exporters + COUNT_OF(exporters); one++)
+        if (of_models ? one->write_model && one->write_model != export_marte_profile : !!one->write)
+            names[count++] = one->name;
+    return list_choices(names);
 }
 
 const struct exporter *exporter_find(const char *name, struct error *error)
 {
-    const char *names[COUNT_OF(exporters) + 1] = {0};
+    for (size_t i = 0; name && i < COUNT_OF(exporters); i++)
+        if (strcasecmp(name, exporters[i].name) == 0)
+            return &exporters[i];
 
-    for (size_t i = 0; i < COUNT_OF(exporters); i++)
-        names[i] = exporters[i].name;
-    size_t index = choose(name, names, error);
-    if (index == NO_INDEX) {
-        struct error plain = *error;
-        error_set(error, "%s, or " EXPORT_TRACE_FORMAT " for a trace", plain.message);
-    }
-    return index == NO_INDEX ? NULL : &exporters[index];
+    char *of_profiles = exporter_choices(false);
+    char *of_models = exporter_choices(true);
+    char *start = name ? xformat("found '%s', expected", name) : xstrdup("name a format:");
+    error_set(error, "%s %s, or " EXPORT_TRACE_FORMAT " for a trace; for a component model, %s",
+              start, of_profiles, of_models);
+    free(start);
+    free(of_models);
+    free(of_profiles);
+    return NULL;
 }
 
 bool exporter_find_table(const struct exporter *exporter, const char *name, const char **table,
@@ -50,11 +60,16 @@ bool exporter_find_table(const struct exporter *exporter, const char *name, cons
     if (!exporter->tables)
         return !name || error_set(error, "the format %s has no tables", exporter->name);
 
-    size_t index = name ? choose(name, exporter->tables, error) : 0;
-    if (index == NO_INDEX)
-        return false;
-    *table = exporter->tables[index];
-    return true;
+    for (const char *const *choice = exporter->tables; *choice; choice++) {
+        *table = *choice;
+        if (!name || strcasecmp(name, *choice) == 0)
+            return true;
+    }
+
+    char *choices = list_choices(exporter->tables);
+    error_set(error, "found '%s', expected %s", name, choices);
+    free(choices);
+    return false;
 }
 
 /* The number is that of `qosprof report --by-thread`, and keeps apart threads of one name. */

@@ -5,10 +5,14 @@
 #ifndef QOSPROF_EXPORT_EXPORT_H
 #define QOSPROF_EXPORT_EXPORT_H
 
+#include "analysis/lib/export/model.h"
 #include "analysis/lib/report/report.h"
 
 /* The one format that is of a trace. chrome.h writes it. */
 #define EXPORT_TRACE_FORMAT "chrome"
+
+/* The one that needs no input. */
+#define EXPORT_UML_PROFILE_FORMAT "marte-profile"
 
 enum {
     EXPORT_DEPTH_LIMIT = 10000 /* where each context repeats its path, size goes as the square */
@@ -30,12 +34,16 @@ struct export_source {
     struct profile_thread picked;
 };
 
+/* A function is NULL for what the format cannot hold. */
 struct exporter {
     const char *name;
     /* Fails only before it has written anything. Write errors stay in the stream. */
     bool (*write)(const struct export_source *source, FILE *out, struct error *error);
     bool can_split;
     const char *const *tables; /* the default first, and NULL last; or NULL */
+    model_writer *write_model;
+    bool (*write_model_files)(const struct component_model *model, const char *folder,
+                              struct error *error);
 };
 
 /* Both ignore letter case. A NULL name is refused by the first, and is the default of the second.
@@ -43,6 +51,9 @@ struct exporter {
 const struct exporter *exporter_find(const char *name, struct error *error);
 bool exporter_find_table(const struct exporter *exporter, const char *name, const char **table,
                          struct error *error);
+
+/* "xml, marte or aadl": the formats for profiles, or for models. The caller frees the text. */
+char *exporter_choices(bool of_models);
 
 /* Gives `source` its parts: one for each thread if it is split, or else one in all. `thread` is
  * NULL or as for threads_pick. The profile is borrowed. Free `source` whatever the result. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/html/model.h"
 #include "analysis/lib/html/profile.h"
 
 static const char *const table_keys[DIFF_TABLE_COUNT] = {
@@ -67,6 +68,29 @@ static json_t *findings_json(const struct diff *diff)
     return rows;
 }
 
+static json_t *sides_json(const double values[SIDE_COUNT])
+{
+    return checked(json_pack("[oo]", json_double(values[OLD]), json_double(values[NEW])));
+}
+
+static json_t *figures_json(const struct diff *diff)
+{
+    json_t *rows = rows_new();
+
+    for (size_t i = 0; i < diff->figure_count; i++) {
+        const struct diff_figure *figure = &diff->figures[i];
+        rows_add(rows,
+                 JSON_RECORD({"label", json_text(figure->label)},
+                             {"name", json_text(figure_kinds[figure->id].name)},
+                             {"unit", page_unit_json(figure->id)},
+                             {"source", json_text(figure_source_names[figure->source])},
+                             {"change", json_text(change_names[figure->change])},
+                             {"avg", sides_json(figure->avg)}, {"min", sides_json(figure->min)},
+                             {"max", sides_json(figure->max)}));
+    }
+    return rows;
+}
+
 static void add_totals(struct page *page, const struct diff *diff)
 {
     double old = diff->whole.sides[OLD].total;
@@ -85,7 +109,7 @@ static void add_totals(struct page *page, const struct diff *diff)
 
 void page_add_diff(struct page *page, const struct diff *diff)
 {
-    json_t *data = JSON_RECORD({"findings", findings_json(diff)});
+    json_t *data = JSON_RECORD({"findings", findings_json(diff)}, {"figures", figures_json(diff)});
 
     for (enum diff_table_kind kind = 0; kind < DIFF_TABLE_COUNT; kind++) {
         json_t *rows = rows_new();
@@ -96,6 +120,8 @@ void page_add_diff(struct page *page, const struct diff *diff)
     page_put(page, "diff", data);
     page_put(page, "clock", page_clock_json(diff->clock));
     add_totals(page, diff);
+    if (diff->summary)
+        page_add_fact(page, FACT_PLAIN, "%s", diff->summary);
     if (diff->is_checked)
         page_add_fact(page, diff->failed ? FACT_CAUTION : FACT_PLAIN, "The check %s.",
                       diff->failed ? "failed" : "passed");
