@@ -7,10 +7,14 @@
 
 enum {
     MOST_ITERATIONS = 10000, /* of one bound of one stage */
-    MOST_ROUNDS = 100,       /* over the stages of a flow that comes back to a processor */
+    /* For a flow that comes back to a processor: the rounds over its stages, and by what factor
+     * they may raise its latency. */
+    MOST_ROUNDS = 50,
+    MOST_GROWTH = 4,
 };
 
-const char no_bound_found[] = "the analysis finds no bound so near to a full load";
+const char no_bound_found[] = "the analysis does not converge, as a load is nearly full or a flow "
+                              "keeps coming back to a processor";
 
 /* What one flow can do to a stage within a window. */
 struct pressure {
@@ -52,17 +56,24 @@ static double others_time(const struct contest *contest, double window_ns)
 
 /* Lehoczky's and Tindell's analysis, with waiting counted as if it held the core. n items of the
  * stage are done within the least w = n time + others_time(w). That w is subadditive in n, so no n
- * beyond the first whose w fits in n periods can be worse. */
+ * beyond the first whose w fits in n periods can be worse. Nor can one for which the line above
+ * others_time, backlog + others_load w, gives no more than the worst so far. */
 static double bound_by_busy_period(struct contest *contest)
 {
     const struct stage *stage = contest->stage;
-    double load = 0;
+    double others_load = 0;
+    double backlog_ns = 0;
     double window_ns = 0;
     double worst_ns = 0;
 
-    for (size_t i = 0; i < contest->rival_count; i++)
-        load += contest->rivals[i]->time_ns.value / contest->rivals[i]->period_ns;
-    if (stage->core_count > 1 || is_beyond(load, 1))
+    for (size_t i = 0; i < contest->rival_count; i++) {
+        const struct stage *rival = contest->rivals[i];
+        double load = rival == stage ? 0 : rival->time_ns.value / rival->period_ns;
+        others_load += load;
+        backlog_ns += load * (rival->period_ns + rival->arrival_ns - rival->earliest_ns);
+    }
+    if (stage->core_count > 1 ||
+        is_beyond(others_load + stage->time_ns.value / stage->period_ns, 1))
         return INFINITY;
     contest->iterations = 0;
     for (int items = 1; may_go_on(contest);) {
@@ -73,7 +84,9 @@ static double bound_by_busy_period(struct contest *contest)
             continue;
         }
         worst_ns = fmax(worst_ns, window_ns - (items - 1) * stage->period_ns);
-        if (!is_beyond(window_ns, items * stage->period_ns))
+        if (!is_beyond(window_ns, items * stage->period_ns) ||
+            own_ns + stage->time_ns.value + backlog_ns <=
+                (worst_ns + items * stage->period_ns) * (1 - others_load))
             return worst_ns;
         items++;
     }
@@ -214,9 +227,17 @@ static void bound_flow(struct contest *contest, struct stage *stages, size_t fir
 
     bool comes_back = (size_t)__builtin_popcountll(visited) < end - first;
     pass_through(NULL, stages, first, end);
-    for (int round = 0; round < MOST_ROUNDS && *contest->effort >= 0; round++)
-        if (!pass_through(contest, stages, first, end) || !comes_back)
+    if (!pass_through(contest, stages, first, end) || !comes_back)
+        return;
+
+    const struct amount *latency = &stages[end - 1].finish_ns;
+    double horizon_ns = MOST_GROWTH * latency->value;
+    for (int round = 0; round < MOST_ROUNDS && *contest->effort >= 0; round++) {
+        if (!pass_through(contest, stages, first, end))
             return;
+        if (!latency->reason && latency->value > horizon_ns)
+            break;
+    }
     for (size_t i = first; i < end; i++)
         amount_raise(&stages[i].finish_ns, (struct amount){INFINITY, no_bound_found, 0});
 }
