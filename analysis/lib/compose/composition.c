@@ -43,22 +43,22 @@ static const struct component *find_provider(const struct component *components,
                                              const struct flow_step *step, struct error *error)
 {
     struct choices choices = {.nearest.typed = step->function};
-    const struct component *found = NULL;
+    size_t found = NO_INDEX;
 
     for (size_t i = 0; i < count; i++) {
         if (!component_function(&components[i], step->function))
             continue;
-        if (found) {
+        if (found != NO_INDEX) {
             error_set(error,
                       "found the function '%.200s' in both '%.200s' and '%.200s', expected a "
                       "\"component\" that says which",
-                      step->function, found->name, components[i].name);
+                      step->function, components[found].name, components[i].name);
             return NULL;
         }
-        found = &components[i];
+        found = i;
     }
-    if (found)
-        return found;
+    if (found != NO_INDEX)
+        return &components[found];
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < components[i].function_count; j++)
             choices_offer(&choices, components[i].functions[j].name);

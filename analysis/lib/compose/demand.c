@@ -66,11 +66,16 @@ static const struct growth *curve_of(const struct lookup *lookup, enum figure_id
     return NULL;
 }
 
+static bool is_in_condition(const struct lookup *lookup)
+{
+    return lookup->below && lookup->below == lookup->above;
+}
+
 /* An interval's average is that of all its values. A curve whose error is less than the interval's
  * spread says better where in that spread one value lies. */
 static struct spread in_condition(const struct lookup *lookup, enum figure_id id)
 {
-    const struct condition *condition = lookup->nearest;
+    const struct condition *condition = lookup->below;
     const struct call_figure *figure = &condition->usage.figures[id];
     const struct growth *curve = curve_of(lookup, id);
     struct spread spread = as_measured(lookup, &condition->usage, id);
@@ -131,11 +136,12 @@ static struct spread on_curve(const struct lookup *lookup, enum figure_id id)
 
 static struct spread look_up(const struct lookup *lookup, enum figure_id id)
 {
-    enum demand_basis basis = lookup->demand->basis;
-    struct spread spread = basis == BASIS_ALL_CALLS
-                               ? as_measured(lookup, &lookup->measurement->usage, id)
-                           : basis == BASIS_CONDITION ? in_condition(lookup, id)
-                                                      : on_curve(lookup, id);
+    struct spread spread;
+
+    if (!lookup->step->parameter)
+        spread = as_measured(lookup, &lookup->measurement->usage, id);
+    else
+        spread = is_in_condition(lookup) ? in_condition(lookup, id) : on_curve(lookup, id);
 
     if (!spread.in[CASE_WORST].reason && !(spread.in[CASE_WORST].value < MOST_FIGURE))
         return unknown(lookup, id, "it is beyond 10^100");
@@ -204,7 +210,7 @@ static bool choose_basis(struct lookup *lookup, struct error *error)
     if (coverage.from > coverage.upto)
         return choices_refuse(&coverage.choices, "parameter", "that the function's model has",
                               error);
-    if (lookup->below && lookup->below == lookup->above) {
+    if (is_in_condition(lookup)) {
         lookup->demand->basis = BASIS_CONDITION;
         return true;
     }
