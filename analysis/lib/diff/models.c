@@ -24,9 +24,9 @@ struct models {
     size_t function_count;       /* that have a figure in the diff */
 };
 
-/* One function of both sides. */
 struct pair {
     const char *component;
+    const struct provided_function *function; /* as NEW has it, if it does */
     const struct provided_function *sides[SIDE_COUNT];
 };
 
@@ -149,7 +149,7 @@ static void add_figure(const struct models *models, const struct pair *pair, con
 {
     struct diff *diff = models->diff;
     struct diff_figure *figure = APPEND(diff->figures, diff->figure_count);
-    const char *function = pair->sides[NEW]->name;
+    const char *function = pair->function->name;
     double old = usages[OLD]->figures[id].avg;
     double new = usages[NEW]->figures[id].avg;
 
@@ -186,18 +186,17 @@ static void compare_usages(struct models *models, const struct pair *pair, size_
             add_figure(models, pair, name, usages, id);
     }
     for (enum diff_level level = 0; level < LEVEL_NOTE; level++)
-        report_level(models, first, level, pair->sides[NEW]->file);
+        report_level(models, first, level, pair->function->file);
 }
 
 static struct diff_finding *report(const struct models *models, const struct pair *pair,
                                    const char *platform, enum rule rule, enum diff_level level,
                                    const char *message)
 {
-    const struct provided_function *function = pair->sides[pair->sides[NEW] ? NEW : OLD];
-    char *label = label_of(models, pair->component, function->name, platform);
+    char *label = label_of(models, pair->component, pair->function->name, platform);
     struct diff_finding *finding = finding_add(models->diff, rule, level, label, "%s", message);
 
-    finding_place(finding, function->file, 0);
+    finding_place(finding, pair->function->file, 0);
     free(label);
     return finding;
 }
@@ -243,9 +242,9 @@ static void visit_component(struct models *models, enum diff_side side,
     const struct component *other = component_named(models->sides[!side], component->name);
 
     for (size_t i = 0; i < component->function_count; i++) {
-        struct pair pair = {.component = component->name};
-        pair.sides[side] = &component->functions[i];
-        pair.sides[!side] = other ? component_function(other, component->functions[i].name) : NULL;
+        struct pair pair = {.component = component->name, .function = &component->functions[i]};
+        pair.sides[side] = pair.function;
+        pair.sides[!side] = other ? component_function(other, pair.function->name) : NULL;
         if (!pair.sides[!side])
             report(models, &pair, NULL, RULE_INTERFACE, side == OLD ? LEVEL_WORSE : LEVEL_NOTE,
                    side == OLD ? "was removed" : "was added");

@@ -16,11 +16,11 @@
 void xmi_open_document(struct xml_writer *xml);
 
 /* Opens an element of this type, which may be NULL, and with the id that the format gives. */
-void xmi_open(struct xml_writer *xml, const char *element, const char *type, const char *format,
-              ...) PRINTF_LIKE(4);
+void xmi_open(struct xml_writer *xml, const char *name, const char *type, const char *format, ...)
+    PRINTF_LIKE(4);
 
 /* A reference to another document. */
-void xmi_link(struct xml_writer *xml, const char *element, const char *type, const char *href);
+void xmi_link(struct xml_writer *xml, const char *name, const char *type, const char *href);
 
 /* Writes the profile, with its definition. All its stereotypes extend NamedElement. */
 void marte_write_profile(struct xml_writer *xml);
