@@ -281,7 +281,8 @@ test_diff_compares_only_like_with_like() {
 }
 
 test_report_prints_a_model() {
-    qosprof report --json - <"$sample" | cmp - "$sample"
+    qosprof report --json - <"$sample" >again.json
+    cmp again.json "$sample"
     expect_status 0 qosprof report "$sample"
     expect_text out decode_frame
 }

@@ -66,7 +66,7 @@ test_the_deb_depends_on_its_gcc_and_libraries_and_holds_one_plugin() {
     deb=$("$ROOT/packaging/deb" tree .)
 
     dpkg-deb --field "$deb" Depends | sed 's/, /\n/g' >depends
-    expect_equal "$(grep -cE '^(libc6|libjansson4|libelf1[^ ]*|gcc)( |$)' depends)" 4
+    expect_equal "$(grep -cE '^(libc6|libjansson4|libelf1[^ ]*|libxml2|gcc)( |$)' depends)" 5
     expect_text depends "gcc-$major (>= $release)"
     expect_text depends "gcc-$major (<< ${release%.0}.1~)"
     dpkg-deb --contents "$deb" >contents
