@@ -66,6 +66,17 @@ tour_profiles() {
     keep 2 mistake.out report --thread "$odd" "$odd.json"
 }
 
+tour_model_exports() {
+    jq --arg odd "$odd" 'walk(if type == "string" and test("^(decode|board|pixels|no hardware)")
+        then . + $odd else . end)' "$ROOT/t/samples/model-1.json" >"$odd.model"
+    jq '.components[0].functions[0].cpuUsage[1].work[] |= (numbers * 2 // .)' "$odd.model" >heavier
+    keep_both 0 model-report report --all --html kept/model-report.html "$odd.model"
+    keep_both 1 model-diff diff --fail-over 1 "$odd.model" heavier
+    keep 0 model-xml.txt export --to xml "$odd.model"
+    keep 0 model-marte.txt export --to marte "$odd.model"
+    keep 0 model-figures.csv export --to csv "$odd.model"
+}
+
 tour_outlines() {
     jq -n --arg odd "$odd" '[{ph: "M", name: "thread_name", tid: 1, args: {name: $odd}},
         {ph: "X", name: $odd, tid: 1, ts: 1, dur: 9, args: {key: $odd}}]' >outlined.json
@@ -130,6 +141,7 @@ test_every_command_keeps_names_as_text_and_fits_its_schema() {
     local file
     record_hostile
     tour_profiles
+    tour_model_exports
     tour_outlines
     tour_search
     tour_live
