@@ -167,7 +167,8 @@ static void print_overview(const struct sheet *sheet, const struct component_mod
 static void print_figures(const struct row *row, FILE *out)
 {
     const struct measurement *measurement = row->measurement;
-    char *title = xformat("%s: %s", row->component->name, row->function->name);
+    char *names = xformat("%s: %s", row->component->name, row->function->name);
+    char *title = printable(names);
     const struct column columns[] = {{title, ALIGN_LEFT},
                                      {"avg", ALIGN_RIGHT},
                                      {"min", ALIGN_RIGHT},
@@ -188,6 +189,7 @@ static void print_figures(const struct row *row, FILE *out)
     fputc('\n', out);
     table_print(&table, out);
     free(title);
+    free(names);
 }
 
 static void print_conditions(const struct measurement *measurement, FILE *out)
