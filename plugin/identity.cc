@@ -2,6 +2,7 @@
 
 #include "plugin/attributes.h"
 #include "plugin/hash.h"
+#include "runtime/include/qosprof-abi.h"
 
 namespace qosprof
 {
@@ -164,6 +165,11 @@ Identity compute_identity(tree source)
 
 } // namespace
 
+uint32_t Identity::name_hash() const
+{
+    return qosprof_name_hash(name.c_str(), file.c_str(), signature);
+}
+
 tree Identity::pack() const
 {
     return pack_record({format_key(key), format_key(signature), std::to_string(line), name, file});
@@ -192,6 +198,28 @@ tree source_function(tree function)
             return DECL_TEMPLATE_RESULT(at);
     }
     return function;
+}
+
+bool is_lambda(tree source)
+{
+    return lambda_of(scope_of(source)) && plain_name(source) == "operator()";
+}
+
+/* From the last parenthesis that closes, back to its partner: the name may have some too. */
+std::string parameter_list(tree source)
+{
+    if (!is_cxx_function(source) || decl_function_context(source) || DECL_ARTIFICIAL(source) ||
+        lambda_of(scope_of(source)))
+        return "";
+    std::string text = lang_hooks.decl_printable_name(source, 2);
+    text = text.substr(0, text.find(" [with "));
+    int depth = 0;
+    for (size_t at = text.size(); at-- > 0;) {
+        depth += text[at] == ')';
+        if (text[at] == '(' && --depth == 0)
+            return text.substr(at);
+    }
+    return "";
 }
 
 bool is_coroutine_body(tree function)

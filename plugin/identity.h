@@ -15,6 +15,7 @@ struct Identity {
     std::string name; /* qualified, without parameters or template arguments */
     std::string file;
 
+    uint32_t name_hash() const; /* as in rosters */
     tree pack() const;
     static Identity unpack(tree packed);
 };
@@ -25,6 +26,10 @@ const Identity &identify(tree function);
 
 /* The template that the function was instantiated from, or else the function as it was written. */
 tree source_function(tree function);
+
+/* These two take what source_function gave. The list is such as "(int) const"; "" outside C++. */
+bool is_lambda(tree source);
+std::string parameter_list(tree source);
 
 /* The function that C++ moves a coroutine's statements to. */
 bool is_coroutine_body(tree function);

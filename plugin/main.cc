@@ -5,6 +5,7 @@
 #include "plugin/bake.h"
 #include "plugin/build-checks.h"
 #include "plugin/catalog.h"
+#include "plugin/directory.h"
 #include "plugin/dispatch.h"
 #include "plugin/formula.h"
 #include "plugin/fortran.h"
@@ -37,6 +38,7 @@ void attach_identities(void *, void *)
         FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
             attach_identity(node->decl);
             store_choices(node->decl);
+            list_function(node->decl);
         }
 }
 
@@ -99,6 +101,7 @@ void join_for_run_time()
 {
     on(PLUGIN_ALL_IPA_PASSES_START, attach_identities);
     add_unit_pass("qosprof-catalog", {PASS_POS_INSERT_AFTER, "build_ssa_passes"}, emit_catalog);
+    add_unit_pass("qosprof-directory", {PASS_POS_INSERT_AFTER, "qosprof-catalog"}, emit_directory);
     add_summary_pass("qosprof-wrap", {PASS_POS_INSERT_AFTER, "comdats"}, wrap_markers);
     add_unit_pass("qosprof-twins", {PASS_POS_INSERT_BEFORE, "simdclone"}, make_twins);
     add_function_pass("qosprof-lower", {PASS_POS_INSERT_AFTER, "adjust_alignment"}, lower_function);

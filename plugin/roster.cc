@@ -41,9 +41,10 @@ void note_calls(Roster &roster, const Identity &function)
         roster.traits |= QOSPROF_TRAIT_LANDS;
 }
 
-uint32_t hash_of(const Identity &function)
+/* A component's model must tell what such a function costs without probes, however small. */
+bool may_be_an_interface(tree function)
 {
-    return qosprof_name_hash(function.name.c_str(), function.file.c_str(), function.signature);
+    return TREE_PUBLIC(function) && !DECL_COMDAT(function);
 }
 
 void note_names(Roster &roster, const Identity &function, const std::vector<Marker> &markers)
@@ -52,8 +53,8 @@ void note_names(Roster &roster, const Identity &function, const std::vector<Mark
     for (const Marker &marker : markers)
         if (marker.kind == Mark::enter_function &&
             (marker.key != function.key || inlined_call_around(gimple_block(marker.statement))))
-            inlined.emplace(hash_of(marker.identity()), marker.identity().name);
-    roster.names = {hash_of(function)};
+            inlined.emplace(marker.identity().name_hash(), marker.identity().name);
+    roster.names = {function.name_hash()};
     roster.texts = {function.name};
     for (const auto &[hash, name] : inlined) {
         roster.names.push_back(hash);
@@ -68,9 +69,10 @@ Roster take_roster(const Identity &function, const std::vector<Marker> &markers)
     Roster roster;
     note_names(roster, function, markers);
     note_calls(roster, function);
-    roster.is_straight = !roster.has_calls && markers.empty() && !mark_dfs_back_edges();
-    if (roster.is_straight)
+    if (!roster.has_calls && markers.empty() && !mark_dfs_back_edges()) {
         roster.traits |= QOSPROF_TRAIT_NEEDS_PROBES;
+        roster.is_straight = !may_be_an_interface(current_function_decl);
+    }
     return roster;
 }
 

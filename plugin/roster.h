@@ -14,7 +14,7 @@ struct Roster {
     std::vector<std::string> texts; /* those names, for the patterns of a trace */
     bool has_calls = false;
 
-    /* It has no loop and no call, so its probes cost no more than a way around them would. */
+    /* It gets no detour: it has no loop and no call, so its probes cost no more than that would. */
     bool is_straight = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include "plugin/constructor.h"
 #include "plugin/detour.h"
+#include "plugin/directory.h"
 #include "plugin/lto-markers.h"
 #include "plugin/machine-code.h"
 #include "plugin/marker.h"
@@ -39,6 +40,7 @@ Survey survey(tree function)
         if (marker.kind == Mark::enter_function && !found.identity)
             found.identity = marker.identity();
     }
+    list_unseen_calls(markers);
     /* An excluded function needs a frame for the calls that were inlined into it. */
     if (!allows_probes(function) || (was_excluded(function) && markers.empty()))
         found.identity.reset();

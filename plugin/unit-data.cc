@@ -2,6 +2,7 @@
 
 #include "plugin/assembly.h"
 #include "plugin/cursor.h"
+#include "plugin/directory.h"
 #include "plugin/roots.h"
 
 namespace qosprof
@@ -172,6 +173,7 @@ void emit_unit_data()
         write_spare_frame(out);
     });
     out.note(QOSPROF_NOTE_SWITCHBOARD, [&] { write_switchboard(out); });
+    note_unseen_calls(out);
     out.section(".rodata.qosprof,\"a\",%progbits", [&] { write_descriptors(out); });
     fputs(out.text().c_str(), asm_out_file);
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/detect-watch.h"
 #include "runtime/message.h"
+#include "runtime/meter/calls.h"
 #include "runtime/slots.h"
 #include "runtime/thread.h"
 
@@ -66,8 +67,7 @@ static void note_loss(void)
         explain(FULL_TREE);
 }
 
-/* Such a stack may lie anywhere, so its addresses say nothing of the others. */
-static COLD bool is_on_signal_stack(void)
+COLD bool detect_is_on_signal_stack(void)
 {
     struct guest_visit visit;
     stack_t signal_stack = {0};
@@ -80,7 +80,7 @@ static COLD bool is_on_signal_stack(void)
 
 bool detect_is_in_handler(void)
 {
-    if (handler_stack && (uintptr_t)__builtin_dwarf_cfa() > handler_stack && !is_on_signal_stack())
+    if (handler_stack && (uintptr_t)__builtin_dwarf_cfa() > handler_stack && !detect_is_on_signal_stack())
         explain(LOST_HANDLER);
     return handler_stack;
 }
@@ -280,7 +280,7 @@ static COLD void drop_ended_calls(struct stack *stack, uintptr_t callers_stack)
 {
     struct frame *frame = stack->top;
 
-    if (is_on_signal_stack())
+    if (detect_is_on_signal_stack())
         return;
     while (has_ended(frame, callers_stack))
         frame = frame->caller;
@@ -306,6 +306,18 @@ static uint64_t pass_watched(const struct qosprof_function *function, const uint
     return (uintptr_t)frame;
 }
 
+/* The meter needs no frame. */
+static uint64_t pass_metered(const struct qosprof_function *function, const uint8_t *gate,
+                             uintptr_t callers_stack)
+{
+    uint64_t ticket = calls_begin_detour(function, gate, callers_stack);
+
+    if (!ticket)
+        return pass_unseen(gate, __atomic_load_n(gate, __ATOMIC_ACQUIRE));
+    word = (uintptr_t)gate;
+    return ticket;
+}
+
 /* A detour is no jump, so from the depth at which profiled tail calls are, none is made. */
 EXPORTED uint64_t __qosprof_detour(const struct qosprof_function *function, const uint8_t *gate,
                                    const void *callers_stack)
@@ -313,11 +325,16 @@ EXPORTED uint64_t __qosprof_detour(const struct qosprof_function *function, cons
     struct stack *stack = thread_stack;
     uint8_t bits = __atomic_load_n(gate, __ATOMIC_ACQUIRE);
 
+    if (UNLIKELY(meter_takes_detours()))
+        calls_note_stack((uintptr_t)callers_stack);
     if (!stack->busy && UNLIKELY(has_ended(stack->top, (uintptr_t)callers_stack)))
         drop_ended_calls(stack, (uintptr_t)callers_stack);
     bool needs_probes = bits & QOSPROF_GATE_PROBES || (!stack->busy && stack->top->is_deep);
     if (!needs_probes && !(bits & QOSPROF_GATE_WATCH))
         return pass_unseen(gate, bits);
+    if (UNLIKELY(meter_takes_detours()) && !needs_probes && !detection_has_begun() &&
+        !tracing_is_on())
+        return pass_metered(function, gate, (uintptr_t)callers_stack);
 
     next_callers_stack = handler_stack || !calls_may_detour() ? 0 : (uintptr_t)callers_stack;
     return needs_probes ? 0 : pass_watched(function, gate);
@@ -329,6 +346,8 @@ EXPORTED void __qosprof_end_detour(uint64_t ticket)
 
     if (ticket & 1)
         word = (size_t)(ticket >> 1);
+    else if (UNLIKELY(calls_owns_ticket(ticket)))
+        calls_end_detour(ticket);
     else
         __qosprof_leave(frame, frame->now);
 }

@@ -45,6 +45,9 @@ size_t detect_word_offset(void);
 /* The calling thread is inside some call, so its next ones need no detour. */
 void detect_note_caller(void);
 
+/* Such a stack may lie anywhere, so its addresses say nothing of the others. */
+bool detect_is_on_signal_stack(void);
+
 /* Calls in a handler count nowhere. */
 bool detect_is_in_handler(void);
 

@@ -3,7 +3,9 @@
 #include "runtime/common/text.h"
 #include "runtime/guest.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     LEVELS_WITH_LINES = 2
@@ -71,6 +73,28 @@ void json_put_number(struct json_writer *writer, const char *name, uint64_t numb
     char digits[UINT128_TEXT_BYTES];
     start_item(writer, name);
     put_text(writer, uint128_format(number, digits));
+}
+
+/* The program's locale may have another decimal point, of any length. */
+void json_put_real(struct json_writer *writer, const char *name, double number)
+{
+    char text[64];
+
+    snprintf(text, sizeof text, "%.17g", number);
+    start_item(writer, name);
+    for (const char *next = text; *next;) {
+        size_t point_length = strcspn(next, "0123456789e+-");
+        put_byte(writer, point_length ? '.' : *next);
+        next += point_length ? point_length : 1;
+    }
+}
+
+void json_put_key(struct json_writer *writer, const char *name, uint64_t key)
+{
+    char text[17];
+
+    snprintf(text, sizeof text, "%016" PRIx64, key);
+    json_put_string(writer, name, text);
 }
 
 void json_put_true(struct json_writer *writer, const char *name)

@@ -22,6 +22,12 @@ void json_close(struct json_writer *writer, char bracket);
 
 void json_put_number(struct json_writer *writer, const char *name, uint64_t number);
 
+/* It must be finite. */
+void json_put_real(struct json_writer *writer, const char *name, double number);
+
+/* A string of 16 hexadecimal digits. */
+void json_put_key(struct json_writer *writer, const char *name, uint64_t key);
+
 void json_put_true(struct json_writer *writer, const char *name);
 
 /* NULL is written as null, and a byte that is not UTF-8 as U+FFFD. */

@@ -1,6 +1,6 @@
 # libqosprof, shared and static, and its unit tests.
 
-RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/common/*.c)
+RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/common/*.c runtime/meter/*.c)
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(OBJ)/runtime/plain/%.o)
 RUNTIME_TEST_SOURCES := $(wildcard t/unit/runtime/*.c) $(RUNTIME_SOURCES)
 RUNTIME_FLAGS = $(C_FLAGS) -fPIC -fvisibility=hidden -fno-lto
@@ -46,6 +46,15 @@ $1/libqosprof.a: $3
 endef
 
 $(eval $(call runtime_libraries,$(LIB),$(RUNTIME_OBJECTS),$(OBJ)/runtime/qosprof.o))
+
+# `qosprof model` preloads this one, in the runs that count memory and traffic.
+USAGE_SOURCES := $(wildcard runtime/usage/*.c) runtime/next-definition.c runtime/common/table.c \
+	runtime/common/arena.c
+ALL += $(LIB)/qosprof/libqosprof-usage.so
+
+$(LIB)/qosprof/libqosprof-usage.so: $(USAGE_SOURCES:%.c=$(OBJ)/runtime/plain/%.o)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,--as-needed $^ -ldl -pthread -o $@
 
 # A PLUGIN_GCC for another processor or libc builds a runtime of its own, without the host's flags.
 ifneq ($(IS_OTHER_TARGET),)

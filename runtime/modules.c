@@ -1,6 +1,7 @@
 #include "runtime/modules.h"
 
 #include "runtime/message.h"
+#include "runtime/meter/meter.h"
 #include "runtime/switchboard.h"
 
 #include <link.h>
@@ -63,8 +64,21 @@ static const char *set_switchboards(struct modules *modules, const struct dl_phd
     return problem;
 }
 
+static void tell_meter(const struct dl_phdr_info *module)
+{
+    meter_begin_module(module->dlpi_name);
+    for (size_t i = 0; i < module->dlpi_phnum; i++) {
+        struct notes notes = notes_of(module, i);
+        for (struct note note; notes_next(&notes, &note);)
+            meter_take_note(note);
+    }
+}
+
 static void take_in(struct modules *modules, const struct dl_phdr_info *module, bool is_new)
 {
+    if (meter_mode != METER_OFF)
+        tell_meter(module);
+
     const char *loops_problem = add_loops(modules, module);
     const char *board_problem = set_switchboards(modules, module);
 

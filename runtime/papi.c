@@ -12,12 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OTHER_CLOCKS "the clocks work, wall and cpu are available"
+#define OTHER_CLOCKS "; the clocks work, wall and cpu are available"
 
 /* PAPI moves its table of sets, as it grows, under the feet of threads that read. So a read shares
  * this lock, and all else takes it whole. So does fork, lest the child inherit a lock of PAPI's. */
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-static const char *event_name;
+static const char *const *events;
+static int event_count;
+static const char *event_name; /* of all, for messages */
 static bool has_other_allocator;
 
 /* Starting a set resets a software-defined event for every thread. So such an event has one set,
@@ -30,8 +32,8 @@ static THREAD_LOCAL struct {
     bool must_wait;
     int set;
     struct perf_descriptor descriptor;
-    long long last_value;
-    uint64_t count;
+    long long last_values[PAPI_SET_LIMIT];
+    uint64_t counts[PAPI_SET_LIMIT];
 } own;
 
 static atomic_flag has_failed = ATOMIC_FLAG_INIT;
@@ -64,13 +66,13 @@ static void unlock_in_child(void)
     lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
-static const char *explain_missing(const char *event, int error, struct arena *arena)
+static const char *explain_missing(const char *event, int error, const char *advice, struct arena *arena)
 {
     const char *working = papi_list_working_events(event, arena);
 
     if (!working)
-        return arena_format(arena, "PAPI cannot count %.200s here (%s), nor any common event; %s",
-                            event, papi_error_text(error), OTHER_CLOCKS);
+        return arena_format(arena, "PAPI cannot count %.200s here (%s), nor any common event%s",
+                            event, papi_error_text(error), advice);
     return arena_format(arena, "PAPI cannot count %.200s here (%s); available events include %s",
                         event, papi_error_text(error), working);
 }
@@ -83,28 +85,37 @@ static const char *or_no_memory(const char *text)
 static int open_new_set(void)
 {
     int predicted = perf_descriptor_predict();
-    int error = papi_open_set(event_name, &own.set, &own.last_value);
+    int error = papi_open_events(events, event_count, &own.set, own.last_values);
 
     own.descriptor = perf_descriptor_find(predicted);
     return error;
 }
 
-const char *papi_start(const char *event, struct arena *arena)
+static const char *name_events(struct arena *arena)
+{
+    const char *name = events[0];
+
+    for (int i = 1; i < event_count && name; i++)
+        name = arena_format(arena, "%s with %s", name, events[i]);
+    return name;
+}
+
+static const char *start(const char *advice, struct arena *arena)
 {
     const char *problem = papi_load(papi_find_conflict, arena);
     if (problem)
-        return or_no_memory(arena_format(arena, "%s; " OTHER_CLOCKS, problem));
+        return or_no_memory(arena_format(arena, "%s%s", problem, advice));
 
     int error = papi_initialise();
     if (error)
-        return or_no_memory(arena_format(arena, "the PAPI library does not start (%s); %s",
-                                         papi_error_text(error), OTHER_CLOCKS));
-    event_name = arena_copy(arena, event, strlen(event));
+        return or_no_memory(arena_format(arena, "the PAPI library does not start (%s)%s",
+                                         papi_error_text(error), advice));
+    event_name = name_events(arena);
     if (!event_name)
         return or_no_memory(NULL);
     error = open_new_set();
     if (error)
-        return or_no_memory(explain_missing(event, error, arena));
+        return or_no_memory(explain_missing(event_name, error, advice, arena));
 
     if (papi.get_eventset_component(own.set) == papi.get_component_index("sde"))
         common_set = own.set;
@@ -114,11 +125,28 @@ const char *papi_start(const char *event, struct arena *arena)
     return NULL;
 }
 
+const char *papi_start(const char *event, struct arena *arena)
+{
+    static const char *copy;
+
+    events = &copy;
+    event_count = 1;
+    copy = arena_copy(arena, event, strlen(event));
+    return copy ? start(OTHER_CLOCKS, arena) : or_no_memory(NULL);
+}
+
+const char *papi_start_set(const char *const *names, size_t count, struct arena *arena)
+{
+    events = names;
+    event_count = (int)count;
+    return start("", arena);
+}
+
 static int open_own_set(void)
 {
     if (common_set != PAPI_NO_SET) {
         own.set = common_set;
-        return papi.read(own.set, &own.last_value);
+        return papi.read(own.set, own.last_values);
     }
     if (own.is_inherited)
         papi.unregister_thread();
@@ -127,25 +155,25 @@ static int open_own_set(void)
 }
 
 /* A library that is loaded late may shut PAPI down, and get the set's number for one of its own. */
-static bool read_own_set(long long *value)
+static bool read_own_set(long long *values)
 {
-    if (papi.num_events(own.set) != 1)
+    if (papi.num_events(own.set) != event_count)
         return fail("cannot be read", "the program has shut PAPI down");
     if (perf_descriptor_is_lost(&own.descriptor))
         return fail("cannot be read", "the program has closed its file descriptor");
 
-    int error = papi.read(own.set, value);
+    int error = papi.read(own.set, values);
     return !error || fail("cannot be read", papi_error_text(error));
 }
 
-bool papi_read(uint64_t *count)
+bool papi_read(uint64_t *counts)
 {
-    long long value = 0;
+    long long values[PAPI_SET_LIMIT] = {0};
 
     if (failure || !event_name)
         return false;
     if (own.must_wait) {
-        *count = own.count;
+        memcpy(counts, own.counts, (size_t)event_count * sizeof *counts);
         return true;
     }
     if (!own.is_open) {
@@ -161,15 +189,16 @@ bool papi_read(uint64_t *count)
         lock_whole();
     else
         pthread_rwlock_rdlock(&lock);
-    bool is_read = read_own_set(&value);
+    bool is_read = read_own_set(values);
     unlock();
     if (!is_read)
         return false;
-    if (value < own.last_value)
-        return fail("went down", "a clock needs a count that only grows");
-
-    *count = own.count += (uint64_t)value - (uint64_t)own.last_value;
-    own.last_value = value;
+    for (int i = 0; i < event_count; i++) {
+        if (values[i] < own.last_values[i])
+            return fail("went down", "a clock needs a count that only grows");
+        counts[i] = own.counts[i] += (uint64_t)values[i] - (uint64_t)own.last_values[i];
+        own.last_values[i] = values[i];
+    }
     return true;
 }
 
@@ -183,7 +212,7 @@ void papi_end_thread(void)
     if (!own.is_open || own.set == common_set || perf_descriptor_is_lost(&own.descriptor))
         return;
     lock_whole();
-    papi_close_set(&own.set);
+    papi_close_events(&own.set, event_count);
     papi.unregister_thread();
     unlock();
     own.is_open = false;

@@ -14,8 +14,12 @@
  * and before the runtime's own pthread_atfork: it adds fork handlers whose lock comes last. */
 const char *papi_start(const char *event, struct arena *arena);
 
-/* The calling thread's count since its first read. It never falls. False if it cannot be read. */
-bool papi_read(uint64_t *count);
+/* In its place: up to PAPI_SET_LIMIT events that can be counted together. They must last. */
+const char *papi_start_set(const char *const *events, size_t count, struct arena *arena);
+
+/* The calling thread's count of each event since its first read. It never falls. False if it cannot
+ * be read. */
+bool papi_read(uint64_t *counts);
 
 /* Why the first read that failed did, or NULL. */
 const char *papi_failure(void);

@@ -2,6 +2,7 @@
 #include "runtime/probes.h"
 
 #include "runtime/interruption.h"
+#include "runtime/meter/calls.h"
 #include "runtime/thread.h"
 
 static _Atomic uint64_t dropped_calls;
@@ -44,6 +45,8 @@ static inline void follow_call(struct frame *frame, const struct qosprof_functio
         detect_call(frame);
     if (tracing_is_on())
         trace_call(frame, function);
+    if (meter_is_on())
+        calls_begin_frame(frame, function);
 }
 
 /* What it takes to make the context is the probes' cost. */

@@ -4,6 +4,8 @@
 #include "runtime/detect.h"
 #include "runtime/endings.h"
 #include "runtime/message.h"
+#include "runtime/meter/calls.h"
+#include "runtime/meter/meter.h"
 #include "runtime/modules.h"
 #include "runtime/peek.h"
 #include "runtime/probes.h"
@@ -99,6 +101,7 @@ static void save_here(void *data)
     const struct saving *saving = data;
 
     tracing_save(saving->ended, saving->outlook);
+    meter_save(saving->outlook);
     if (settings.profile)
         profile_save(&perforation, saving->ended, saving->outlook == MAY_GO_ON);
 }
@@ -131,9 +134,14 @@ static int write_profile(int descriptor)
     return writing.error_number;
 }
 
+static bool leaves_files(void)
+{
+    return settings.profile || settings.trace.path || settings.meter.folder;
+}
+
 static void save_last(const char *ended)
 {
-    if (!settings.profile && !settings.trace.path)
+    if (!leaves_files())
         return;
 
     uint64_t dropped = probes_take_dropped_calls();
@@ -234,6 +242,9 @@ static void start_child(void)
     endings_note_fork();
     recording_note_fork();
     steering_restart(&steering);
+    meter_note_fork();
+    if (meter_takes_detours())
+        modules_switch(&modules);
     probes_take_dropped_calls();
     if (fork_state == FORKING)
         fork_state = OWES_TICKER;
@@ -279,12 +290,14 @@ static bool wake(void)
     bool has_clock = set_up_recording();
     bool lacks_trace = settings.trace.path && !start_trace();
 
+    if (settings.meter.folder)
+        meter_start(&settings.meter, &arena);
     first_process = own_process = guest_process_id();
     steering.write_profile = write_profile;
     steering.standing_bits = standing_bits();
     steering_begin(&steering, settings.profile != NULL);
     pthread_atfork(before_fork, resume_parent, start_child);
-    if (settings.profile || settings.trace.path)
+    if (leaves_files())
         endings_watch(save_before_end, settings.profile);
     state = AWAKE;
     return start_ticker() && has_clock && !lacks_trace;
@@ -307,8 +320,7 @@ static bool start(void)
 
     bool is_sound = !settings.malformed;
     if ((is_sound || !settings.strict) &&
-        (settings.profile || settings.trace.path || settings.entries.count || settings.signatures ||
-         standing_bits()))
+        (leaves_files() || settings.entries.count || settings.signatures || standing_bits()))
         is_sound &= wake();
     if (state == AWAKE && settings.signatures)
         is_sound &= load_signatures();
@@ -380,6 +392,7 @@ static void finish(int status, void *unused)
     (void)unused;
     if (endings_is_stray_copy())
         return;
+    calls_end_all();
     hold();
     save_last("exit");
     bool is_first = guest_process_id() == first_process;

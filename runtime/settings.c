@@ -1,6 +1,7 @@
 #include "runtime/settings.h"
 
 #include "runtime/common/duration.h"
+#include "runtime/common/meter.h"
 #include "runtime/message.h"
 #include "runtime/next-definition.h"
 #include "runtime/plan.h"
@@ -21,6 +22,13 @@ struct reader {
     const char *value;
     bool entries_lost;
 };
+
+/* NULL if the variable is unset or empty, or the program has more privilege than its user. */
+static const char *value_of(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
 
 static void complain(struct reader *reader, const char *problem, const char *consequence)
 {
@@ -164,6 +172,25 @@ static void read_trace_keep(struct reader *reader)
         complain(reader, EXPECTED_MEBIBYTES, "; the whole trace is kept");
 }
 
+/* The meter judges the values, since its problems go in its readings. */
+static void read_meter(struct reader *reader)
+{
+    struct meter_settings *meter = &reader->settings->meter;
+    const struct {
+        const char *name;
+        const char **text;
+    } parts[] = {
+        {METER_FOLDER_VARIABLE, &meter->folder}, {METER_MODE_VARIABLE, &meter->mode},
+        {METER_CHOICE_VARIABLE, &meter->choice}, {METER_EVENTS_VARIABLE, &meter->events},
+        {METER_RATIO_VARIABLE, &meter->ratio},
+    };
+
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        const char *value = value_of(parts[i].name);
+        *parts[i].text = value ? arena_copy(reader->arena, value, strlen(value)) : NULL;
+    }
+}
+
 static void read_work_limit(struct reader *reader)
 {
     uint64_t limit;
@@ -257,6 +284,7 @@ static const struct {
     {"QOSPROF_TRACE_FUNCTIONS", read_trace_functions},
     {"QOSPROF_TRACE_MIN_DURATION", read_trace_min_duration},
     {"QOSPROF_TRACE_KEEP_MIB", read_trace_keep},
+    {METER_FOLDER_VARIABLE, read_meter},
     {"QOSPROF_WORK_LIMIT", read_work_limit},
     {"QOSPROF_CONTROL", read_control},
     {"QOSPROF_STRICT", read_strict},
@@ -265,13 +293,6 @@ static const struct {
 enum {
     VARIABLE_COUNT = sizeof variables / sizeof *variables
 };
-
-/* NULL if the variable is unset or empty, or the program has more privilege than its user. */
-static const char *value_of(const char *name)
-{
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
 
 bool settings_are_present(void)
 {

@@ -4,6 +4,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/common/entry.h"
+#include "runtime/meter/settings.h"
 #include "runtime/observer.h"
 #include "runtime/trace-settings.h"
 
@@ -25,6 +26,7 @@ struct settings {
     struct clock_choice clock;
     uint64_t work_limit; /* UINT64_MAX for none */
     struct trace_settings trace;
+    struct meter_settings meter;
     enum control control;
     bool strict;
     bool malformed;

@@ -1,5 +1,6 @@
 #include "runtime/slots.h"
 
+#include "runtime/meter/calls.h"
 #include "runtime/observer.h"
 #include "runtime/peek.h"
 #include "runtime/thread.h"
@@ -354,7 +355,7 @@ void slots_clear(struct block *block, struct instant instant)
         if (!slot_has_due(slot) && detection_has_begun())
             detect_old_leaf(block->function, i);
         if (slot_has_due(slot) && clock_is_work() && !detection_has_begun() &&
-            !block->function->places[i].traced)
+            !block->function->places[i].traced && !block->function->places[i].metered)
             ((struct qosprof_leaf_samples *)counters_of(block, i))->due = 1;
     }
 }
@@ -400,6 +401,17 @@ static void end(const struct block *block, uint32_t slot)
         end_loop(counters_of(block, slot), gauge_of(block, slot), may_skip, block->stack);
 }
 
+static COLD void meter_leaf(const struct block *block, uint32_t slot, bool begins)
+{
+    struct qosprof_leaf_samples *leaf = counters_of(block, slot);
+
+    if (begins)
+        calls_begin_leaf(block->function->places[slot].metered, leaf);
+    else
+        calls_end_leaf(leaf, leaf->work[(leaf->count - 1) % QOSPROF_LEAF_SAMPLES]);
+    leaf->due = 0;
+}
+
 /* A spare frame's counters follow their own address. After a switch of stacks that the runtime did
  * not see, the counters may be another thread's. */
 static inline uint64_t hear(void *counters, uint32_t slot,
@@ -419,6 +431,8 @@ static inline uint64_t hear(void *counters, uint32_t slot,
             trace_leaf(block, slot, event == begin);
             *due_of(block, slot) = 0;
         }
+        if (UNLIKELY(block->function->places[slot].metered))
+            meter_leaf(block, slot, event == begin);
         stack_set_busy(block->stack, false);
     }
     return *due_of(block, slot);

@@ -14,6 +14,7 @@ struct slot_place {
     uint32_t gauge;
     struct activity *activity;       /* of a leaf on the wall clock; otherwise NULL */
     const struct trace_name *traced; /* of a leaf whose calls a trace has; otherwise NULL */
+    struct chosen *metered;          /* likewise, for the meter */
 };
 
 /* Fills in a place for each of the function's slots, and returns the bytes that they all take. */

@@ -1,6 +1,7 @@
 #include "runtime/stack.h"
 
 #include "runtime/interruption.h"
+#include "runtime/meter/calls.h"
 #include "runtime/observer.h"
 #include "runtime/recording.h"
 #include "runtime/trace-thread.h"
@@ -71,6 +72,8 @@ void stack_pop_carefully(struct stack *stack, uint64_t now)
     struct instant end = {now, stack_read(stack, now)};
     if (frame->traced)
         trace_return(frame);
+    if (frame->is_metered)
+        calls_end_frame(frame, now);
     if (frame->marks && frame->context->may_have_open_loops)
         slots_close_loops(frame->context, end);
 

@@ -4,6 +4,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/detect-calls.h"
+#include "runtime/meter/mode.h"
 #include "runtime/regions.h"
 #include "runtime/trace-probes.h"
 #include "runtime/tree.h"
@@ -22,6 +23,7 @@ struct frame {
     struct context **marks;         /* the function's mark, in its outermost call; otherwise NULL */
     bool is_call; /* false for a split-off piece, and for a call that a fork's parent counts */
     bool is_interrupted; /* by a signal handler that has not returned */
+    bool is_metered;
     struct frame *caller;
     struct frame *callee;
     struct stack *stack;
@@ -83,16 +85,17 @@ static inline void stack_catch_up(struct stack *stack)
         stack_restart(stack);
 }
 
-/* Detection or a trace must hear of each call, and there may be frames without a profile. */
+/* Detection, a trace or the meter must hear of each call, and there may be frames without a profile. */
 static inline bool calls_are_followed(void)
 {
-    return detection_has_begun() || tracing_is_on();
+    return detection_has_begun() || tracing_is_on() || meter_is_on();
 }
 
 /* Only then may there be sleeping functions between two frames. */
 static inline bool calls_may_detour(void)
 {
-    return detection_has_begun() || (tracing_is_on() && traced_functions->count);
+    return detection_has_begun() || (tracing_is_on() && traced_functions->count) ||
+           meter_takes_detours();
 }
 
 static inline void stack_set_pace(struct stack *stack, uint64_t epoch)

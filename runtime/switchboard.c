@@ -2,6 +2,7 @@
 
 #include "runtime/detect-calls.h"
 #include "runtime/detect.h"
+#include "runtime/meter/meter.h"
 #include "runtime/trace-probes.h"
 #include "runtime/trace.h"
 
@@ -103,13 +104,13 @@ static void set_controls(const struct switchboard *board, const struct perforati
 static uint8_t take_roster_bits(const uint32_t **next, const char **texts)
 {
     if (!*next)
-        return detection_gate_bits(NULL) | tracing_gate_bits(NULL);
+        return detection_gate_bits(NULL) | tracing_gate_bits(NULL) | meter_gate_bits(NULL);
 
     struct roster_view roster = {(*next)[0], (*next)[1], *next + 2, *texts};
     *next = roster.names + roster.name_count;
     for (uint32_t i = 0; *texts && i < roster.name_count; i++)
         *texts += strlen(*texts) + 1;
-    return detection_gate_bits(&roster) | tracing_gate_bits(&roster);
+    return detection_gate_bits(&roster) | tracing_gate_bits(&roster) | meter_gate_bits(&roster);
 }
 
 static void set_word_offset(const struct switchboard *board)

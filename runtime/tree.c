@@ -1,6 +1,7 @@
 #include "runtime/tree.h"
 
 #include "runtime/clock.h"
+#include "runtime/meter/choice.h"
 #include "runtime/observer.h"
 #include "runtime/trace-probes.h"
 
@@ -154,6 +155,13 @@ static void find_traced_names(struct function *function, struct slot_place *plac
     }
 }
 
+static void find_metered_leaves(const struct function *function, struct slot_place *places)
+{
+    for (uint32_t i = 0; i < function->header.slot_count; i++)
+        if (!slot_is_loop(&function->slots[i]) && slot_has_due(&function->slots[i]))
+            places[i].metered = choice_find(function->slots[i].source.key);
+}
+
 static struct function *copy_function(struct tree *tree, const struct qosprof_function *descriptor)
 {
     size_t sites_offset = descriptor->slot_count * sizeof(struct qosprof_slot);
@@ -176,6 +184,8 @@ static struct function *copy_function(struct tree *tree, const struct qosprof_fu
     find_leaves_activities(tree, function, places);
     if (tracing_is_on())
         find_traced_names(function, places);
+    if (meter_is_on())
+        find_metered_leaves(function, places);
     return function;
 }
 

@@ -13,7 +13,7 @@
  *   MODULE    {"path", "is_program"?, "is_old"?, "functions": [LISTED]}
  *   LISTED    {"id", "name", "parameters", "file", "line",
  *              "is_public"?, "is_hidden"?, "is_inline"?, "has_unseen_calls"?}
- *   FUNCTION  {"id", TALLY, "probed_calls", "lost_calls", "accompanied_calls",
+ *   FUNCTION  {"id", TALLY, "probed_calls", "lost_calls", "accompanied_calls", "height",
  *              "parameters": [{"name", "intervals": [{"from", "upto", "mean", TALLY}]}]}
  *   TALLY     "calls", "values": [[sum, min, max] for each quantity]
  *
@@ -32,9 +32,11 @@
  *                      mode counts those calls
  *   probed_calls       of `calls`, those that include the cost of probes. 0 in `work` and `usage`
  *   lost_calls         not in `calls`: their end was not seen. In `time`, `papi` and `simulate`
- *                      that is any left by an exception or a longjmp. A call that the process ends
- *                      in is counted up to then, on the thread that ends it
+ *                      that is any left by an exception or a longjmp. A call that `exit` is called
+ *                      in counts up to then; those of other threads are lost
  *   accompanied_calls  in `usage`: during these, a thread that was in no chosen call claimed memory
+ *   height             how deep chosen functions were nested in it. Their probes' cost is taken off,
+ *                      but leaves some noise: functions of one height are best timed together
  *
  * A figure is of one outermost call, with its callees, on the calling thread.
  *
@@ -72,7 +74,14 @@
 #define METER_LIBRARY "lib/qosprof/libqosprof-usage.so"
 
 /* `simulate` runs under callgrind. analysis/lib/measure/dumps.h has its options, and reads what it
- * writes. The readings still give the calls, the intervals and any problem. */
+ * writes. The readings still give the calls, the intervals and any problem.
+ *
+ * A dump's label is one of these, and then hexadecimal words: for a beginning, a ticket; for an end,
+ * that ticket, the id, the weight, whether it was probed, and for each parameter the bits of its
+ * value and the bytes of its name. */
+#define METER_BEGIN_LABEL "qosprof-begin"
+#define METER_END_LABEL "qosprof-end"
+#define METER_DUMPS_PREFIX "callgrind." /* of the files in the folder; the process's id follows */
 
 enum {
     METER_EVENT_LIMIT = 8,

@@ -130,35 +130,46 @@ const char *papi_error_text(int error)
     return text ? text : "Unknown error";
 }
 
-int papi_open_set(const char *event, int *set, long long *first_value)
+int papi_open_events(const char *const *events, int count, int *set, long long *first_values)
 {
     *set = PAPI_NO_SET;
 
     int error = papi.create_eventset(set);
-    if (!error)
-        error = papi.add_named_event(*set, event);
+    for (int i = 0; i < count && !error; i++)
+        error = papi.add_named_event(*set, events[i]);
     if (!error)
         error = papi.start(*set);
     if (!error)
-        error = papi.read(*set, first_value);
+        error = papi.read(*set, first_values);
     /* A software-defined event that nobody has registered is added, and then reads as -1. */
-    if (!error && *first_value == -1)
-        error = PAPI_NO_EVENT;
+    for (int i = 0; i < count && !error; i++)
+        if (first_values[i] == -1)
+            error = PAPI_NO_EVENT;
     if (error)
-        papi_close_set(set);
+        papi_close_events(set, count);
     return error;
 }
 
-void papi_close_set(int *set)
+void papi_close_events(int *set, int count)
 {
-    long long value;
+    long long values[PAPI_SET_LIMIT];
 
-    if (*set != PAPI_NO_SET && papi.num_events(*set) <= 1) {
-        papi.stop(*set, &value);
+    if (*set != PAPI_NO_SET && papi.num_events(*set) <= count) {
+        papi.stop(*set, values);
         papi.cleanup_eventset(*set);
         papi.destroy_eventset(set);
     }
     *set = PAPI_NO_SET;
+}
+
+int papi_open_set(const char *event, int *set, long long *first_value)
+{
+    return papi_open_events(&event, 1, set, first_value);
+}
+
+void papi_close_set(int *set)
+{
+    papi_close_events(set, 1);
 }
 
 struct list {

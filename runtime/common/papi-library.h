@@ -8,6 +8,7 @@ enum {
     PAPI_NO_SET = -1,
     PAPI_NO_EVENT = -7, /* an error */
     PAPI_NAME_BYTES = 1024,
+    PAPI_SET_LIMIT = 8,
 };
 
 /* Each is PAPI_ and the member's name. Those that return an int give a negative one on failure. */
@@ -46,6 +47,10 @@ const char *papi_error_text(int error);
  * error and PAPI_NO_SET. */
 int papi_open_set(const char *event, int *set, long long *first_value);
 void papi_close_set(int *set);
+
+/* The same for up to PAPI_SET_LIMIT events, with a value for each. */
+int papi_open_events(const char *const *events, int count, int *set, long long *first_values);
+void papi_close_events(int *set, int count);
 
 /* A few of the events that really count here, for a message, or NULL if there is none.
  * `unwanted` is left out. */

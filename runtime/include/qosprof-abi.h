@@ -1,12 +1,14 @@
 /* The contract between the code that the plugin generates and the runtime. Not for users.
  *
- * A compiled unit leaves up to three ELF notes, all named QOSPROF_NOTE_NAME, in an allocated
+ * A compiled unit leaves up to five ELF notes, all named QOSPROF_NOTE_NAME, in an allocated
  * section with 4-byte alignment. They survive stripping and --gc-sections, and PT_NOTE segments
  * lead to them both in a file and in memory.
  *
  *   catalog      the unit's source loops, whether or not any code was generated for them
  *   switchboard  where the unit's controls and gates are, and which loops they belong to
  *   provenance   two NUL-terminated strings: the compiler, and the options that shape the code
+ *   directory    the unit's functions, whether or not any code was generated for them
+ *   unseen       the uint64_t keys of those that were inlined somewhere and are no context there
  *
  * Units refer to the functions below weakly. Apart from __qosprof_attach, they call one only after
  * the runtime has opened a gate or switched a control on. */
@@ -31,6 +33,8 @@ enum qosprof_note_type {
     QOSPROF_NOTE_SWITCHBOARD = 0x5102,
     QOSPROF_NOTE_BAKED = 0x5103, /* in place of the rest; see runtime/common/baked.h */
     QOSPROF_NOTE_PROVENANCE = 0x5104,
+    QOSPROF_NOTE_DIRECTORY = 0x5105,
+    QOSPROF_NOTE_UNSEEN = 0x5106,
 };
 
 /* A profile lists so many different compilers, and sets of options. */
@@ -78,6 +82,28 @@ enum qosprof_catalog_field {
     QOSPROF_FIELD_LAST_LINE,   /* where that text ends; or 0 */
     QOSPROF_FIELD_COUNT,
     QOSPROF_FIELDS_REQUIRED = QOSPROF_FIELD_NO_SCALE, /* older catalogs end here */
+};
+
+/* ---- The directory ---- */
+
+/* A directory is a run of NUL-terminated strings: the number of fields a function (a reader ignores
+ * those it does not know), and then each function's fields in this order. It leaves out those of
+ * system headers, those that the compiler wrote, and those that can have no probes. */
+enum qosprof_directory_field {
+    QOSPROF_DIRECTORY_KEY,  /* as in its descriptor; 16 hexadecimal digits */
+    QOSPROF_DIRECTORY_HASH, /* as in rosters; this and the other numbers are decimal */
+    QOSPROF_DIRECTORY_FLAGS,
+    QOSPROF_DIRECTORY_NAME,
+    QOSPROF_DIRECTORY_PARAMETERS, /* in C++, such as "(int) const"; otherwise "" */
+    QOSPROF_DIRECTORY_FILE,       /* "" if it is that of the function before */
+    QOSPROF_DIRECTORY_LINE,
+    QOSPROF_DIRECTORY_FIELD_COUNT,
+};
+
+enum qosprof_function_flag {
+    QOSPROF_FUNCTION_PUBLIC = 1, /* other units may call it */
+    QOSPROF_FUNCTION_HIDDEN = 2, /* with PUBLIC: but only those of its module */
+    QOSPROF_FUNCTION_INLINE = 4, /* or a template */
 };
 
 /* ---- The switchboard ---- */
@@ -320,7 +346,8 @@ void __qosprof_resume(struct qosprof_frame *frame);
  *   f:           if (word != &gate && (word || gate & QOSPROF_GATE_WATCH)) return f.profiled(...);
  *                word = 0;
  *
- * A function with QOSPROF_TRAIT_NEEDS_PROBES gets no ticket while it is watched. */
+ * Detection and tracing give no ticket to a watched function with QOSPROF_TRAIT_NEEDS_PROBES. One
+ * that has no loop and no call may ignore its ticket, and run its probes. */
 uint64_t __qosprof_detour(const struct qosprof_function *function, const uint8_t *gate,
                           const void *callers_stack);
 void __qosprof_end_detour(uint64_t ticket);
@@ -335,6 +362,7 @@ void __qosprof_region_end(const char *name);
 void __qosprof_mark(const char *name);
 void __qosprof_mark_value(const char *name, double value);
 void __qosprof_counter(const char *name, double value);
+void __qosprof_parameter(const char *name, double value);
 
 /* Around a call that switches stacks. The calls that are active wait, and whatever runs meanwhile
  * has its own. The token may come back in another thread. */

@@ -37,6 +37,11 @@
  *   QOSPROF_MARK_VALUE("name", value);         the same, with a frame number or the like
  *   QOSPROF_COUNTER("name", value);            a quantity has this value from now on
  *
+ * This one is for `qosprof model`, which gives each function's needs by the value. It goes inside
+ * the call, or before it on the same thread. Otherwise it only evaluates its arguments.
+ *
+ *   QOSPROF_PARAMETER("name", value);          the size of the input, or the like
+ *
  * A function picks its body on entry. So that main can be steered too, a program that has a call of
  * qosprof_perforate or qosprof_start runs in the slower bodies from its start. To put that off
  * until the call, define QOSPROF_LAZY ahead of this file.
@@ -234,6 +239,7 @@ QOSPROF_ENTRY_ void __qosprof_region_end(const char *);
 QOSPROF_ENTRY_ void __qosprof_mark(const char *);
 QOSPROF_ENTRY_ void __qosprof_mark_value(const char *, double);
 QOSPROF_ENTRY_ void __qosprof_counter(const char *, double);
+QOSPROF_ENTRY_ void __qosprof_parameter(const char *, double);
 
 #ifdef __cplusplus
 /* In a template, the cast of a double draws no warning. */
@@ -252,6 +258,7 @@ __inline__ __attribute__((always_inline, artificial)) double qosprof_double_(Num
 #define QOSPROF_MARK(name) QOSPROF_CALL_(__qosprof_mark, (name), (void)(name))
 #define QOSPROF_MARK_VALUE(name, value) QOSPROF_NOTE_(__qosprof_mark_value, name, value)
 #define QOSPROF_COUNTER(name, value) QOSPROF_NOTE_(__qosprof_counter, name, value)
+#define QOSPROF_PARAMETER(name, value) QOSPROF_NOTE_(__qosprof_parameter, name, value)
 
 /* The runtime must be called from the function that has the region. */
 static __inline__ __attribute__((always_inline, artificial)) const char *
@@ -276,6 +283,7 @@ qosprof_close_region_(const char *const *name_)
 #define QOSPROF_MARK(name) ((void)(name))
 #define QOSPROF_MARK_VALUE(name, value) ((void)(name), (void)(value))
 #define QOSPROF_COUNTER(name, value) ((void)(name), (void)(value))
+#define QOSPROF_PARAMETER(name, value) ((void)(name), (void)(value))
 #ifdef __GNUC__
 #define QOSPROF_REGION(name)                                                                       \
     const char *const QOSPROF_UNIQUE_(__COUNTER__) __attribute__((unused)) = (name)

@@ -28,11 +28,14 @@ struct simulated_parameter {
     double value;
 };
 
-/* A function's first calls are all simulated one by one, and later ones by a sample. */
+/* A function's first calls are all simulated one by one, and later ones by a sample. Those that
+ * are left come as one, with their mean and no parameters. Where that cannot be had, as in a
+ * stripped program, the sample's weights stand for them. */
 struct simulated_call {
     uint64_t function; /* its id */
     double weight;     /* the calls that it stands for in an average: 1 unless they are sampled */
     bool is_probed;    /* it includes the cost of probes */
+    bool is_rest;
     double events[SIMULATED_EVENT_COUNT];
     struct simulated_parameter parameters[METER_PARAMETER_LIMIT];
     size_t parameter_count;
