@@ -41,8 +41,9 @@ unsigned flags_of(tree function, tree source)
 void find_inlined(tree block, std::set<uint64_t> &keys)
 {
     for (; block; block = BLOCK_CHAIN(block)) {
-        tree callee = inlined_function_outer_scope_p(block) ? block_ultimate_origin(block) : nullptr;
-        if (callee && TREE_CODE(callee) == FUNCTION_DECL && is_users_own(callee))
+        tree callee =
+            inlined_function_outer_scope_p(block) ? block_ultimate_origin(block) : nullptr;
+        if (callee && TREE_CODE(callee) == FUNCTION_DECL && !DECL_IN_SYSTEM_HEADER(callee))
             if (std::optional<Identity> identity = attached_identity(callee))
                 keys.insert(identity->key);
         find_inlined(BLOCK_SUBBLOCKS(block), keys);

@@ -80,7 +80,8 @@ COLD bool detect_is_on_signal_stack(void)
 
 bool detect_is_in_handler(void)
 {
-    if (handler_stack && (uintptr_t)__builtin_dwarf_cfa() > handler_stack && !detect_is_on_signal_stack())
+    if (handler_stack && (uintptr_t)__builtin_dwarf_cfa() > handler_stack &&
+        !detect_is_on_signal_stack())
         explain(LOST_HANDLER);
     return handler_stack;
 }

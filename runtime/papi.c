@@ -66,7 +66,8 @@ static void unlock_in_child(void)
     lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
-static const char *explain_missing(const char *event, int error, const char *advice, struct arena *arena)
+static const char *explain_missing(const char *event, int error, const char *advice,
+                                   struct arena *arena)
 {
     const char *working = papi_list_working_events(event, arena);
 

@@ -85,7 +85,8 @@ static inline void stack_catch_up(struct stack *stack)
         stack_restart(stack);
 }
 
-/* Detection, a trace or the meter must hear of each call, and there may be frames without a profile. */
+/* Detection, a trace or the meter must hear of each call, and there may be frames without a
+ * profile. */
 static inline bool calls_are_followed(void)
 {
     return detection_has_begun() || tracing_is_on() || meter_is_on();

@@ -35,14 +35,15 @@
  *                      that is any left by an exception or a longjmp. A call that `exit` is called
  *                      in counts up to then; those of other threads are lost
  *   accompanied_calls  in `usage`: during these, a thread that was in no chosen call claimed memory
- *   height             how deep chosen functions were nested in it. Their probes' cost is taken off,
- *                      but leaves some noise: functions of one height are best timed together
+ *   height             how deep chosen functions were nested in it. Their probes' cost is taken
+ * off, but leaves some noise: functions of one height are best timed together
  *
  * A figure is of one outermost call, with its callees, on the calling thread.
  *
  * QOSPROF_PARAMETER gives a call the first value that is set during it, or else the latest that its
  * thread set before. Intervals ascend, and are single values until there are more than
- * METER_INTERVAL_LIMIT; then neighbours are joined, in a way that depends only on the set of values.
+ * METER_INTERVAL_LIMIT; then neighbours are joined, in a way that depends only on the set of
+ * values.
  */
 #ifndef QOSPROF_COMMON_METER_H
 #define QOSPROF_COMMON_METER_H
@@ -76,9 +77,9 @@
 /* `simulate` runs under callgrind. analysis/lib/measure/dumps.h has its options, and reads what it
  * writes. The readings still give the calls, the intervals and any problem.
  *
- * A dump's label is one of these, and then hexadecimal words: for a beginning, a ticket; for an end,
- * that ticket, the id, the weight, whether it was probed, and for each parameter the bits of its
- * value and the bytes of its name. */
+ * A dump's label is one of these, and then hexadecimal words: for a beginning, a ticket; for an
+ * end, that ticket, the id, the weight, whether it was probed, and for each parameter the bits of
+ * its value and the bytes of its name. */
 #define METER_BEGIN_LABEL "qosprof-begin"
 #define METER_END_LABEL "qosprof-end"
 #define METER_DUMPS_PREFIX "callgrind." /* of the files in the folder; the process's id follows */

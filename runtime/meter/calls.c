@@ -227,7 +227,8 @@ static COLD bool has_left_its_stack(const struct open_call *call)
     uintptr_t place = call->callers_stack - sizeof(uintptr_t);
     int error_number = errno;
     unsigned char is_resident;
-    bool is_gone = mincore((void *)(place - place % (uintptr_t)getpagesize()), 1, &is_resident) != 0;
+    bool is_gone =
+        mincore((void *)(place - place % (uintptr_t)getpagesize()), 1, &is_resident) != 0;
     errno = error_number;
     return is_gone || return_address_at(call->callers_stack) != call->return_address;
 }

@@ -103,8 +103,8 @@ static const char *own_path(struct arena *scratch)
 {
     for (bool is_new = !file_number;;) {
         file_number += is_new;
-        const char *path = arena_format(scratch, "%s/%d-%u.json", folder, (int)guest_process_id(),
-                                        file_number);
+        const char *path =
+            arena_format(scratch, "%s/%d-%u.json", folder, (int)guest_process_id(), file_number);
         if (!path || !is_new || access(path, F_OK) != 0)
             return path;
     }

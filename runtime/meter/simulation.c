@@ -22,8 +22,8 @@ enum {
     LEAST_QUOTA = 64,
     MOST_QUOTA = 512,
     NUMBER_BYTES = 17,
-    LABEL_BYTES = 32 + 4 * NUMBER_BYTES +
-                  METER_PARAMETER_LIMIT * (2 * PARAMETER_NAME_BYTES + NUMBER_BYTES),
+    LABEL_BYTES =
+        32 + 4 * NUMBER_BYTES + METER_PARAMETER_LIMIT * (2 * PARAMETER_NAME_BYTES + NUMBER_BYTES),
 };
 
 static uint64_t quota; /* a power of two: so many first calls of each function are all dumped */
@@ -40,8 +40,8 @@ const char *simulation_start(void)
     return NULL;
 }
 
-/* Each doubling of the calls is cut into quota / 2 runs. Which call of a run is dumped is random, so
- * that it cannot keep step with a pattern in the program. */
+/* Each doubling of the calls is cut into quota / 2 runs. Which call of a run is dumped is random,
+ * so that it cannot keep step with a pattern in the program. */
 uint64_t simulation_weight(uint64_t key, uint64_t number)
 {
     uint64_t run = 1;

@@ -100,7 +100,8 @@ void tally_write(const struct tally *tally, struct json_writer *writer)
 static double mean_of(const struct interval *interval)
 {
     double mean = interval->sum / (double)interval->tally.calls;
-    return mean >= interval->from ? (mean < interval->upto ? mean : interval->upto) : interval->from;
+    return mean >= interval->from ? (mean < interval->upto ? mean : interval->upto)
+                                  : interval->from;
 }
 
 void intervals_write(const struct intervals *intervals, struct json_writer *writer)

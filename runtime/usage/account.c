@@ -142,7 +142,8 @@ __attribute__((constructor)) static void start(void)
     if (is_taken_over("malloc"))
         account_miss_memory("the program has a malloc of its own");
     else if (!is_in_libc((any_function *)NEXT(malloc)))
-        account_miss_memory("a sanitizer or another allocator stands in for the C library's malloc");
+        account_miss_memory(
+            "a sanitizer or another allocator stands in for the C library's malloc");
 }
 
 /* AddressSanitizer would refuse to run after a preloaded library. */

@@ -13,9 +13,9 @@ static void print_call(const struct simulated_call *call, void *data)
     printf("{\"id\":\"%016" PRIx64 "\",\"weight\":%.0f,\"is_probed\":%s,\"instructions\":%f,"
            "\"misses\":%f,\"parameters\":{",
            call->function, call->weight, call->is_probed ? "true" : "false",
-           call->events[SIMULATED_IR], call->events[SIMULATED_D1MR]);
+           call->events[SIMULATED_IR], call->events[SIMULATED_D1MW]);
     for (size_t i = 0; i < call->parameter_count; i++)
-        printf("%s\"%s\":%g", i ? "," : "", call->parameters[i].name, call->parameters[i].value);
+        printf("%s\"%s\":%.17g", i ? "," : "", call->parameters[i].name, call->parameters[i].value);
     puts("}}");
 }
 

@@ -32,7 +32,8 @@ struct sample {
     size_t twin;
     uint64_t function;
     double calls;
-    double probed_calls;
+    bool has_ended_calls;
+    bool is_probed;
     struct cost run_cost;
     struct cost weighted_cost;
     struct cost weighted_run_cost; /* less what each run costs whatever it does */
@@ -55,10 +56,11 @@ struct reader {
 void dumps_add_options(struct strings *arguments, const char *folder)
 {
     static const char *const options[] = {
-        "--tool=callgrind",       "--quiet",           "--cache-sim=yes",
-        "--trace-children=yes",   "--combine-dumps=yes", "--compress-strings=no",
-        "--separate-threads=yes", "--separate-recs=2", "--demangle=no",
-        "--vgdb=no",
+        "--tool=callgrind",       "--quiet",
+        "--cache-sim=yes",        "--trace-children=yes",
+        "--combine-dumps=yes",    "--compress-strings=no",
+        "--separate-threads=yes", "--separate-recs=2",
+        "--demangle=no",          "--vgdb=no",
     };
     struct text file = {0};
 
@@ -98,11 +100,34 @@ static size_t find_waiting_twin(const struct stretch *stretch, size_t waited_bef
     return NO_INDEX;
 }
 
-static void begin_call(struct dumped_thread *thread, uint64_t ticket)
+/* NULL for a call whose runs cannot be told from the rest of the program. */
+static struct sample *count_in_sample(struct reader *reader, const struct begun_call *begun)
 {
-    /* A thread's number is used again, and its tickets then start afresh. */
-    while (thread->depth && thread->calls[thread->depth - 1].ticket >= ticket)
-        thread->depth--;
+    if (begun->twin == NO_INDEX || reader->stretch.routines[begun->twin].has_probes)
+        return NULL;
+
+    size_t *index = map_at(&reader->sample_indexes, &begun->twin, sizeof begun->twin);
+    if (*index == NO_INDEX) {
+        *index = reader->sample_count;
+        APPEND(reader->samples, reader->sample_count)->twin = begun->twin;
+    }
+
+    struct sample *sample = &reader->samples[*index];
+    sample->calls++;
+    cost_add(&sample->run_cost, &begun->run_cost, 1);
+    return sample;
+}
+
+static void lose_calls(struct reader *reader, struct dumped_thread *thread, uint64_t first_ticket)
+{
+    while (thread->depth && thread->calls[thread->depth - 1].ticket >= first_ticket)
+        count_in_sample(reader, &thread->calls[--thread->depth]);
+}
+
+/* A thread's number is used again, and its tickets then start afresh. */
+static void begin_call(struct reader *reader, struct dumped_thread *thread, uint64_t ticket)
+{
+    lose_calls(reader, thread, ticket);
     if (thread->depth == thread->room)
         APPEND(thread->calls, thread->room);
     thread->calls[thread->depth++] =
@@ -134,25 +159,22 @@ static void set_events(struct simulated_call *call, const struct cost *cost)
         call->events[i] = cost->events[i] > 0 ? cost->events[i] : 0;
 }
 
-static void add_to_sample(struct reader *reader, const struct begun_call *begun,
+/* Returns whether the calls without dumps will be told of. */
+static bool add_to_sample(struct reader *reader, const struct begun_call *begun,
                           const struct simulated_call *call)
 {
-    size_t *index = map_at(&reader->sample_indexes, &begun->twin, sizeof begun->twin);
-    struct cost overhead = stretch_run_overhead();
+    struct sample *sample = count_in_sample(reader, begun);
+    if (!sample)
+        return false;
 
-    if (*index == NO_INDEX) {
-        *index = reader->sample_count;
-        APPEND(reader->samples, reader->sample_count)->twin = begun->twin;
-    }
-
-    struct sample *sample = &reader->samples[*index];
+    struct cost overhead = stretch_run_overhead(&reader->stretch.routines[begun->twin]);
     sample->function = call->function;
-    sample->calls++;
-    sample->probed_calls += call->is_probed;
-    cost_add(&sample->run_cost, &begun->run_cost, 1);
+    sample->has_ended_calls = true;
+    sample->is_probed |= call->is_probed;
     cost_add(&sample->weighted_cost, &begun->cost, call->weight);
     cost_add(&sample->weighted_run_cost, &begun->run_cost, call->weight);
     cost_add(&sample->weighted_run_cost, &overhead, -call->weight);
+    return true;
 }
 
 static void tell_of_call(struct reader *reader, const struct begun_call *begun, char *words)
@@ -165,20 +187,16 @@ static void tell_of_call(struct reader *reader, const struct begun_call *begun, 
         take_parameter(&words, &call.parameters[call.parameter_count++]);
     set_events(&call, &begun->cost);
     call.is_probed |= begun->doubt > doubt_share * call.events[SIMULATED_IR];
-    if (begun->twin != NO_INDEX && !reader->stretch.routines[begun->twin].has_probes) {
-        add_to_sample(reader, begun, &call);
+    if (add_to_sample(reader, begun, &call))
         call.weight = 1;
-    }
     reader->hear(&call, reader->data);
 }
 
-/* Any that began later were lost. */
 static void end_call(struct reader *reader, struct dumped_thread *thread, char *words)
 {
     uint64_t ticket = take_word(&words);
 
-    while (thread->depth && thread->calls[thread->depth - 1].ticket > ticket)
-        thread->depth--;
+    lose_calls(reader, thread, ticket + 1);
     if (thread->depth && thread->calls[thread->depth - 1].ticket == ticket)
         tell_of_call(reader, &thread->calls[--thread->depth], words);
 }
@@ -199,7 +217,7 @@ static void end_dump(struct reader *reader)
     }
     thread->waiting_twin = begins ? find_waiting_twin(stretch, thread->waiting_twin) : NO_INDEX;
     if (begins)
-        begin_call(thread, strtoull(reader->label + strlen(METER_BEGIN_LABEL), NULL, 16));
+        begin_call(reader, thread, strtoull(reader->label + strlen(METER_BEGIN_LABEL), NULL, 16));
     else if (reader->label && starts_with(reader->label, METER_END_LABEL))
         end_call(reader, thread, reader->label + strlen(METER_END_LABEL));
     stretch_clear(stretch);
@@ -214,12 +232,11 @@ static void tell_of_the_rest(const struct reader *reader, const struct sample *s
     const struct routine *twin = &reader->stretch.routines[sample->twin];
     struct simulated_call call = {.function = sample->function,
                                   .weight = twin->all_runs - sample->calls,
-                                  .is_probed = sample->probed_calls > 0,
-                                  .is_rest = true};
-    struct cost overhead = stretch_run_overhead();
+                                  .is_probed = sample->is_probed};
+    struct cost overhead = stretch_run_overhead(twin);
     struct cost mean = {{0}};
 
-    if (call.weight <= 0)
+    if (call.weight <= 0 || !sample->has_ended_calls)
         return;
     cost_add(&mean, &twin->all_run_cost, 1 / call.weight);
     cost_add(&mean, &sample->run_cost, -1 / call.weight);
@@ -275,6 +292,8 @@ static bool read_file(struct reader reader, const char *path, struct error *erro
     for (size_t number = 1; ok && getline(&line, &room, file) >= 0; number++)
         ok = read_line(&reader, line, error) || error_prefix(error, "%s:%zu", path, number);
     ok = ok && (!ferror(file) || error_set_errno(error, "%s", path));
+    for (size_t i = 0; i < reader.thread_count; i++)
+        lose_calls(&reader, &reader.threads[i], 0);
     for (size_t i = 0; ok && i < reader.sample_count; i++)
         tell_of_the_rest(&reader, &reader.samples[i]);
     free_reader(&reader);

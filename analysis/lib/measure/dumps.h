@@ -35,7 +35,6 @@ struct simulated_call {
     uint64_t function; /* its id */
     double weight;     /* the calls that it stands for in an average: 1 unless they are sampled */
     bool is_probed;    /* it includes the cost of probes */
-    bool is_rest;
     double events[SIMULATED_EVENT_COUNT];
     struct simulated_parameter parameters[METER_PARAMETER_LIMIT];
     size_t parameter_count;

@@ -19,11 +19,13 @@ void cost_add(struct cost *sum, const struct cost *cost, double times)
         sum->events[i] += cost->events[i] * times;
 }
 
-struct cost stretch_run_overhead(void)
+struct cost stretch_run_overhead(const struct routine *twin)
 {
     struct cost cost = gate_test;
 
     cost_add(&cost, &pass, 1);
+    if (twin->traits & SYMBOL_HAS_SWITCHES)
+        cost_add(&cost, &switch_tests, 1);
     return cost;
 }
 
@@ -94,6 +96,7 @@ static void add_run(struct stretch *stretch, struct routine *twin, struct routin
     *(stretch->is_inner ? &original->inner_passes : &original->passes) += stretch->calls;
     if (stretch->is_inner)
         return;
+    twin->traits |= original->traits & SYMBOL_HAS_SWITCHES;
     twin->runs += stretch->calls;
     twin->all_runs += stretch->calls;
     cost_add(&twin->run_cost, cost, 1);

@@ -74,7 +74,7 @@ void stretch_settle(struct stretch *stretch);
 void stretch_clear(struct stretch *stretch);
 void stretch_free(struct stretch *stretch);
 
-/* What a run costs beyond the plain function, callees apart. It is the least, for any function. */
-struct cost stretch_run_overhead(void);
+/* What a run costs beyond the plain function, callees apart. */
+struct cost stretch_run_overhead(const struct routine *twin);
 
 #endif
