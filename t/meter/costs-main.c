@@ -1,7 +1,7 @@
 int tiny(int x);
 int sum(const int *items, int count);
 int leafy(int count);
-int fibonacci(int n);
+int recursive(int n);
 int spiky(int turn);
 int clear(char *bytes, int count);
 
@@ -24,8 +24,8 @@ int main(int count, char **arguments)
     result = nested(10 * count);
     result = nested(1000 * count);
     result = leafy(1000);
-    result = fibonacci(4);
-    result = fibonacci(15);
+    result = recursive(4);
+    result = recursive(15);
     for (int i = 0; i < 5000; i++)
         result = spiky(i);
     result = clear(bytes, 6400);

@@ -30,10 +30,10 @@ int leafy(int count)
     return total;
 }
 
-/* GCC would inline it into itself, and not alike in the two builds. */
-__attribute__((noinline)) int fibonacci(int n)
+/* Of a form that GCC compiles alike in both builds. */
+__attribute__((noinline)) int recursive(int n)
 {
-    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+    return n < 2 ? n : (recursive(n - 1) ^ seed) / (recursive(n - 2) | 1);
 }
 
 /* A few of its many calls take most of the time, and no sample is likely to have them. */

@@ -461,7 +461,7 @@ test_simulated_instructions_are_within_5_percent_of_the_plain_builds() {
     choose .is_public ./program
     simulate ./program
     valgrind -q --tool=callgrind --callgrind-out-file=plain.out ./plain
-    for name in tiny sum leafy nested fibonacci spiky clear; do
+    for name in tiny sum leafy nested recursive spiky clear; do
         plain=$(plain_instructions "$name")
         jq -c ".$name | {name: \"$name\", plain: $plain, calls: map(.weight) | add,
             simulated: map(.weight * .instructions) | add, is_probed: any(.is_probed)}" calls.json |
