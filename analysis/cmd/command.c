@@ -1,5 +1,6 @@
 #include "analysis/cmd/command.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -46,6 +47,13 @@ int command_fail_at_length(const struct error *error)
         free(line);
     }
     return STATUS_BAD_INPUT;
+}
+
+int command_die_of(int signal_number)
+{
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+    return 128 + signal_number;
 }
 
 int command_misused(const struct command *command, const char *format, ...)

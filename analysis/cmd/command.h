@@ -34,6 +34,7 @@ extern const struct command diff_command;
 extern const struct command merge_command;
 extern const struct command ctl_command;
 extern const struct command top_command;
+extern const struct command model_command;
 extern const struct command doctor_command;
 extern const struct command query_command;
 extern const struct command outline_command;
@@ -68,5 +69,8 @@ int command_misused(const struct command *command, const char *format, ...) PRIN
 
 /* As command_fail, for a message that goes on in further lines. */
 int command_fail_at_length(const struct error *error);
+
+/* Dying of a signal that was caught, rather than exiting, stops a shell loop around us too. */
+int command_die_of(int signal_number);
 
 #endif

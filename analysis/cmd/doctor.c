@@ -8,7 +8,7 @@
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/machine/counters.h"
 #include "analysis/lib/machine/kernel.h"
-#include "analysis/lib/machine/platform.h"
+#include "analysis/lib/machine/platform-json.h"
 
 #define DOCTOR_FORMAT "qosprof-doctor"
 
@@ -23,6 +23,26 @@ struct findings {
     char *valgrind; /* its path, or NULL */
     struct strings advice;
 };
+
+static void advise_on_simulation(struct findings *findings)
+{
+    int last = platform_last_level(&findings->platform);
+    bool is_needed =
+        !counters_event(&findings->counters, "instructions") ||
+        (last && !counters_event(&findings->counters, last == 2 ? "l2_misses" : "l3_misses"));
+
+    if (is_needed && findings->valgrind)
+        strings_add(&findings->advice,
+                    last ? "`qosprof model` will simulate instructions and caches with Valgrind "
+                           "where there is no counter. Cycles cannot be simulated."
+                         : "`qosprof model` will count instructions with Valgrind. It cannot "
+                           "simulate cycles, nor caches whose sizes are not known.");
+    if (!findings->valgrind)
+        strings_add_owned(
+            &findings->advice,
+            xformat("Install Valgrind, so that %s`explore` can check for memory errors.",
+                    is_needed ? "`model` can simulate instructions and caches, and " : ""));
+}
 
 static void advise(struct findings *findings)
 {
@@ -44,8 +64,7 @@ static void advise(struct findings *findings)
     if (counters->other_events)
         strings_add_owned(advice, xformat("These count, as in `record --clock papi:EVENT`: %s.",
                                           counters->other_events));
-    if (!findings->valgrind)
-        strings_add(advice, "Install Valgrind, so that `explore` can check for memory errors.");
+    advise_on_simulation(findings);
 }
 
 static json_t *json_known(uint64_t number)
@@ -55,19 +74,10 @@ static json_t *json_known(uint64_t number)
 
 static void print_json(const struct findings *findings)
 {
-    const struct platform *platform = &findings->platform;
     struct printer printer;
 
     printer_begin(&printer, stdout, DOCTOR_FORMAT, 1);
-    printer_member(&printer, "platform",
-                   JSON_RECORD({"cpu", json_text(platform->cpu)},
-                               {"frequency_hz", json_known(platform->frequency_hz)},
-                               {"cores", json_known(platform->core_count)},
-                               {"threads", json_known(platform->thread_count)},
-                               {"l1_bytes", json_known(platform->cache_bytes[0])},
-                               {"l2_bytes", json_known(platform->cache_bytes[1])},
-                               {"l3_bytes", json_known(platform->cache_bytes[2])},
-                               {"line_bytes", json_known(platform->line_bytes)}));
+    printer_member(&printer, "platform", platform_json(&findings->platform));
     printer_begin_array(&printer, "counters");
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
         const struct counter *counter = &findings->counters.items[i];

@@ -21,15 +21,12 @@ static void warn(const struct search_request *request)
                      request->model->max_loss, 100 * request->model->max_loss);
 }
 
-/* Dying of the signal, rather than exiting, stops a shell loop around us too. */
 static int die_of(int signal_number, const char *journal)
 {
     command_note("interrupted; every trial was stopped, and no report was written");
     if (journal && access(journal, F_OK) == 0)
         command_note("the same command will resume from %s", journal);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-    return 128 + signal_number;
+    return command_die_of(signal_number);
 }
 
 static bool save_page(const struct html_settings *settings, const struct findings *findings,

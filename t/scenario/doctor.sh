@@ -26,7 +26,8 @@ test_an_event_that_counts_is_taken_and_one_that_does_not_has_a_reason() {
     expect_json out '[.counters[:5][] | [.event, .run]]' \
         '[["sde:::Test::a",1],["sde:::Test::b",1],["sde:::Test::c",1],["sde:::Test::a",1],[null,null]]'
     expect_json out '.counters[4].reason' 'sde:::Test::misspelt: Event does not exist'
-    expect_json out '.counters[7].reason | test("^PAPI_L3_TCW: .*; PAPI_L3_DCW: ")' true
+    expect_json out '.counters[7].reason | test("^PAPI_L3_TCW(, |: .*; )PAPI_L3_DCW: ")' true
+    ! command -v valgrind >/dev/null || expect_json out '.advice[-1] | test("simulate")' true
     expect_json out '.advice | any(test("These count.*Test::a"))' true
 }
 
@@ -53,7 +54,7 @@ test_what_is_missing_is_named_with_its_remedy() {
     expect_status 0 env LD_LIBRARY_PATH="$PWD" PATH=/nowhere "$BUILD/bin/qosprof" doctor --json
     expect_json out '[.counters[].reason] | unique' '["PAPI cannot be used"]'
     expect_json out '.advice[0] | test("libpapi-dev.*lacks PAPI_library_init")' true
-    expect_json out '[.valgrind, (.advice[-1] | test("Install Valgrind"))]' '[null,true]'
+    expect_json out '[.valgrind, (.advice[-1] | test("Install Valgrind.*simulate"))]' '[null,true]'
 }
 
 test_a_mistaken_choice_is_refused() {

@@ -75,21 +75,26 @@ static int try_together(const char *const *events, size_t count)
     return error;
 }
 
+/* Events that fail alike share the words for it. */
 static void find_event(struct counter *counter, const char *const *events, size_t count)
 {
     struct text reason = {0};
+    int earlier = 0;
 
-    for (size_t i = 0; i < count && !counter->event; i++) {
+    for (size_t i = 0; i < count; i++) {
         int error = try_together(&events[i], 1);
-        if (error)
-            text_format(&reason, "%s%s: %s", i ? "; " : "", events[i], papi_error_text(error));
-        else
+        if (!error) {
             counter->event = events[i];
+            free(reason.data);
+            return;
+        }
+        if (earlier && earlier != error)
+            text_format(&reason, ": %s; ", papi_error_text(earlier));
+        text_format(&reason, "%s%s", earlier == error ? ", " : "", events[i]);
+        earlier = error;
     }
-    if (counter->event)
-        free(reason.data);
-    else
-        counter->reason = reason.data;
+    text_format(&reason, ": %s", papi_error_text(earlier));
+    counter->reason = reason.data;
 }
 
 /* A set cannot hold an event twice, so metrics that share one share its run. */
@@ -149,6 +154,14 @@ void counters_probe(struct counters *counters)
         lacks_any && !counters->problem ? papi_list_working_events("", &arena) : NULL;
     counters->other_events = others ? xstrdup(others) : NULL;
     arena_release(&arena);
+}
+
+const char *counters_event(const struct counters *counters, const char *metric)
+{
+    for (size_t i = 0; i < COUNTER_COUNT; i++)
+        if (strcmp(counters->items[i].metric, metric) == 0)
+            return counters->items[i].event;
+    return NULL;
 }
 
 void counters_free(struct counters *counters)

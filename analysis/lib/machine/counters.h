@@ -32,6 +32,9 @@ bool counters_choose(struct counters *counters, const struct strings *choices, s
 /* Loads PAPI into this process, and adds, starts and reads each event. Call it once. */
 void counters_probe(struct counters *counters);
 
+/* The event that counts the metric, or NULL. */
+const char *counters_event(const struct counters *counters, const char *metric);
+
 void counters_free(struct counters *counters);
 
 #endif

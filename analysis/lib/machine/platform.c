@@ -61,10 +61,13 @@ static char *cpuinfo_value(const char *text, const char *key)
 
 static void read_processor(const char *root, struct platform *platform)
 {
+    /* Only x86 always has the first. The others are POWER's, RISC-V's and Arm boards'. */
+    static const char *const name_keys[] = {"model name", "cpu", "uarch", "Model", "Hardware"};
     char *cpuinfo = read_text(root, "proc/cpuinfo");
     char *megahertz = cpuinfo_value(cpuinfo, "cpu MHz");
 
-    platform->cpu = cpuinfo_value(cpuinfo, "model name");
+    for (size_t i = 0; i < COUNT_OF(name_keys) && !platform->cpu; i++)
+        platform->cpu = cpuinfo_value(cpuinfo, name_keys[i]);
     platform->frequency_hz = 1000 * read_number(root, CPU_FOLDER "/cpu0/cpufreq/cpuinfo_max_freq");
     if (!platform->frequency_hz && megahertz)
         platform->frequency_hz = (uint64_t)(strtod(megahertz, NULL) * 1e6 + 0.5);
@@ -119,4 +122,14 @@ struct platform platform_read(const char *root)
     count_cores(root, &platform);
     read_caches(root, &platform);
     return platform;
+}
+
+int platform_last_level(const struct platform *platform)
+{
+    int level = 0;
+
+    while (level < CACHE_LEVELS && platform->line_bytes > 0 &&
+           platform->cache_bytes[level] >= platform->line_bytes)
+        level++;
+    return level > 1 ? level : 0;
 }

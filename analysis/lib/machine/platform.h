@@ -21,4 +21,7 @@ struct platform {
 /* `root` holds proc/ and sys/: "" for this machine. The caller frees `cpu`. */
 struct platform platform_read(const char *root);
 
+/* 2 or 3, or 0 unless the sizes of that cache, of those before it and of a line are known. */
+int platform_last_level(const struct platform *platform);
+
 #endif

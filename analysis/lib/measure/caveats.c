@@ -1,0 +1,133 @@
+#include "analysis/lib/measure/caveats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define INLINED "GCC inlined it (try the attribute noinline)"
+
+double series_calls(const struct series *series)
+{
+    return samples_pool(&series->samples, ALL_CALLS, -INFINITY, INFINITY).calls;
+}
+
+static void add_note(char **note, const char *sentence)
+{
+    char *earlier = *note;
+
+    *note = earlier ? xformat("%s; %s", earlier, sentence) : xstrdup(sentence);
+    free(earlier);
+}
+
+static bool is_of_hardware(enum figure_id id)
+{
+    return id >= FIGURE_INSTRUCTIONS && id <= FIGURE_BUS_BYTES;
+}
+
+static const char *why_missing(const struct evidence *evidence, const struct witness *witness,
+                               enum figure_id id)
+{
+    const struct series *time = &witness->figures[FIGURE_TIME];
+
+    if (evidence->reasons[id] && !evidence_has(evidence, id))
+        return evidence->reasons[id];
+    if (witness->figures[id].has_lost_calls)
+        return "every call was left by an exception or a longjmp";
+    if (witness->figures[id].is_probed)
+        return "it could be counted only with QoSProf's probes inside it";
+    if (is_of_hardware(id) && time->is_probed)
+        return INLINED;
+    return "no call was seen in the runs that measure this";
+}
+
+static void add_cautions(char **note, const struct witness *witness, enum figure_id id)
+{
+    const struct series *series = &witness->figures[id];
+    bool sees_inlined_calls = series->source == SOURCE_WORK || series->source == SOURCE_COUNTED;
+
+    if (series->is_probed)
+        add_note(note, "too high, since it could be timed only with QoSProf's probes inside it; if "
+                       "GCC inlined it, try the attribute noinline");
+    if (series->has_lost_calls)
+        add_note(note, "without the calls that were left by an exception or a longjmp");
+    else if (!sees_inlined_calls && !series->is_sampled &&
+             series_calls(series) < series_calls(&witness->figures[FIGURE_WORK]))
+        add_note(note, "of only some of the calls, as when GCC has inlined the others");
+    if (id == FIGURE_WORK && witness->listed->has_unseen_calls)
+        add_note(note, "GCC inlined some calls, which no figure counts (try QOSPROF_CONTEXT)");
+    if (series->is_sampled)
+        add_note(note, "from a sample of the calls");
+    if (series->is_accompanied && figure_kinds[id].group == GROUP_MEMORY)
+        add_note(note, "of the calling thread only, while others claimed memory too");
+    if (id == FIGURE_BUS_WRITES && series->source == SOURCE_SIMULATED)
+        add_note(note, "the writes that missed the last level, whose lines must be written back");
+}
+
+static void borrow(struct caveats *caveats, enum figure_id id, enum figure_id lender)
+{
+    free(caveats->notes[id]);
+    caveats->series[id] = caveats->series[lender];
+    caveats->notes[id] = caveats->notes[lender] ? xstrdup(caveats->notes[lender]) : NULL;
+}
+
+static void replace_note(struct caveats *caveats, enum figure_id id, char *note)
+{
+    free(caveats->notes[id]);
+    caveats->notes[id] = note;
+}
+
+static void settle_caches(struct caveats *caveats, const struct platform *platform)
+{
+    int last = platform_last_level(platform);
+
+    for (enum figure_id id = FIGURE_L1_MISSES; id <= FIGURE_BUS_BYTES; id++) {
+        bool is_third = id == FIGURE_L3_MISSES || id == FIGURE_L3_WRITES;
+        if (!caveats->series[id] && last == 0)
+            replace_note(caveats, id, xstrdup("the sizes of this machine's caches are not known"));
+        else if (!caveats->series[id] && last < CACHE_LEVELS && is_third)
+            replace_note(caveats, id, xstrdup("this machine has no L3 cache"));
+    }
+    if (last == 0 || caveats->series[FIGURE_BUS_BYTES])
+        return;
+    borrow(caveats, FIGURE_BUS_MISSES, FIGURE_L1_MISSES + last - 1);
+    borrow(caveats, FIGURE_BUS_WRITES, FIGURE_L1_WRITES + last - 1);
+
+    enum figure_id lacking =
+        caveats->series[FIGURE_BUS_MISSES] ? FIGURE_BUS_WRITES : FIGURE_BUS_MISSES;
+    if (!caveats->series[lacking])
+        borrow(caveats, FIGURE_BUS_BYTES, lacking);
+}
+
+struct caveats caveats_find(const struct evidence *evidence, const struct witness *witness,
+                            const struct platform *platform)
+{
+    struct caveats caveats = {0};
+
+    for (enum figure_id id = 0; id < FIGURE_COUNT; id++) {
+        const struct series *series = &witness->figures[id];
+        if (series->samples.count > 0 && !(series->is_probed && is_of_hardware(id))) {
+            caveats.series[id] = series;
+            add_cautions(&caveats.notes[id], witness, id);
+        } else {
+            add_note(&caveats.notes[id], why_missing(evidence, witness, id));
+        }
+    }
+    if (!caveats.series[FIGURE_CPI] && !caveats.series[FIGURE_CYCLES])
+        borrow(&caveats, FIGURE_CPI, FIGURE_CYCLES);
+    else if (!caveats.series[FIGURE_CPI])
+        replace_note(&caveats, FIGURE_CPI, xstrdup("no counter gave the instructions"));
+    if (!caveats.series[FIGURE_INSTRUCTIONS] && caveats.series[FIGURE_WORK]) {
+        caveats.series[FIGURE_INSTRUCTIONS] = caveats.series[FIGURE_WORK];
+        replace_note(&caveats, FIGURE_INSTRUCTIONS,
+                     xformat("the work clock's estimate, which sees only code built with qcc, "
+                             "since %s",
+                             caveats.notes[FIGURE_INSTRUCTIONS]));
+    }
+    settle_caches(&caveats, platform);
+    return caveats;
+}
+
+void caveats_free(struct caveats *caveats)
+{
+    for (enum figure_id id = 0; id < FIGURE_COUNT; id++)
+        free(caveats->notes[id]);
+}
