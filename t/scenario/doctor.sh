@@ -31,19 +31,8 @@ test_an_event_that_counts_is_taken_and_one_that_does_not_has_a_reason() {
     expect_json out '.advice | any(test("These count.*Test::a"))' true
 }
 
-# This libpapi.so is the real one, but for a simulated limit of two counters.
 test_events_that_do_not_fit_together_get_another_run() {
-    cat >limit.c <<'EOF'
-#define _GNU_SOURCE
-#include <dlfcn.h>
-#include <papi.h>
-int PAPI_add_named_event(int set, const char *name)
-{
-    int (*add)(int, const char *) = dlsym(RTLD_NEXT, "PAPI_add_named_event");
-    return PAPI_num_events(set) >= 2 ? PAPI_ECNFLCT : add(set, name);
-}
-EOF
-    gcc -shared -fPIC limit.c -o limit.so -lpapi
+    gcc -shared -fPIC -DLIMIT=2 "$ROOT/t/model/few-counters.c" -o limit.so -lpapi
     mv limit.so libpapi.so
     doctor "${three[@]}" --event l2_misses=sde:::Test::b
     expect_json out '[.counters[:4][].run]' '[1,1,2,1]'

@@ -21,6 +21,7 @@ struct witness {
     const struct listed_function *listed;
     struct series figures[FIGURE_COUNT];
     struct saturation saturation;
+    size_t height; /* how deep chosen functions were nested in it */
 };
 
 struct evidence {

@@ -1,5 +1,6 @@
 #include "analysis/lib/measure/readings.h"
 
+#include <limits.h>
 #include <math.h>
 
 struct reader {
@@ -98,6 +99,8 @@ static void read_function(struct fields *fields, const json_t *record, void *dat
     if (!reader.witness ||
         (intake->is_repeated && saturation_is_reached(&reader.witness->saturation)))
         return;
+    reader.witness->height =
+        (size_t)fmax((double)reader.witness->height, fmin(number_of(record, "height"), INT_MAX));
     for (size_t i = 0; i < intake->feed_count; i++)
         read_figure(fields, record, &reader, &intake->feeds[i]);
     if (!field_is_absent(record, "parameters"))

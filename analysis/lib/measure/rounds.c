@@ -8,6 +8,14 @@
 #include "analysis/lib/measure/readings.h"
 #include "runtime/common/meter.h"
 
+/* A function is timed apart from those that it calls, since their probes would disturb it. Each
+ * layer has runs of its own. */
+enum {
+    HIGHEST_LAYER = 3, /* from there on, heights share one */
+    INLINED_LAYER,     /* functions that have calls, but no real one */
+    LAYER_COUNT,
+};
+
 /* Events that are counted together. */
 struct counter_run {
     struct strings events;
@@ -20,30 +28,29 @@ struct schedule {
     struct evidence *evidence;
     struct counter_run runs[COUNTER_COUNT];
     size_t run_count;
-    bool *is_inlined; /* for each witness: it has calls, but no real one */
-    bool has_inlined;
+    size_t *layers; /* of each witness */
     uint64_t round;
 };
 
-/* With `inlined`, only those functions, and with probes around their inlined calls. */
+/* With no `layers`, all are chosen. */
 static bool write_choice(const struct bench *bench, const struct evidence *evidence,
-                         const bool *inlined, struct error *error)
+                         const size_t *layers, size_t layer, struct error *error)
 {
     struct output output;
 
     if (!output_open(&output, bench->choice_path, error))
         return false;
     for (size_t i = 0; i < evidence->count; i++)
-        if (!inlined || inlined[i])
+        if (!layers || layers[i] == layer)
             fprintf(output.stream, "%016" PRIx64 "%s\n", evidence->witnesses[i].listed->id,
-                    inlined ? "+" : "");
+                    layer == INLINED_LAYER ? "+" : "");
     return output_commit(&output, error);
 }
 
 bool rounds_choose_all(const struct bench *bench, const struct evidence *evidence,
                        struct error *error)
 {
-    return write_choice(bench, evidence, NULL, error);
+    return write_choice(bench, evidence, NULL, 0, error);
 }
 
 static struct intake new_intake(const struct schedule *schedule, enum figure_source source)
@@ -128,40 +135,55 @@ static bool count(const struct schedule *schedule, struct counter_run *run, stru
     return end != PASS_STOPPED;
 }
 
-static bool time_calls(const struct schedule *schedule, const char *stage, struct error *error)
+static bool time_calls(const struct schedule *schedule, struct error *error)
 {
     struct intake intake = new_intake(schedule, SOURCE_TIMED);
-    struct pass pass = {.mode = "time", .stage = stage, .read = intake_read, .data = &intake};
+    struct pass pass = {.mode = "time", .read = intake_read, .data = &intake};
 
     intake_feed(&intake, FIGURE_TIME, 0);
     intake_feed(&intake, FIGURE_CPU_TIME, 1);
     return bench_run(schedule->bench, &pass, error) == PASS_DONE;
 }
 
-static void find_inlined(struct schedule *schedule)
+static bool is_called(const struct witness *witness)
 {
-    for (size_t i = 0; i < schedule->evidence->count; i++) {
-        const struct series *figures = schedule->evidence->witnesses[i].figures;
-        schedule->is_inlined[i] =
-            figures[FIGURE_WORK].samples.count > 0 && !figures[FIGURE_TIME].source;
-        schedule->has_inlined |= schedule->is_inlined[i];
-    }
+    return witness->figures[FIGURE_WORK].samples.count > 0;
+}
+
+static bool run_layer(struct schedule *schedule, size_t layer, struct error *error)
+{
+    const struct evidence *evidence = schedule->evidence;
+    bool is_needed = false;
+
+    for (size_t i = 0; i < evidence->count; i++)
+        is_needed |= schedule->layers[i] == layer && is_called(&evidence->witnesses[i]) &&
+                     !saturation_is_reached(&evidence->witnesses[i].saturation);
+    if (!is_needed)
+        return true;
+
+    bool ok = write_choice(schedule->bench, evidence, schedule->layers, layer, error) &&
+              time_calls(schedule, error);
+    for (size_t i = 0; ok && layer != INLINED_LAYER && i < schedule->run_count; i++)
+        ok = count(schedule, &schedule->runs[i], error);
+    for (size_t i = 0; i < evidence->count; i++)
+        if (schedule->layers[i] == layer && is_called(&evidence->witnesses[i]) &&
+            !evidence->witnesses[i].figures[FIGURE_TIME].source)
+            schedule->layers[i] = INLINED_LAYER;
+    return ok;
 }
 
 static bool run_round(struct schedule *schedule, struct error *error)
 {
-    if (!time_calls(schedule, schedule->round ? NULL : "timing, until the ranges stop growing",
-                    error))
-        return false;
-    for (size_t i = 0; i < schedule->run_count; i++)
-        if (!count(schedule, &schedule->runs[i], error))
-            return false;
-    if (schedule->round == 0)
-        find_inlined(schedule);
-    return !schedule->has_inlined ||
-           (write_choice(schedule->bench, schedule->evidence, schedule->is_inlined, error) &&
-            time_calls(schedule, NULL, error) &&
-            rounds_choose_all(schedule->bench, schedule->evidence, error));
+    const struct progress *progress = &schedule->bench->progress;
+    bool ok = true;
+
+    if (progress->report)
+        progress->report(progress->data, "timing, until the ranges stop growing", schedule->round,
+                         0);
+    for (size_t layer = 0; ok && layer < LAYER_COUNT; layer++)
+        ok = run_layer(schedule, layer, error);
+    schedule->round++;
+    return ok;
 }
 
 /* Returns whether every function is saturated. */
@@ -195,19 +217,22 @@ bool rounds_run(struct bench *bench, struct evidence *evidence, const struct cou
                 struct round_limits limits, struct error *error)
 {
     struct schedule schedule = {
-        .bench = bench, .evidence = evidence, .is_inlined = xcalloc(evidence->count, sizeof(bool))};
+        .bench = bench, .evidence = evidence, .layers = xcalloc(evidence->count, sizeof(size_t))};
     uint64_t start_ns = bench->spent_ns;
     bool ok;
 
+    for (size_t i = 0; i < evidence->count; i++) {
+        size_t height = evidence->witnesses[i].height;
+        schedule.layers[i] = height < HIGHEST_LAYER ? height : HIGHEST_LAYER;
+    }
     plan_counters(&schedule, counters);
     do {
         ok = run_round(&schedule, error);
-        schedule.round++;
     } while (ok && !end_round(evidence) && has_room(&schedule, limits, bench->spent_ns - start_ns));
     for (size_t i = 0; i < schedule.run_count; i++) {
         strings_free(&schedule.runs[i].events);
         free(schedule.runs[i].ratio);
     }
-    free(schedule.is_inlined);
-    return ok;
+    free(schedule.layers);
+    return ok && rounds_choose_all(bench, evidence, error);
 }

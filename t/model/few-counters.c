@@ -1,0 +1,10 @@
+/* As libpapi.so: the real one, but for a simulated limit of LIMIT counters. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <papi.h>
+
+int PAPI_add_named_event(int set, const char *name)
+{
+    int (*add)(int, const char *) = dlsym(RTLD_NEXT, "PAPI_add_named_event");
+    return PAPI_num_events(set) >= LIMIT ? PAPI_ECNFLCT : add(set, name);
+}
