@@ -2,9 +2,11 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/command.h"
+#include "analysis/cmd/html-options.h"
 #include "analysis/cmd/progress-line.h"
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/component/text.h"
+#include "analysis/lib/html/model.h"
 #include "analysis/lib/measure/measure.h"
 
 struct settings {
@@ -14,6 +16,7 @@ struct settings {
     struct strings intervals;
     struct strings events;
     const char *output;
+    struct html_settings html;
     bool json;
     bool all;
 };
@@ -28,17 +31,36 @@ static bool save(const struct component_model *model, const char *path, struct e
     return output_commit(&output, error);
 }
 
-/* The file comes first, since a closed pipe on standard output would end the process. */
-static int publish(const struct settings *settings, const struct component_model *model)
+static bool save_page(const struct html_settings *html, const struct component_model *model,
+                      char *const *command, struct error *error)
+{
+    struct page page;
+
+    html_begin(html, "Model", command, 1, &page);
+    page_add_model(&page, model);
+    return html_finish(html, &page, error);
+}
+
+/* The files come first, since a closed pipe on standard output would end the process. */
+static int publish(const struct settings *settings, const struct component_model *model,
+                   char *const *command)
 {
     struct error error;
-    bool is_saved = !settings->output || save(model, settings->output, &error);
+    bool is_saved = (!settings->output || save(model, settings->output, &error)) &&
+                    (!settings->html.path || save_page(&settings->html, model, command, &error));
 
     if (settings->json)
         component_model_write(model, stdout);
     else
         component_model_print(model, settings->all, stdout);
     return is_saved ? STATUS_OK : command_fail(&error);
+}
+
+static bool check_output(const struct settings *settings, const char *path, char *const *command,
+                         struct error *error)
+{
+    return !path || (output_spares(path, settings->inputs.items, settings->inputs.count, error) &&
+                     output_spares(path, command, 1, error) && output_check(path, error));
 }
 
 static int measure(struct settings *settings, char *const *command)
@@ -48,9 +70,8 @@ static int measure(struct settings *settings, char *const *command)
     struct runner runner;
     struct error error;
 
-    if (!output_spares(settings->output, settings->inputs.items, settings->inputs.count, &error) ||
-        !output_spares(settings->output, command, 1, &error) ||
-        (settings->output && !output_check(settings->output, &error)) ||
+    if (!check_output(settings, settings->output, command, &error) ||
+        !check_output(settings, settings->html.path, command, &error) ||
         !runner_open(&runner, command, &error))
         return command_fail(&error);
     counters_probe(&settings->request.counters);
@@ -64,7 +85,7 @@ static int measure(struct settings *settings, char *const *command)
         command_note("interrupted; the command was stopped, and no model was written");
         status = command_die_of(runner.interrupted_by);
     } else {
-        status = is_done ? publish(settings, &model) : command_fail_at_length(&error);
+        status = is_done ? publish(settings, &model, command) : command_fail_at_length(&error);
     }
     component_model_free(&model);
     return status;
@@ -146,6 +167,7 @@ static const struct option_spec options[] = {
      "fail if a run takes longer; 0 for no limit (default: 600)"},
     {0, "all", NULL, OPTION_FLAG, AT(all), "show every function in full, not just three"},
     {0, "json", NULL, OPTION_FLAG, AT(json), "print the model as JSON"},
+    HTML_FILE_OPTION(AT(html)),
     {0},
 };
 

@@ -57,7 +57,7 @@ tour_profiles() {
         keep 0 "$table.csv" export --to csv --table $table --by-thread "$odd.json"
     done
     keep_both 0 model model --no-simulation --max-rounds 1 --all --component "x=$ROOT/t/names" \
-        --platform "$odd" -- "./$odd"
+        --platform "$odd" --html kept/model.html -- "./$odd"
     keep_both 0 doctor doctor --event "cycles=$odd"
     jq --arg odd "$odd" '.flows[0].name = $odd | .processors[1].name = $odd | del(.mapping.decoder)' \
         "$ROOT/t/samples/system-1.json" >kept/system.json
