@@ -93,7 +93,7 @@ test_parameters_give_conditions_and_growth() {
     expect_of grid_sum '[.growth[] | select(.figure == "work") | [.parameter, .shape, .error < 0.05]]' \
         '[["n","n^2",true],["side","n^2",true]]'
     expect_of grid_sum '[.Condition[] | select(.parameter == "side") |
-        [.intervalFrom, .intervalUpto, .cpuUsage.calls]]' '[[1,50,2],[51,100,1]]'
+        [.intervalFrom, .intervalUpto, .cpuUsage[0].calls]]' '[[1,50,2],[51,100,1]]'
     expect_text err 'calls that are in none of the given intervals: 1'
 
     model -f grid_sum --intervals 2 ./program {1..10}

@@ -56,7 +56,7 @@ tour_profiles() {
     for table in functions contexts loops regions; do
         keep 0 "$table.csv" export --to csv --table $table --by-thread "$odd.json"
     done
-    keep_both 0 model model --no-simulation --max-rounds 1 --all --component "x=$ROOT/t/names" \
+    keep_both 0 model model --no-simulation --max-rounds 1 --all --function "*" \
         --platform "$odd" --html kept/model.html -- "./$odd"
     keep_both 0 doctor doctor --event "cycles=$odd"
     jq --arg odd "$odd" '.flows[0].name = $odd | .processors[1].name = $odd | del(.mapping.decoder)' \
