@@ -242,3 +242,19 @@ test_the_manual_and_the_sample_are_true() {
     expect_status 0 qosprof compose --check --json project/system.json
     expect_json out .mappings_tried 2
 }
+
+test_the_commands_of_the_pipeline_example_work() {
+    cp "$ROOT/examples/pipeline"/{Makefile,system.json,*.[ch]} .
+    cp "$("$ROOT/scripts/photo" "$BUILD")" parrot.ppm
+    sed 's/qosprof model/& --no-simulation --max-rounds 2/; s/{output} 8/{output} 1/; s/jpg 50/jpg 1/' \
+        "$ROOT/examples/pipeline/README.md" >short.md
+    CFLAGS='-O0 -Wall -Wextra -Werror' run_documented short.md
+    expect_text out 'Of 41 mappings'
+    grep -qE 'find_edges +here .* pixels=147456, curve$' out
+    expect_text out 'a frame: '
+    # The edges are one byte for each pixel of the halved photo.
+    expect_json edges.json '.components[0].functions[0].memoryUsage.claimed | [.min, .max]' \
+        "[$((64 * 64)),$((240 * 240))]"
+    expect_status 0 qosprof compose --json --objective cost --case best system.json
+    expect_json out '[.processors[] | select(.used) | .bus.worst] | unique' '[null]'
+}
