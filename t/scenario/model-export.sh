@@ -86,6 +86,8 @@ test_marte_has_a_package_a_component_and_a_realization_a_platform() {
     expect_equal "$(xpath m.uml "count(/*/*[@base_NamedElement='$function.desktop']/cycles_retired)")" 0
     expect_equal "$(values m.uml $function.desktop 'reasons[1]')" \
         'cycles_retired: no hardware counter, and callgrind does not simulate cycles'
+    expect_equal "$(values m.uml $function.desktop 'growth[1]')" \
+        'wall_time: 0.2 + 0.024 * n; error 0; from 1024 to 16384; n is pixels'
     expect_equal "$(xpath m.uml "count(/*/*[@base_NamedElement='_model.decoder.decoder_reset']/*)")" 0
 }
 

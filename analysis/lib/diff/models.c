@@ -310,7 +310,8 @@ static void compare(const void *old, const void *new, const struct diff_request 
     diff->summary = summarise(&models);
     if (diff->figure_count == 0 && (!isnan(request->fail_over) || request->fail_on))
         finding_add(diff, RULE_UNCHECKED, LEVEL_FAILURE, "model",
-                    "no function was measured on one platform in both files");
+                    "no function was measured on one platform in both files; `qosprof model "
+                    "--platform` gives two machines one name");
     free(models.old_platforms);
 }
 

@@ -201,7 +201,7 @@ static void write_growth(struct xml_writer *xml, const struct figure_growth *gro
     const struct growth *curve = &growth->curve;
     double scale = figure_kinds[growth->figure].unit == UNIT_NS ? 1000 : 1;
 
-    xml_leaf(xml, "growth", "%s: %s + %s * %s; error %s; n from %s to %s is %s",
+    xml_leaf(xml, "growth", "%s: %s + %s * %s; error %s; from %s to %s; n is %s",
              figure_property(growth->figure), decimal_of(curve->constant / scale).text,
              decimal_of(curve->factor / scale).text, growth_shape_names[curve->shape],
              decimal_of(curve->error).text, decimal_of(curve->from).text,
