@@ -108,11 +108,10 @@ void list_unseen_calls(const std::vector<Marker> &markers)
 
 void note_unseen_calls(Assembly &out)
 {
-    if (!unseen.empty())
-        out.note(QOSPROF_NOTE_UNSEEN, [&] {
-            for (uint64_t key : unseen)
-                out.quad(key);
-        });
+    out.note(QOSPROF_NOTE_UNSEEN, [&] {
+        for (uint64_t key : unseen)
+            out.quad(key);
+    });
 }
 
 } // namespace qosprof

@@ -17,6 +17,7 @@ void emit_directory();
 /* Finds the calls that were inlined into the current function and left none of these markers. */
 void list_unseen_calls(const std::vector<Marker> &markers);
 
+/* Beside each switchboard, even if empty: a unit without it is from before directories. */
 void note_unseen_calls(Assembly &out);
 
 } // namespace qosprof

@@ -345,10 +345,12 @@ EXPORTED void __qosprof_end_detour(uint64_t ticket)
 {
     struct qosprof_frame *frame = (void *)(uintptr_t)ticket;
 
-    if (ticket & 1)
+    if (ticket & 1) {
         word = (size_t)(ticket >> 1);
-    else if (UNLIKELY(calls_owns_ticket(ticket)))
+    } else if (UNLIKELY(calls_owns_ticket(ticket))) {
+        word = WORD_IDLE;
         calls_end_detour(ticket);
-    else
+    } else {
         __qosprof_leave(frame, frame->now);
+    }
 }

@@ -34,7 +34,8 @@
  *   lost_calls         not in `calls`: their end was not seen. In `time`, `papi` and `simulate`
  *                      that is any left by an exception or a longjmp. A call that `exit` is called
  *                      in counts up to then; those of other threads are lost
- *   accompanied_calls  in `usage`: during these, a thread that was in no chosen call claimed memory
+ *   accompanied_calls  during these, a thread that was in no chosen call claimed memory (`usage`),
+ *                      or called code built with qcc (`work`). The figures lack that
  *   height             how deep chosen functions were nested in it. Their probes' cost is taken
  * off, but leaves some noise: functions of one height are best timed together
  *

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -48,6 +49,7 @@ static THREAD_LOCAL struct thread_calls *own;
 static THREAD_LOCAL volatile bool is_busy;
 static pthread_key_t exit_key;
 static size_t depth_limit;
+static struct chosen *stand_in; /* for any function, during calibration */
 
 /* ---- Threads ---- */
 
@@ -302,6 +304,7 @@ uint64_t calls_begin_detour(const struct qosprof_function *descriptor, const uin
                             uintptr_t callers_stack)
 {
     struct chosen *function = choice_find(descriptor->source.key);
+    function = function ? function : stand_in;
     if (!function || !can_work())
         return 0;
 
@@ -358,6 +361,8 @@ void calls_begin_frame(struct frame *frame, const struct qosprof_function *descr
     frame->is_metered = false;
     if (!function && meter_takes_detours() && own && own->depth)
         top_call()->measured.is_probed = true;
+    if (!function && meter_mode == METER_WORK && !(own && own->depth))
+        gauges_note_stray_work();
     if (!function || !can_work())
         return;
     if (take_over_detour(frame, function)) {
@@ -412,19 +417,36 @@ EXPORTED void __qosprof_parameter(const char *name, double value)
 
 static void time_nothing(double *values)
 {
-    static struct chosen nothing;
+    static const struct qosprof_function descriptor;
+    static const uint8_t gate = QOSPROF_GATE_WATCH;
 
-    calls_end_detour(begin_detour(&nothing, NULL, 0));
-    for (size_t i = 0; i < quantity_count; i++)
-        values[i] = own->open[0].measured.values[i];
+    __qosprof_end_detour(__qosprof_detour(&descriptor, &gate, NULL));
+    if (values)
+        memcpy(values, own->open[0].measured.values, sizeof own->open[0].measured.values);
 }
 
+static void time_nesting(double *values)
+{
+    static struct chosen caller;
+    uint64_t ticket = begin_detour(&caller, NULL, 0);
+
+    time_nothing(NULL);
+    calls_end_detour(ticket);
+    memcpy(values, own->open[0].measured.values, sizeof own->open[0].measured.values);
+}
+
+/* While there is a trace, detours go by its frames, and all calls count as probed. */
 const char *calls_start(void)
 {
-    depth_limit = choice_count() < DEPTH_LIMIT ? choice_count() + 1 : DEPTH_LIMIT;
+    static struct chosen nothing;
+
+    depth_limit = choice_count() + 2 < DEPTH_LIMIT ? choice_count() + 2 : DEPTH_LIMIT;
     if (pthread_key_create(&exit_key, release_thread) != 0 || !join_thread())
         return METER_NO_MEMORY;
-    gauges_calibrate(time_nothing);
+    stand_in = &nothing;
+    if (!tracing_is_on())
+        gauges_calibrate(time_nothing, time_nesting);
+    stand_in = NULL;
     return NULL;
 }
 

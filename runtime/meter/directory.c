@@ -16,7 +16,7 @@ struct listing {
 struct module {
     const char *path;
     bool is_program;
-    bool has_directory;
+    bool is_recent;
     bool has_gates;
     struct table listings; /* by key */
     struct table unseen;
@@ -143,7 +143,7 @@ bool directory_keep(struct note note, struct arena *arena)
 {
     if (!current)
         return false;
-    current->has_directory |= note.type == QOSPROF_NOTE_DIRECTORY;
+    current->is_recent |= note.type == QOSPROF_NOTE_UNSEEN;
     current->has_gates |= note.type == QOSPROF_NOTE_SWITCHBOARD;
     for (struct directory_reader reader = directory_open(note); directory_next(&reader);)
         if (!keep_function(&reader.function, arena))
@@ -180,7 +180,7 @@ void directory_write(struct json_writer *writer)
         json_open(writer, NULL, '{');
         json_put_string(writer, "path", module->path);
         put_flag(writer, "is_program", module->is_program);
-        put_flag(writer, "is_old", module->has_gates && !module->has_directory);
+        put_flag(writer, "is_old", module->has_gates && !module->is_recent);
         json_open(writer, "functions", '[');
         for (const struct listing *listing = module->first; listing; listing = listing->next)
             write_function(writer, &listing->function, module);

@@ -35,6 +35,8 @@ size_t quantity_count;
 static const char *names[QUANTITY_LIMIT];
 static size_t counted; /* the first quantities, which pause and resume */
 static int64_t empty_stretch[QUANTITY_LIMIT];
+static int64_t way_in[QUANTITY_LIMIT]; /* what a detour costs before the meter pauses */
+static _Atomic uint64_t stray_work;
 static uint64_t ratio_over;
 static uint64_t ratio_under;
 
@@ -116,18 +118,24 @@ static int64_t median_of(double *samples)
     return (int64_t)samples[CALIBRATIONS / 2];
 }
 
-void gauges_calibrate(void (*time_nothing)(double *values))
+static void calibrate(void (*measure)(double *values), int64_t *costs)
 {
     static double samples[QUANTITY_LIMIT][CALIBRATIONS];
     double values[QUANTITY_LIMIT];
 
     for (size_t i = 0; i < CALIBRATIONS && counted; i++) {
-        time_nothing(values);
+        measure(values);
         for (size_t quantity = 0; quantity < counted; quantity++)
             samples[quantity][i] = values[quantity];
     }
     for (size_t quantity = 0; quantity < counted; quantity++)
-        empty_stretch[quantity] = median_of(samples[quantity]);
+        costs[quantity] = median_of(samples[quantity]);
+}
+
+void gauges_calibrate(void (*time_nothing)(double *values), void (*time_nesting)(double *values))
+{
+    calibrate(time_nothing, empty_stretch);
+    calibrate(time_nesting, way_in);
 }
 
 /* ---- Time ---- */
@@ -216,12 +224,11 @@ static void begin_usage(struct gauge_mark *mark)
     mark->totals[PEAK] = usage->peak_bytes;
     mark->totals[SENT] = usage->sent_bytes;
     mark->totals[RECEIVED] = usage->received_bytes;
-    mark->stray_claims = *__qosprof_usage.stray_claims;
     usage->peak_bytes = usage->claimed_bytes - usage->released_bytes;
     usage->open_calls++;
 }
 
-static bool end_usage(const struct gauge_mark *mark, double *values)
+static void end_usage(const struct gauge_mark *mark, double *values)
 {
     struct usage *usage = __qosprof_usage.of_thread();
     const int64_t *before = mark->totals;
@@ -234,7 +241,6 @@ static bool end_usage(const struct gauge_mark *mark, double *values)
     if (before[PEAK] > usage->peak_bytes)
         usage->peak_bytes = before[PEAK];
     usage->open_calls--;
-    return *__qosprof_usage.stray_claims != mark->stray_claims;
 }
 
 static const char *problem_of(size_t quantity)
@@ -249,14 +255,26 @@ static const char *problem_of(size_t quantity)
 
 /* ---- Calls ---- */
 
+void gauges_note_stray_work(void)
+{
+    atomic_fetch_add_explicit(&stray_work, 1, memory_order_relaxed);
+}
+
+static uint64_t count_strays(void)
+{
+    return meter_mode == METER_USAGE && &__qosprof_usage ? *__qosprof_usage.stray_claims
+                                                         : stray_work;
+}
+
 void gauges_begin_call(struct gauges *gauges, struct gauge_mark *mark, uint64_t work)
 {
+    mark->strays = count_strays();
     if (meter_mode == METER_WORK)
         mark->totals[0] = (int64_t)work;
     else if (meter_mode == METER_USAGE && &__qosprof_usage)
         begin_usage(mark);
     for (size_t i = 0; i < counted; i++)
-        mark->totals[i] = gauges->totals[i];
+        mark->totals[i] = gauges->totals[i] -= way_in[i];
 }
 
 static double gain(int64_t now, int64_t before)
@@ -275,7 +293,9 @@ bool gauges_end_call(struct gauges *gauges, const struct gauge_mark *mark, uint6
         values[CPU] = values[WALL];
     if (meter_mode == METER_PAPI && quantity_count > counted && values[ratio_under] > 0)
         values[counted] = values[ratio_over] / values[ratio_under];
-    return meter_mode == METER_USAGE && &__qosprof_usage && end_usage(mark, values);
+    if (meter_mode == METER_USAGE && &__qosprof_usage)
+        end_usage(mark, values);
+    return count_strays() != mark->strays;
 }
 
 const char *gauges_failure(void)

@@ -26,7 +26,7 @@ struct gauges {
 /* What a call keeps from its beginning. */
 struct gauge_mark {
     int64_t totals[QUANTITY_LIMIT];
-    uint64_t stray_claims;
+    uint64_t strays;
 };
 
 extern INTERNAL size_t quantity_count;
@@ -34,14 +34,18 @@ extern INTERNAL size_t quantity_count;
 /* Once, in a visit. Returns NULL, or why nothing can be measured. */
 const char *gauges_start(const struct meter_settings *settings, struct arena *arena);
 
-/* Before any is read for a call: `time_nothing` gives the values of a call that does nothing. */
-void gauges_calibrate(void (*time_nothing)(double *values));
+/* Before any is read for a call. The first gives the values of a call that does nothing, and the
+ * second those of one that only makes such a call. */
+void gauges_calibrate(void (*time_nothing)(double *values), void (*time_nesting)(double *values));
+
+/* From any thread: one that is in no chosen call has done some work. */
+void gauges_note_stray_work(void);
 
 void gauges_pause(struct gauges *gauges);
 void gauges_resume(struct gauges *gauges);
 
 /* While paused. Calls end in the reverse order of their beginning. The second returns whether a
- * thread outside any call claimed memory meanwhile. */
+ * thread outside any call did work or claimed memory meanwhile. */
 void gauges_begin_call(struct gauges *gauges, struct gauge_mark *mark, uint64_t work);
 bool gauges_end_call(struct gauges *gauges, const struct gauge_mark *mark, uint64_t work,
                      double *values);

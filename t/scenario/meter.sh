@@ -294,6 +294,23 @@ test_work_is_what_a_profile_gives() {
         "$(jq -c '.functions | map({key: .name, value: .total}) | sort' report.json)"
 }
 
+test_work_that_openmp_shares_out_is_flagged() {
+    cat >main.c <<'EOF'
+static volatile int seen;
+void alone(void) { seen++; }
+void shared(void)
+{
+#pragma omp parallel num_threads(2)
+    seen = 1;
+}
+int main(void) { shared(); alone(); }
+EOF
+    qcc -fopenmp main.c -o program
+    choose .is_public ./program
+    measure work ./program
+    expect_json got.json '[.shared, .alone | .accompanied_calls]' '[1,0]'
+}
+
 test_inlined_calls_are_timed_only_on_request_and_are_flagged() {
     write_sum_function
     echo 'int main(int c) { return sum(c) + sum(c - 1); }' >>sum.c
