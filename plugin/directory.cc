@@ -18,9 +18,14 @@ struct Entry {
 std::map<std::pair<std::string, uint64_t>, Entry> entries;
 std::set<uint64_t> unseen;
 
+bool is_of_the_language(tree function)
+{
+    return in_standard_library(function) || is_libc_inline(function);
+}
+
 bool is_users_own(tree function)
 {
-    return !DECL_IN_SYSTEM_HEADER(function) && allows_probes(function) && !was_excluded(function) &&
+    return !is_of_the_language(function) && allows_probes(function) && !was_excluded(function) &&
            !lookup_attribute("artificial", DECL_ATTRIBUTES(function));
 }
 
@@ -43,7 +48,7 @@ void find_inlined(tree block, std::set<uint64_t> &keys)
     for (; block; block = BLOCK_CHAIN(block)) {
         tree callee =
             inlined_function_outer_scope_p(block) ? block_ultimate_origin(block) : nullptr;
-        if (callee && TREE_CODE(callee) == FUNCTION_DECL && !DECL_IN_SYSTEM_HEADER(callee))
+        if (callee && TREE_CODE(callee) == FUNCTION_DECL && !is_of_the_language(callee))
             if (std::optional<Identity> identity = attached_identity(callee))
                 keys.insert(identity->key);
         find_inlined(BLOCK_SUBBLOCKS(block), keys);

@@ -264,6 +264,12 @@ bool in_standard_library(tree declaration)
     return outermost == "std" || outermost == "__gnu_cxx";
 }
 
+bool is_libc_inline(tree function)
+{
+    return DECL_IN_SYSTEM_HEADER(function) &&
+           lookup_attribute("gnu_inline", DECL_ATTRIBUTES(function));
+}
+
 std::string shown_path(const char *path)
 {
     return path ? remap_macro_filename(path) : "";

@@ -44,6 +44,9 @@ std::optional<Identity> attached_identity(tree function);
 /* In namespace std or __gnu_cxx. */
 bool in_standard_library(tree declaration);
 
+/* glibc defines these only when optimising, which would shift every later loop's number. */
+bool is_libc_inline(tree function);
+
 /* The path that users see: as the compiler was given it, after -ffile-prefix-map. */
 std::string shown_path(const char *path);
 

@@ -19,13 +19,6 @@ namespace
 
 /* ---- Names ---- */
 
-/* glibc defines these only when optimising, which would shift every later loop's number. */
-bool is_libc_inline(tree function)
-{
-    return DECL_IN_SYSTEM_HEADER(function) &&
-           lookup_attribute("gnu_inline", DECL_ATTRIBUTES(function));
-}
-
 location_t place_of(const SourceLoop &loop)
 {
     return get_pure_location(EXPR_LOCATION(*loop.slot));

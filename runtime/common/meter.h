@@ -21,7 +21,7 @@
  *
  *   id                 16 hexadecimal digits, for one function of the source. Overloads and statics
  *                      of one name differ; a template's instances, and copies in several modules,
- *                      do not. Functions of system headers are not listed
+ *                      do not. Those of the C and C++ libraries are not listed
  *   name               as in reports. `parameters` tells overloads apart: "(int, char*) const", or
  *                      "" outside C++. `file` is as the compiler was given it
  *   is_old             an earlier QoSProf built the module, so its functions are not listed
@@ -37,15 +37,13 @@
  *   accompanied_calls  during these, a thread that was in no chosen call claimed memory (`usage`),
  *                      or called code built with qcc (`work`). The figures lack that
  *   height             how deep chosen functions were nested in it. Their probes' cost is taken
- * off, but leaves some noise: functions of one height are best timed together
+ *                      off, but leaves some noise: functions of one height are best timed together
  *
  * A figure is of one outermost call, with its callees, on the calling thread.
  *
  * QOSPROF_PARAMETER gives a call the first value that is set during it, or else the latest that its
  * thread set before. Intervals ascend, and are single values until there are more than
- * METER_INTERVAL_LIMIT; then neighbours are joined, in a way that depends only on the set of
- * values.
- */
+ * METER_INTERVAL_LIMIT; then neighbours are joined, whatever order the values came in. */
 #ifndef QOSPROF_COMMON_METER_H
 #define QOSPROF_COMMON_METER_H
 

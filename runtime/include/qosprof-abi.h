@@ -88,7 +88,7 @@ enum qosprof_catalog_field {
 
 /* A directory is a run of NUL-terminated strings: the number of fields a function (a reader ignores
  * those it does not know), and then each function's fields in this order. It leaves out those of
- * system headers, those that the compiler wrote, and those that can have no probes. */
+ * the C and C++ libraries, those that the compiler wrote, and those that can have no probes. */
 enum qosprof_directory_field {
     QOSPROF_DIRECTORY_KEY,  /* as in its descriptor; 16 hexadecimal digits */
     QOSPROF_DIRECTORY_HASH, /* as in rosters; this and the other numbers are decimal */

@@ -32,7 +32,7 @@ const char *simulation_start(void)
 {
     if (!HAS_REQUESTS)
         return "the runtime was built without valgrind/callgrind.h; install Valgrind, and build "
-               "QoSProf again";
+               "QoSProf again after make clean";
     if (!RUNNING_ON_VALGRIND)
         return "the process did not run under Valgrind";
     for (quota = MOST_QUOTA; quota > LEAST_QUOTA && quota * choice_count() > SHARED_QUOTA;)

@@ -90,6 +90,16 @@ EOF
         "[[\"main.c\",1,\"$PWD/program\",true],[\"shapes.cc\",2,\"$PWD/libshapes.so\",true]]"
 }
 
+test_a_library_in_a_system_header_is_listed() {
+    mkdir include
+    echo 'int decode(int x) { return x; }' >include/codec.h
+    printf '#include <%s>\n' stdio.h codec.h >main.c
+    echo 'int main(void) { return decode(putchar(10) - 10); }' >>main.c
+    qcc -O2 -isystem include main.c -o program
+    choose true ./program
+    expect_json listed.json 'map([.name, .has_unseen_calls]) | sort' '[["decode",true],["main",null]]'
+}
+
 test_fortran_is_listed_and_its_allocations_are_counted() {
     cat >grid.f90 <<'EOF'
 module grid
