@@ -18,9 +18,12 @@ struct Entry {
 std::map<std::pair<std::string, uint64_t>, Entry> entries;
 std::set<uint64_t> unseen;
 
+/* The C++ library's placement new is in no namespace. */
 bool is_of_the_language(tree function)
 {
-    return in_standard_library(function) || is_libc_inline(function);
+    bool allocates = DECL_IS_OPERATOR_NEW_P(function) || DECL_IS_OPERATOR_DELETE_P(function);
+    return in_standard_library(function) || is_libc_inline(function) ||
+           (allocates && DECL_IN_SYSTEM_HEADER(function));
 }
 
 bool is_users_own(tree function)

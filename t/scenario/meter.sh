@@ -92,7 +92,7 @@ EOF
 
 test_a_library_in_a_system_header_is_listed() {
     mkdir include
-    echo 'int decode(int x) { return x; }' >include/codec.h
+    echo 'volatile int seen; int decode(int x) { return x + seen; }' >include/codec.h
     printf '#include <%s>\n' stdio.h codec.h >main.c
     echo 'int main(void) { return decode(putchar(10) - 10); }' >>main.c
     qcc -O2 -isystem include main.c -o program
