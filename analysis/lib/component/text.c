@@ -1,12 +1,16 @@
 #include "analysis/lib/component/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/base/table.h"
+
+/* A curve that changes by less over its range is not shown. */
+#define FLAT_SHARE 0.01
 
 enum {
     DETAILED_FUNCTIONS = 3,
@@ -220,6 +224,12 @@ static bool is_brief(enum figure_id id)
     return false;
 }
 
+static bool is_flat(const struct growth *curve)
+{
+    double first = growth_at(curve, curve->from), last = growth_at(curve, curve->upto);
+    return fabs(last - first) <= FLAT_SHARE * fmax(first, last);
+}
+
 static void print_growths(const struct measurement *measurement, bool is_full, FILE *out)
 {
     static const struct column columns[] = {
@@ -228,7 +238,7 @@ static void print_growths(const struct measurement *measurement, bool is_full, F
 
     for (size_t i = 0; i < measurement->growth_count; i++) {
         const struct figure_growth *growth = &measurement->growths[i];
-        if (growth->curve.shape == SHAPE_CONSTANT || !(is_full || is_brief(growth->figure)))
+        if (is_flat(&growth->curve) || !(is_full || is_brief(growth->figure)))
             continue;
         char *curve = growth_text(&growth->curve, growth->parameter);
         table_add_nested(&table, 1, "%s%s", figure_kinds[growth->figure].name,

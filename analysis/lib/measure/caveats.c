@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #define INLINED "GCC inlined it (try the attribute noinline)"
+#define WAITING_FACTOR 1.25
+#define LEAST_WAIT_NS 100
 
-double series_calls(const struct series *series)
+static struct pooled all_of(const struct series *series)
 {
-    return samples_pool(&series->samples, ALL_CALLS, -INFINITY, INFINITY).calls;
+    return samples_pool(&series->samples, ALL_CALLS, -INFINITY, INFINITY);
 }
 
 static void add_note(char **note, const char *sentence)
@@ -28,7 +30,7 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
 {
     const struct series *time = &witness->figures[FIGURE_TIME];
 
-    if (evidence->reasons[id] && !evidence_has(evidence, id))
+    if (evidence->reasons[id] && !evidence->has_samples[id])
         return evidence->reasons[id];
     if (witness->figures[id].has_lost_calls)
         return "every call was left by an exception or a longjmp";
@@ -50,8 +52,12 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
     if (series->has_lost_calls)
         add_note(note, "without the calls that were left by an exception or a longjmp");
     else if (!sees_inlined_calls && !series->is_sampled &&
-             series_calls(series) < series_calls(&witness->figures[FIGURE_WORK]))
+             all_of(series).calls < all_of(&witness->figures[FIGURE_WORK]).calls)
         add_note(note, "of only some of the calls, as when GCC has inlined the others");
+    if (id == FIGURE_TIME &&
+        all_of(series).avg >
+            WAITING_FACTOR * all_of(&witness->figures[FIGURE_CPU_TIME]).avg + LEAST_WAIT_NS)
+        add_note(note, "well above cpu_time, so the call waited or the machine was busy");
     if (id == FIGURE_WORK && witness->listed->has_unseen_calls)
         add_note(note, "GCC inlined some calls, which no figure counts (try QOSPROF_CONTEXT)");
     if (series->is_sampled)
@@ -75,7 +81,8 @@ static void replace_note(struct caveats *caveats, enum figure_id id, char *note)
     caveats->notes[id] = note;
 }
 
-static void settle_caches(struct caveats *caveats, const struct platform *platform)
+static void settle_caches(struct caveats *caveats, const struct evidence *evidence,
+                          const struct platform *platform)
 {
     int last = platform_last_level(platform);
 
@@ -86,7 +93,7 @@ static void settle_caches(struct caveats *caveats, const struct platform *platfo
         else if (!caveats->series[id] && last < CACHE_LEVELS && is_third)
             replace_note(caveats, id, xstrdup("this machine has no L3 cache"));
     }
-    if (last == 0 || caveats->series[FIGURE_BUS_BYTES])
+    if (last == 0 || evidence->has_samples[FIGURE_BUS_BYTES])
         return;
     borrow(caveats, FIGURE_BUS_MISSES, FIGURE_L1_MISSES + last - 1);
     borrow(caveats, FIGURE_BUS_WRITES, FIGURE_L1_WRITES + last - 1);
@@ -122,7 +129,7 @@ struct caveats caveats_find(const struct evidence *evidence, const struct witnes
                              "since %s",
                              caveats.notes[FIGURE_INSTRUCTIONS]));
     }
-    settle_caches(&caveats, platform);
+    settle_caches(&caveats, evidence, platform);
     return caveats;
 }
 

@@ -16,7 +16,4 @@ struct caveats caveats_find(const struct evidence *evidence, const struct witnes
                             const struct platform *platform);
 void caveats_free(struct caveats *caveats);
 
-/* In a round. 0 if there are no samples. */
-double series_calls(const struct series *series);
-
 #endif

@@ -49,11 +49,12 @@ size_t evidence_parameter(struct evidence *evidence, const char *name)
     return index < evidence->sweep->parameter_count ? NO_INDEX : index;
 }
 
-void evidence_add(const struct evidence *evidence, struct series *series, size_t variant,
-                  struct sample sample)
+void evidence_add(struct evidence *evidence, struct witness *witness, enum figure_id id,
+                  size_t variant, struct sample sample)
 {
-    struct samples *samples = &series->samples;
+    struct samples *samples = &witness->figures[id].samples;
 
+    evidence->has_samples[id] = true;
     sample.parameter = ALL_CALLS;
     *APPEND(samples->items, samples->count) = sample;
     for (size_t i = 0; i < evidence->sweep->parameter_count; i++) {
@@ -69,23 +70,17 @@ void evidence_withdraw(struct evidence *evidence, enum figure_id id, enum figure
 {
     char *earlier = evidence->reasons[id];
 
+    evidence->has_samples[id] = false;
     for (size_t i = 0; i < evidence->count; i++) {
         struct series *series = &evidence->witnesses[i].figures[id];
         if (series->source == source) {
             samples_clear(&series->samples);
             *series = (struct series){0};
         }
+        evidence->has_samples[id] |= series->samples.count > 0;
     }
     if (earlier && strstr(earlier, reason))
         return;
     evidence->reasons[id] = earlier ? xformat("%s; %s", earlier, reason) : xstrdup(reason);
     free(earlier);
-}
-
-bool evidence_has(const struct evidence *evidence, enum figure_id id)
-{
-    for (size_t i = 0; i < evidence->count; i++)
-        if (evidence->witnesses[i].figures[id].samples.count > 0)
-            return true;
-    return false;
 }

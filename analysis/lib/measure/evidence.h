@@ -29,8 +29,9 @@ struct evidence {
     size_t count;
     struct map by_id;
     const struct sweep *sweep;
-    struct strings parameters;   /* their names: the sweep's, then the program's */
-    char *reasons[FIGURE_COUNT]; /* why a run could not measure it, or NULL */
+    struct strings parameters;      /* their names: the sweep's, then the program's */
+    bool has_samples[FIGURE_COUNT]; /* for any function */
+    char *reasons[FIGURE_COUNT];    /* why a run could not measure it, or NULL */
 };
 
 /* Both must last. */
@@ -45,14 +46,11 @@ struct witness *evidence_witness(const struct evidence *evidence, uint64_t id);
 size_t evidence_parameter(struct evidence *evidence, const char *name);
 
 /* Adds calls of that variant of the command: to ALL_CALLS, and to each parameter of the sweep. */
-void evidence_add(const struct evidence *evidence, struct series *series, size_t variant,
-                  struct sample sample);
+void evidence_add(struct evidence *evidence, struct witness *witness, enum figure_id id,
+                  size_t variant, struct sample sample);
 
 /* Forgets what one source gave of a figure, and adds a reason. */
 void evidence_withdraw(struct evidence *evidence, enum figure_id id, enum figure_source source,
                        const char *reason);
-
-/* Whether any function has samples of it. */
-bool evidence_has(const struct evidence *evidence, enum figure_id id);
 
 #endif

@@ -59,7 +59,7 @@ static bool check_calls(const struct bench *bench, const struct evidence *eviden
                      "GCC inlined %s%s, and with no loop inside, such calls cannot be seen. Use "
                      "the attribute noinline, or QOSPROF_CONTEXT from qosprof.h.",
                      unseen->name, unseen_count > 1 ? " and others" : "");
-    if (evidence_has(evidence, FIGURE_WORK))
+    if (evidence->has_samples[FIGURE_WORK])
         return true;
     if (evidence->count == 1)
         return error_set(error, "no call of %s was seen", evidence->witnesses[0].listed->name);

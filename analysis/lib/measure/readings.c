@@ -85,7 +85,7 @@ static void read_figure(struct fields *fields, const json_t *record, const struc
         return;
 
     struct sample sample = read_sample(fields, record, reader, feed->quantity);
-    evidence_add(intake->evidence, series, intake->bench->variant, sample);
+    evidence_add(intake->evidence, reader->witness, feed->figure, intake->bench->variant, sample);
     if (intake->is_repeated)
         saturation_note(&reader->witness->saturation, feed->figure, sample.min, sample.max);
 }

@@ -52,16 +52,18 @@ static double value_of(const struct recipe *recipe, enum figure_id id,
     return sum > 0 ? sum : 0;
 }
 
-static void add_call(const struct recipe *recipe, struct series *series, double value,
+static void add_call(const struct recipe *recipe, struct witness *witness, enum figure_id id,
                      const struct simulated_call *call)
 {
+    struct series *series = &witness->figures[id];
+    double value = value_of(recipe, id, call);
     struct sample sample = {
         .calls = call->weight, .sum = call->weight * value, .min = value, .max = value};
 
     series->source = SOURCE_SIMULATED;
     series->is_probed |= call->is_probed;
     series->is_sampled |= call->weight != 1;
-    evidence_add(recipe->evidence, series, recipe->bench->variant, sample);
+    evidence_add(recipe->evidence, witness, id, recipe->bench->variant, sample);
     for (size_t i = 0; i < call->parameter_count; i++) {
         sample.parameter = evidence_parameter(recipe->evidence, call->parameters[i].name);
         sample.from = sample.upto = sample.mean = call->parameters[i].value;
@@ -77,7 +79,7 @@ static void hear(const struct simulated_call *call, void *data)
 
     for (enum figure_id id = 0; witness && call->weight > 0 && id < FIGURE_COUNT; id++)
         if (recipe->events[id])
-            add_call(recipe, &witness->figures[id], value_of(recipe, id, call), call);
+            add_call(recipe, witness, id, call);
 }
 
 static bool read_dumps(void *data, struct error *error)
@@ -88,7 +90,7 @@ static bool read_dumps(void *data, struct error *error)
 
 static void ask_for(struct recipe *recipe, enum figure_id id, unsigned events)
 {
-    if (!evidence_has(recipe->evidence, id))
+    if (!recipe->evidence->has_samples[id])
         recipe->events[id] = events;
 }
 
@@ -147,7 +149,7 @@ static void plan(struct recipe *whole, struct recipe *middle, int last)
     ask_for(whole, FIGURE_INSTRUCTIONS, EVENT(IR));
     if (last == 0)
         return;
-    if (!evidence_has(whole->evidence, misses) || !evidence_has(whole->evidence, writes)) {
+    if (!whole->evidence->has_samples[misses] || !whole->evidence->has_samples[writes]) {
         ask_for(whole, FIGURE_BUS_MISSES, LAST_MISSES);
         ask_for(whole, FIGURE_BUS_WRITES, EVENT(DLMW));
         ask_for(whole, FIGURE_BUS_BYTES, LAST_MISSES);
@@ -170,8 +172,8 @@ bool simulation_run(struct bench *bench, struct evidence *evidence, const struct
     int last = platform_last_level(platform);
     uint64_t start_ns = bench->spent_ns;
 
-    if (evidence_has(evidence, FIGURE_INSTRUCTIONS) &&
-        (last == 0 || evidence_has(evidence, FIGURE_L1_MISSES + last - 1)))
+    if (evidence->has_samples[FIGURE_INSTRUCTIONS] &&
+        (last == 0 || evidence->has_samples[FIGURE_L1_MISSES + last - 1]))
         return true;
     plan(&whole, &middle, last);
     if (obstacle) {
