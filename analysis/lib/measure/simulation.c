@@ -8,6 +8,7 @@
 
 enum {
     LEAST_WAYS = 8,
+    MANY_CALLS = 250000,
     /* For counting instructions where the caches are not known. */
     USUAL_LINE_BYTES = 64,
     USUAL_CACHE_BYTES = 32 << 10,
@@ -127,16 +128,18 @@ static enum pass_end simulate(struct recipe *recipe, int level, const char *stag
     strings_add(&pass.launcher, "--");
 
     enum pass_end end = bench_run(recipe->bench, &pass, error);
-    if (end == PASS_FAILED) {
-        bool is_illegal = strstr(error->message, "SIGILL") || strstr(error->message, "status 132");
-        bench_remark(recipe->bench, "nothing is simulated: %.*s%s",
-                     (int)strcspn(error->message, "\n"), error->message,
-                     is_illegal ? ". Valgrind lacks some instructions, such as AVX-512's; try a "
-                                  "build without -march=native"
-                                : "");
-        give_up(recipe, is_illegal ? "Valgrind met an instruction that it lacks"
-                                   : "the command failed under Valgrind");
-    }
+    if (end != PASS_FAILED)
+        return end;
+
+    bool is_illegal = strstr(error->message, "SIGILL") || strstr(error->message, "status 132");
+    error->message[strcspn(error->message, "\n")] = '\0';
+    bench_remark(recipe->bench, "the simulation is left out: %s%s", error->message,
+                 is_illegal ? ". Valgrind lacks some instructions, such as AVX-512's; try a "
+                              "build without -march=native"
+                            : "");
+    if (is_illegal)
+        error_set(error, "Valgrind met an instruction that it lacks");
+    give_up(recipe, error->message);
     return end;
 }
 
@@ -164,6 +167,30 @@ static void plan(struct recipe *whole, struct recipe *middle, int last)
     }
 }
 
+static void warn_of_many_calls(const struct bench *bench, const struct evidence *evidence)
+{
+    const struct witness *busiest = NULL;
+    double most = MANY_CALLS;
+
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct series *time = &evidence->witnesses[i].figures[FIGURE_TIME];
+        double calls = 0;
+
+        for (size_t j = 0; j < time->samples.count; j++)
+            if (time->samples.items[j].parameter == ALL_CALLS && time->samples.items[j].round == 0)
+                calls += time->samples.items[j].calls;
+        if (calls > most && !time->is_probed) {
+            most = calls;
+            busiest = &evidence->witnesses[i];
+        }
+    }
+    if (busiest)
+        bench_remark(bench,
+                     "%s has %.0f calls, and each slows the simulation. For a quicker model, use a "
+                     "smaller input or choose other functions.",
+                     busiest->listed->name, most);
+}
+
 bool simulation_run(struct bench *bench, struct evidence *evidence, const struct platform *platform,
                     const char *obstacle, double budget_seconds, struct error *error)
 {
@@ -184,7 +211,7 @@ bool simulation_run(struct bench *bench, struct evidence *evidence, const struct
     enum pass_end end = simulate(
         &whole, last, "simulating, some 50 times slower (--no-simulation skips it)", error);
     if (end != PASS_DONE)
-        give_up(&middle, "the command failed under Valgrind");
+        give_up(&middle, error->message);
     else if ((double)(bench->spent_ns - start_ns) > 1e9 * budget_seconds)
         give_up(&middle, "a second simulation would have passed --time-budget");
     else if (middle.events[FIGURE_L2_MISSES] || middle.events[FIGURE_L3_WRITES])
