@@ -6,6 +6,8 @@
 
 #include "analysis/lib/base/deferred.h"
 #include "analysis/lib/deadlines/requirement.h"
+#include "analysis/lib/measure/assembly.h"
+#include "analysis/lib/measure/readings.h"
 #include "analysis/lib/media/picture.h"
 #include "analysis/lib/media/sound.h"
 #include "analysis/lib/pick/pick.h"
@@ -209,4 +211,39 @@ void take_memcheck(struct input input)
     memcheck_add_log(&memcheck, input.string);
     REQUIRE(!memcheck_first_new(&memcheck, &memcheck));
     memcheck_free(&memcheck);
+}
+
+static void model_reading(const json_t *reading, const struct choice *choice)
+{
+    struct sweep sweep = {0};
+    struct evidence evidence;
+    struct intake intake = {
+        .evidence = &evidence, .bench = &(struct bench){0}, .source = SOURCE_PAPI};
+    struct component_model model = {0};
+
+    evidence_open(&evidence, choice, &sweep);
+    intake_feed(&intake, FIGURE_INSTRUCTIONS, 0);
+    intake_feed(&intake, FIGURE_CYCLES, 1);
+    intake_read(&(struct fields){.error = &error}, reading, &intake);
+    APPEND(model.platforms, model.platform_count)->name = xstrdup("here");
+    assemble_model(&model, choice, &evidence, &(struct interval_plan){.most = 2});
+    REQUIRE(model.component_count > 0);
+    component_model_free(&model);
+    evidence_close(&evidence);
+}
+
+/* What a process leaves for `qosprof model`: here both its list and its tallies. */
+void take_reading(struct input input)
+{
+    json_t *reading = json_loads(input.string, JSON_DECODE_INT_AS_REAL, NULL);
+    struct inventory inventory = {0};
+    struct choice choice = {0};
+    struct strings none = {0};
+
+    inventory_add(&(struct fields){.error = &error}, reading, &inventory);
+    if (inventory.function_count > 0 && choice_make(&choice, &inventory, &none, &none, &error))
+        model_reading(reading, &choice);
+    choice_free(&choice);
+    inventory_free(&inventory);
+    json_decref(reading);
 }

@@ -18,6 +18,7 @@ const struct target targets[] = {
     {"parcel", "trial-result-1/result.json", .take = take_parcel},
     {"journal", "journal-1.jsonl", .take = take_journal},
     {"memcheck", "memcheck.log", .take = take_memcheck},
+    {"reading", "reading.json", .take = take_reading},
     {"report",
      PROFILES,
      NULL,

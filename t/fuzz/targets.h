@@ -50,5 +50,6 @@ void take_model(struct input input);
 void take_parcel(struct input input);
 void take_journal(struct input input);
 void take_memcheck(struct input input);
+void take_reading(struct input input);
 
 #endif

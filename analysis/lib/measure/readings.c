@@ -3,6 +3,9 @@
 #include <limits.h>
 #include <math.h>
 
+/* What a double counts exactly. */
+#define MOST_CALLS 0x1p53
+
 struct reader {
     struct intake *intake;
     struct witness *witness;
@@ -42,7 +45,7 @@ static struct sample read_sample(struct fields *fields, const json_t *tally,
         .upto = number_of(tally, "upto"),
         .mean = number_of(tally, "mean"),
         .round = reader->intake->round,
-        .calls = number_of(tally, "calls"),
+        .calls = fmin(number_of(tally, "calls"), MOST_CALLS),
         .sum = numbers[0],
         .min = numbers[1],
         .max = fmax(numbers[1], numbers[2]),

@@ -208,6 +208,7 @@ bool simulation_run(struct bench *bench, struct evidence *evidence, const struct
         give_up(&middle, obstacle);
         return true;
     }
+    warn_of_many_calls(bench, evidence);
     enum pass_end end = simulate(
         &whole, last, "simulating, some 50 times slower (--no-simulation skips it)", error);
     if (end != PASS_DONE)
