@@ -3,6 +3,10 @@
 #include <dlfcn.h>
 #include <papi.h>
 
+#ifndef LIMIT
+#define LIMIT 2
+#endif
+
 int PAPI_add_named_event(int set, const char *name)
 {
     int (*add)(int, const char *) = dlsym(RTLD_NEXT, "PAPI_add_named_event");

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return 1;
     for (int i = 1; i < argc; i++) {
-        int size = atoi(argv[i]);
+        int size = (int)strtol(argv[i], NULL, 10);
         if (link_send(ends[0], size) != size || link_receive(ends[1], size) != size)
             return 1;
         printf("%u\n", grid_sum(size));

@@ -117,7 +117,7 @@ test_every_run_gets_the_piped_input() {
 }
 
 # Events that no machine has, so that it is simulated wherever the test runs.
-readonly uncounted=(--event={instructions,l1_misses,l2_misses,l3_misses}=sde:::No::such)
+readonly uncounted=(--event={instructions,l1_misses,l2_misses,l3_misses}"=sde:::No::such")
 
 test_simulated_instructions_are_those_of_the_plain_build() {
     command -v valgrind >/dev/null || skip "there is no valgrind"
@@ -155,7 +155,7 @@ test_a_valgrind_that_fails_or_is_missing_leaves_the_work_clock() {
         (.reasons.instructions | test("instruction that it lacks"))]' '["work",null,true]'
 }
 
-# spend(n) adds n, 3n, 5n and 7n to the events a, b, c and d. Each run adds a line to `runs`.
+# spend(n) adds n, 3n, 5n and 7n to the events a, b, c and d.
 build_counted() {
     cat >events.c <<'END'
 #include <sde_lib.h>
@@ -175,13 +175,13 @@ END
     qcc -O2 spend.c main.c "$PWD/libevents.so" -o program
 }
 
-# count [OPTION]...: the first runs' events are left in `runs`.
+# Leaves a model in out, and each run's events in `events`.
 count() {
     : >runs
     expect_status 0 env LD_PRELOAD="$PWD/libevents.so" LD_LIBRARY_PATH="$PWD" LIBPFM_FORCE_PMU=perf \
         qosprof model --json --max-rounds 2 --event instructions=sde:::Test::a \
         --event cycles=sde:::Test::b --event={l2,l3}_misses=sde:::Test::c \
-        --event={l2,l3}_writes=sde:::Test::d "$@" \
+        --event={l2,l3}_writes=sde:::Test::d \
         sh -c 'echo $QOSPROF_METER_MODE $QOSPROF_METER_EVENTS >>runs; exec ./program'
     expect_of spend '.cpuUsage[0] | [.instructions, .cycles, .l2_misses, .l2_writes | range]' \
         '[[20,10,30],[60,30,90],[100,50,150],[140,70,210]]'

@@ -69,7 +69,7 @@ static struct call_usage usage_within(const struct assembler *assembler, size_t 
     struct call_usage usage = {0};
 
     for (enum figure_id id = 0; id < FIGURE_COUNT; id++) {
-        const struct series *series = assembler->caveats.series[id];
+        const struct figure_series *series = assembler->caveats.series[id];
         const char *note = assembler->caveats.notes[id];
         struct pooled pooled =
             series ? samples_pool(&series->samples, parameter, interval.from, interval.upto)

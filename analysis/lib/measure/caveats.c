@@ -7,7 +7,7 @@
 #define WAITING_FACTOR 1.25
 #define LEAST_WAIT_NS 100
 
-static struct pooled all_of(const struct series *series)
+static struct pooled all_of(const struct figure_series *series)
 {
     return samples_pool(&series->samples, ALL_CALLS, -INFINITY, INFINITY);
 }
@@ -28,7 +28,7 @@ static bool is_of_hardware(enum figure_id id)
 static const char *why_missing(const struct evidence *evidence, const struct witness *witness,
                                enum figure_id id)
 {
-    const struct series *time = &witness->figures[FIGURE_TIME];
+    const struct figure_series *time = &witness->figures[FIGURE_TIME];
 
     if (evidence->reasons[id] && !evidence->has_samples[id])
         return evidence->reasons[id];
@@ -43,7 +43,7 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
 
 static void add_cautions(char **note, const struct witness *witness, enum figure_id id)
 {
-    const struct series *series = &witness->figures[id];
+    const struct figure_series *series = &witness->figures[id];
     bool sees_inlined_calls = series->source == SOURCE_WORK || series->source == SOURCE_COUNTED;
 
     if (series->is_probed)
@@ -110,7 +110,7 @@ struct caveats caveats_find(const struct evidence *evidence, const struct witnes
     struct caveats caveats = {0};
 
     for (enum figure_id id = 0; id < FIGURE_COUNT; id++) {
-        const struct series *series = &witness->figures[id];
+        const struct figure_series *series = &witness->figures[id];
         if (series->samples.count > 0 && !(series->is_probed && is_of_hardware(id))) {
             caveats.series[id] = series;
             add_cautions(&caveats.notes[id], witness, id);

@@ -7,7 +7,7 @@
 
 struct caveats {
     /* The samples to take each figure from, which may be another figure's; or NULL. */
-    const struct series *series[FIGURE_COUNT];
+    const struct figure_series *series[FIGURE_COUNT];
     char *notes[FIGURE_COUNT]; /* why there are none; or with some, a caution or NULL */
 };
 

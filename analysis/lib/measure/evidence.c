@@ -72,10 +72,10 @@ void evidence_withdraw(struct evidence *evidence, enum figure_id id, enum figure
 
     evidence->has_samples[id] = false;
     for (size_t i = 0; i < evidence->count; i++) {
-        struct series *series = &evidence->witnesses[i].figures[id];
+        struct figure_series *series = &evidence->witnesses[i].figures[id];
         if (series->source == source) {
             samples_clear(&series->samples);
-            *series = (struct series){0};
+            *series = (struct figure_series){0};
         }
         evidence->has_samples[id] |= series->samples.count > 0;
     }

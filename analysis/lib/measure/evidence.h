@@ -8,7 +8,7 @@
 #include "analysis/lib/measure/sweep.h"
 
 /* One figure of one function. */
-struct series {
+struct figure_series {
     struct samples samples;
     enum figure_source source; /* of the samples */
     bool is_probed;            /* some call includes the cost of probes */
@@ -19,7 +19,7 @@ struct series {
 
 struct witness {
     const struct listed_function *listed;
-    struct series figures[FIGURE_COUNT];
+    struct figure_series figures[FIGURE_COUNT];
     struct saturation saturation;
     size_t height; /* how deep chosen functions were nested in it */
 };

@@ -78,7 +78,7 @@ static void read_figure(struct fields *fields, const json_t *record, const struc
                         const struct figure_feed *feed)
 {
     const struct intake *intake = reader->intake;
-    struct series *series = &reader->witness->figures[feed->figure];
+    struct figure_series *series = &reader->witness->figures[feed->figure];
 
     series->source = intake->source;
     series->is_probed |= number_of(record, "probed_calls") > 0;

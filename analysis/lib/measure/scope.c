@@ -177,6 +177,7 @@ static bool refuse_spec(const struct inventory *inventory, const char *spec, str
     const struct listed_function *functions = inventory->functions;
     struct nearest_name nearest = {.typed = *base_name(spec) ? base_name(spec) : spec};
     struct strings places = {0};
+    char *example = scope_default_name(inventory, &functions[0]);
 
     for (size_t i = 0; i < inventory->function_count; i++)
         if (i == 0 || strcmp(functions[i].file, functions[i - 1].file) != 0)
@@ -187,8 +188,9 @@ static bool refuse_spec(const struct inventory *inventory, const char *spec, str
               "--component: found '%s', expected a library, folder, file or pattern with code that "
               "was built with qcc (%s '%s'%s)",
               spec, nearest.name ? "did you mean" : "such as",
-              nearest.name ? nearest.name : places.items[0], nearest.name ? "?" : "");
+              nearest.name ? nearest.name : example, nearest.name ? "?" : "");
     strings_free(&places);
+    free(example);
     return false;
 }
 

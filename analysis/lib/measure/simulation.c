@@ -56,7 +56,7 @@ static double value_of(const struct recipe *recipe, enum figure_id id,
 static void add_call(const struct recipe *recipe, struct witness *witness, enum figure_id id,
                      const struct simulated_call *call)
 {
-    struct series *series = &witness->figures[id];
+    struct figure_series *series = &witness->figures[id];
     double value = value_of(recipe, id, call);
     struct sample sample = {
         .calls = call->weight, .sum = call->weight * value, .min = value, .max = value};
@@ -173,7 +173,7 @@ static void warn_of_many_calls(const struct bench *bench, const struct evidence 
     double most = MANY_CALLS;
 
     for (size_t i = 0; i < evidence->count; i++) {
-        const struct series *time = &evidence->witnesses[i].figures[FIGURE_TIME];
+        const struct figure_series *time = &evidence->witnesses[i].figures[FIGURE_TIME];
         double calls = 0;
 
         for (size_t j = 0; j < time->samples.count; j++)
