@@ -223,6 +223,25 @@ END
         '[1,"work",true]'
 }
 
+test_work_that_is_left_to_another_thread_gets_a_caution() {
+    cat >main.c <<'END'
+#include <pthread.h>
+static volatile int sink;
+static void *spin(void *unused) { for (int i = 0; i < 999; i++) sink = i; return 0; }
+__attribute__((noinline)) void delegate(void)
+{
+    pthread_t helper;
+    pthread_create(&helper, 0, spin, 0);
+    pthread_join(helper, 0);
+}
+int main(void) { delegate(); }
+END
+    qcc -O2 -pthread main.c -o program
+    model ./program
+    expect_of delegate '.cpuUsage[0] | [.work.avg < 999, (.reasons.cpu_time | test("others worked"))]' \
+        '[true,true]'
+}
+
 test_cxx_overloads_and_classes_are_told_apart() {
     cat >codec.cc <<'END'
 #define KEPT __attribute__((noinline))

@@ -35,7 +35,7 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
     if (witness->figures[id].has_lost_calls)
         return "every call was left by an exception or a longjmp";
     if (witness->figures[id].is_probed)
-        return "it could be counted only with QoSProf's probes inside it";
+        return "it could be counted only with QoSProf's probes inside it, as in a stripped program";
     if (is_of_hardware(id) && time->is_probed)
         return INLINED;
     return "no call was seen in the runs that measure this";
@@ -61,9 +61,11 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
     if (id == FIGURE_WORK && witness->listed->has_unseen_calls)
         add_note(note, "GCC inlined some calls, which no figure counts (try QOSPROF_CONTEXT)");
     if (series->is_sampled)
-        add_note(note, "from a sample of the calls");
+        add_note(note, "min, max and the conditions are from a sample of the calls");
     if (series->is_accompanied && figure_kinds[id].group == GROUP_MEMORY)
         add_note(note, "of the calling thread only, while others claimed memory too");
+    if (witness->figures[FIGURE_WORK].is_accompanied && id != FIGURE_TIME && id <= FIGURE_BUS_BYTES)
+        add_note(note, "of the calling thread only, while others worked too");
     if (id == FIGURE_BUS_WRITES && series->source == SOURCE_SIMULATED)
         add_note(note, "the writes that missed the last level, whose lines must be written back");
 }

@@ -14,7 +14,7 @@ struct figure_series {
     bool is_probed;            /* some call includes the cost of probes */
     bool is_sampled;           /* some calls stand for others */
     bool has_lost_calls;
-    bool is_accompanied; /* by another thread, which claimed memory */
+    bool is_accompanied; /* by another thread, which worked or claimed memory */
 };
 
 struct witness {
