@@ -15,7 +15,7 @@
 const char *papi_start(const char *event, struct arena *arena);
 
 /* In its place: up to PAPI_SET_LIMIT events that can be counted together. They must last. */
-const char *papi_start_set(const char *const *events, size_t count, struct arena *arena);
+const char *papi_start_set(const char *const *names, size_t count, struct arena *arena);
 
 /* The calling thread's count of each event since its first read. It never falls. False if it cannot
  * be read. */

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -415,14 +414,24 @@ EXPORTED void __qosprof_parameter(const char *name, double value)
 
 /* ---- The process ---- */
 
-static void time_nothing(double *values)
+static void copy_last_values(double *values)
+{
+    for (size_t i = 0; own && i < quantity_count; i++)
+        values[i] = own->open[0].measured.values[i];
+}
+
+static void call_nothing(void)
 {
     static const struct qosprof_function descriptor;
     static const uint8_t gate = QOSPROF_GATE_WATCH;
 
     __qosprof_end_detour(__qosprof_detour(&descriptor, &gate, NULL));
-    if (values)
-        memcpy(values, own->open[0].measured.values, sizeof own->open[0].measured.values);
+}
+
+static void time_nothing(double *values)
+{
+    call_nothing();
+    copy_last_values(values);
 }
 
 static void time_nesting(double *values)
@@ -430,9 +439,9 @@ static void time_nesting(double *values)
     static struct chosen caller;
     uint64_t ticket = begin_detour(&caller, NULL, 0);
 
-    time_nothing(NULL);
+    call_nothing();
     calls_end_detour(ticket);
-    memcpy(values, own->open[0].measured.values, sizeof own->open[0].measured.values);
+    copy_last_values(values);
 }
 
 /* While there is a trace, detours go by its frames, and all calls count as probed. */

@@ -23,12 +23,12 @@ static inline bool calls_owns_ticket(uint64_t ticket)
 void calls_note_stack(uintptr_t callers_stack);
 
 /* Returns 0 for a call that is not measured. It may then have changed the gate. */
-uint64_t calls_begin_detour(const struct qosprof_function *function, const uint8_t *gate,
+uint64_t calls_begin_detour(const struct qosprof_function *descriptor, const uint8_t *gate,
                             uintptr_t callers_stack);
 void calls_end_detour(uint64_t ticket);
 
 /* For any frame, chosen or not, which is the top one. `work` is the work clock. */
-void calls_begin_frame(struct frame *frame, const struct qosprof_function *function);
+void calls_begin_frame(struct frame *frame, const struct qosprof_function *descriptor);
 void calls_end_frame(struct frame *frame, uint64_t work);
 
 /* For a leaf, which is known by its counters. `work` is what it did. */

@@ -29,6 +29,14 @@ static struct {
     _Alignas(64) _Atomic bool is_taken;
 } locks[LOCK_COUNT];
 
+void __tsan_init(void) __attribute__((weak));
+
+/* ThreadSanitizer allocates before its own dl_iterate_phdr can be called. */
+any_function *account_find(const char *name)
+{
+    return __tsan_init ? (any_function *)(uintptr_t)dlsym(RTLD_NEXT, name) : next_definition(name);
+}
+
 bool account_enter(void)
 {
     if (is_inside || (is_exempt && is_exempt()))

@@ -12,9 +12,11 @@
     __extension__({                                                                                \
         static any_function *_Atomic next;                                                         \
         if (UNLIKELY(!next))                                                                       \
-            next = next_definition(#name);                                                         \
-        (__typeof__(&name))next;                                                                   \
+            next = account_find(#name);                                                            \
+        (__typeof__(&(name)))next;                                                                 \
     })
+
+any_function *account_find(const char *name);
 
 /* Around a call of the allocator. False, with no `leave` to follow, if the call is not the
  * program's: the allocator or the runtime made it. */

@@ -17,8 +17,16 @@ static void *note_claim(bool is_counted, void *block, size_t bytes)
     return block;
 }
 
+static __typeof__(&free) next_free(void)
+{
+    return NEXT(free);
+}
+
+/* A look-up may free the message of one that failed, so free is found before any is allocated. */
 EXPORTED void *malloc(size_t bytes)
 {
+    next_free();
+
     bool is_counted = account_enter();
     return note_claim(is_counted, NEXT(malloc)(bytes), bytes);
 }
@@ -69,7 +77,7 @@ EXPORTED void free(void *block)
 
     if (is_counted)
         account_release(blocks_take(block));
-    NEXT(free)(block);
+    next_free()(block);
     if (is_counted)
         account_leave();
 }

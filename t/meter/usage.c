@@ -77,13 +77,12 @@ APART void outer(void)
 }
 
 /* GCC inlines it. */
-static inline void *inlined(int count)
+static inline void inlined(int count)
 {
-    void *last = NULL;
+    static void *volatile blocks[8];
 
     for (int i = 0; i < count; i++)
-        last = keep(malloc(10));
-    return last;
+        blocks[i] = malloc(10);
 }
 
 APART void talk(int file)

@@ -201,6 +201,7 @@ expect_problems() {
 }
 
 test_what_cannot_be_counted_has_a_reason() {
+    local sanitizer
     qcc -pthread "$fixtures/usage.c" -o program
     choose .is_public ./program
     measure usage ./program stream
@@ -213,9 +214,11 @@ test_what_cannot_be_counted_has_a_reason() {
     expect_problems -static -static
     expect_json got.json .sum.calls 1
 
-    qcc -fsanitize=address main.c sum.c -o program
-    measure usage ./program
-    expect_problems sanitizer none
+    for sanitizer in address thread; do
+        qcc -fsanitize="$sanitizer" main.c sum.c -o program
+        measure usage ./program
+        expect_problems sanitizer none
+    done
 
     cat >own.c <<'EOF'
 void *__libc_malloc(unsigned long);
