@@ -249,6 +249,19 @@ test_diff_compares_exact_figures_exactly() {
     node "$ROOT/t/schemas/validate.mjs" diff.json >/dev/null
 }
 
+test_diff_finds_a_change_that_only_a_condition_shows() {
+    local small='decode.Condition[0].cpuUsage[0]' all='decode.cpuUsage[0]'
+    expect_equal "$(changes --fail-over 5 "$small.work |= times(2) | $all.work |= times(1.01)")" \
+        '1 desktop/work:grew desktop/work:grew'
+    expect_json diff.json '.figures[].condition' \
+        "$(jq -c 'null, (.components[0].functions[0].Condition[0] | {parameter, intervalFrom, intervalUpto})' "$sample")"
+    expect_json diff.json '.findings[0] | [.level, (.subject | test(" with .*="))]' '["failure",true]'
+    expect_equal "$(changes --fail-over 5 "($small, $all).work |= times(2)")" '1 desktop/work:grew'
+    expect_equal "$(changes --fail-over 5 "($small | .time, .cpu_time) |= times(9)")" 0
+    expect_equal "$(changes --fail-over 5 "$small.work |= times(2) | decode.Condition[0].intervalFrom -= 1")" 0
+    expect_text err 'Conditions that the old file lacks were not compared: 1.'
+}
+
 test_diff_does_not_fail_through_noise() {
     local board='decode.cpuUsage[1]' both='decode.cpuUsage[1] | .time, .cpu_time'
     expect_equal "$(changes --fail-over 0 "($both, .cycles, .l1_misses) |= times(1.9)")" 0

@@ -45,6 +45,7 @@ void diff_free(struct diff *diff)
         free(diff->figures[i].component);
         free(diff->figures[i].function);
         free(diff->figures[i].platform);
+        free(diff->figures[i].parameter);
     }
     free(diff->figures);
     free(diff->summary);

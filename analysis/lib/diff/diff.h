@@ -84,6 +84,9 @@ struct diff_figure {
     char *component;
     char *function;
     char *platform;
+    char *parameter; /* of a condition, which has the next two; NULL for all calls */
+    double from;
+    double upto;
     enum figure_id id;
     enum figure_source source;
     double avg[SIDE_COUNT];

@@ -89,16 +89,25 @@ static json_t *range_json(const struct diff_figure *figure, enum diff_side side)
                        {"max", amount_json(figure->max[side])});
 }
 
+static json_t *condition_json(const struct diff_figure *figure)
+{
+    if (!figure->parameter)
+        return json_null();
+    return JSON_RECORD({"parameter", json_text(figure->parameter)},
+                       {"intervalFrom", json_double(figure->from)},
+                       {"intervalUpto", json_double(figure->upto)});
+}
+
 static json_t *figure_json(const struct diff_figure *figure)
 {
-    return JSON_RECORD({"component", json_text(figure->component)},
-                       {"function", json_text(figure->function)},
-                       {"platform", json_text(figure->platform)},
-                       {"figure", json_text(figure_kinds[figure->id].name)},
-                       {"source", json_text(figure_source_names[figure->source])},
-                       {"change", json_text(change_names[figure->change])},
-                       {"growth", json_double(figure->growth)}, {"old", range_json(figure, OLD)},
-                       {"new", range_json(figure, NEW)});
+    return JSON_RECORD(
+        {"component", json_text(figure->component)}, {"function", json_text(figure->function)},
+        {"platform", json_text(figure->platform)}, {"condition", condition_json(figure)},
+        {"figure", json_text(figure_kinds[figure->id].name)},
+        {"source", json_text(figure_source_names[figure->source])},
+        {"change", json_text(change_names[figure->change])},
+        {"growth", json_double(figure->growth)}, {"old", range_json(figure, OLD)},
+        {"new", range_json(figure, NEW)});
 }
 
 static void print_figures(struct printer *printer, const struct diff *diff)

@@ -21,6 +21,7 @@ struct models {
     bool names_components;       /* there are several, so a function's name is not enough */
     bool names_platforms;        /* likewise */
     size_t unlike[FIGURE_COUNT]; /* how often the sides' sources differ */
+    size_t lone_conditions;      /* NEW's, whose interval OLD lacks */
     size_t function_count;       /* that have a figure in the diff */
 };
 
@@ -144,14 +145,28 @@ static void report_level(const struct models *models, size_t first, enum diff_le
     free(text.data);
 }
 
-static void add_figure(const struct models *models, const struct pair *pair, const char *platform,
-                       const struct call_usage *const usages[SIDE_COUNT], enum figure_id id)
+static void report_levels(const struct models *models, size_t first, const char *file)
+{
+    for (enum diff_level level = 0; level < LEVEL_NOTE; level++)
+        report_level(models, first, level, file);
+}
+
+static double growth_of(const struct call_usage *const usages[SIDE_COUNT], enum figure_id id)
+{
+    double old = usages[OLD]->figures[id].avg;
+    double new = usages[NEW]->figures[id].avg;
+
+    return old == new ? 0 : (new - old) / old;
+}
+
+static struct diff_figure *add_figure(const struct models *models, const struct pair *pair,
+                                      const char *platform,
+                                      const struct call_usage *const usages[SIDE_COUNT],
+                                      enum figure_id id)
 {
     struct diff *diff = models->diff;
     struct diff_figure *figure = APPEND(diff->figures, diff->figure_count);
     const char *function = pair->function->name;
-    double old = usages[OLD]->figures[id].avg;
-    double new = usages[NEW]->figures[id].avg;
 
     *figure = (struct diff_figure){
         .label = label_of(models, pair->component, function, platform),
@@ -161,7 +176,7 @@ static void add_figure(const struct models *models, const struct pair *pair, con
         .id = id,
         .source = usages[NEW]->figures[id].source,
         .change = figure_change(usages, id, models->request->drift),
-        .growth = old == new ? 0 : (new - old) / old,
+        .growth = growth_of(usages, id),
     };
     for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
         figure->avg[side] = usages[side]->figures[id].avg;
@@ -169,6 +184,7 @@ static void add_figure(const struct models *models, const struct pair *pair, con
         figure->max[side] = usages[side]->figures[id].max;
     }
     diff->is_exact &= figure->change != CHANGE_UNSURE;
+    return figure;
 }
 
 static void compare_usages(struct models *models, const struct pair *pair, size_t platform,
@@ -185,8 +201,72 @@ static void compare_usages(struct models *models, const struct pair *pair, size_
         else if (source && (is_same || figure_repeats(id, source)))
             add_figure(models, pair, name, usages, id);
     }
-    for (enum diff_level level = 0; level < LEVEL_NOTE; level++)
-        report_level(models, first, level, pair->function->file);
+    report_levels(models, first, pair->function->file);
+}
+
+/* Only an exact figure is compared, and only if the average of all calls does not say as much. */
+static bool tells_more(const struct models *models, const struct call_usage *const part[SIDE_COUNT],
+                       const struct call_usage *const whole[SIDE_COUNT], enum figure_id id)
+{
+    const struct call_figure *old = &part[OLD]->figures[id], *new = &part[NEW]->figures[id];
+    double limit = models->request->fail_over;
+
+    if (old->source != new->source || !figure_repeats(id, new->source))
+        return false;
+    enum change change = figure_change(part, id, models->request->drift);
+    if (change != CHANGE_GREW && change != CHANGE_SHRANK)
+        return false;
+    return change != figure_change(whole, id, models->request->drift) ||
+           (is_over(growth_of(part, id), limit) && !is_over(growth_of(whole, id), limit));
+}
+
+static void place_in_condition(struct diff_figure *figure, const struct condition *condition)
+{
+    char *label = figure->label;
+
+    figure->parameter = xstrdup(condition->parameter);
+    figure->from = condition->from;
+    figure->upto = condition->upto;
+    figure->label = condition->from == condition->upto
+                        ? xformat("%s with %s=%.15g", label, condition->parameter, condition->from)
+                        : xformat("%s with %s=%.15g..%.15g", label, condition->parameter,
+                                  condition->from, condition->upto);
+    free(label);
+}
+
+static size_t *condition_slot(struct map *indexes, const struct condition *condition)
+{
+    char *key = xformat("%a %a %s", condition->from, condition->upto, condition->parameter);
+    size_t *slot = map_at(indexes, key, strlen(key));
+
+    free(key);
+    return slot;
+}
+
+static void compare_conditions(struct models *models, const struct pair *pair, const char *platform,
+                               const struct measurement *old, const struct measurement *new)
+{
+    const struct call_usage *whole[] = {&old->usage, &new->usage};
+    struct map indexes = {0};
+
+    for (size_t i = 0; i < old->condition_count; i++)
+        *condition_slot(&indexes, &old->conditions[i]) = i;
+    for (size_t i = 0; i < new->condition_count; i++) {
+        const struct condition *condition = &new->conditions[i];
+        size_t index = *condition_slot(&indexes, condition);
+        size_t first = models->diff->figure_count;
+
+        if (index == NO_INDEX) {
+            models->lone_conditions++;
+            continue;
+        }
+        const struct call_usage *part[] = {&old->conditions[index].usage, &condition->usage};
+        for (enum figure_id id = 0; id < FIGURE_COUNT; id++)
+            if (tells_more(models, part, whole, id))
+                place_in_condition(add_figure(models, pair, platform, part, id), condition);
+        report_levels(models, first, pair->function->file);
+    }
+    map_free(&indexes);
 }
 
 static struct diff_finding *report(const struct models *models, const struct pair *pair,
@@ -208,12 +288,14 @@ static void compare_on(struct models *models, const struct pair *pair, size_t pl
     const struct measurement *new = measurement_on(pair->sides[NEW], platform);
     const char *name = models->sides[NEW]->platforms[platform].name;
 
-    if (old && new)
+    if (old && new) {
         compare_usages(models, pair, platform,
                        (const struct call_usage *[]){&old->usage, &new->usage});
-    else if (old || new)
+        compare_conditions(models, pair, name, old, new);
+    } else if (old || new) {
         report(models, pair, name, RULE_INTERFACE, old ? LEVEL_WORSE : LEVEL_NOTE,
                old ? "is no longer called" : "is now called");
+    }
     if (!old || !new || old->usage.calls == new->usage.calls)
         return;
 
@@ -307,6 +389,11 @@ static void compare(const void *old, const void *new, const struct diff_request 
         for (size_t i = 0; i < models.sides[side]->component_count; i++)
             visit_component(&models, side, &models.sides[side]->components[i]);
     warn_of_sources(&models);
+    if (models.lone_conditions)
+        diff_warn(diff,
+                  "Conditions that the old file lacks were not compared: %zu. `qosprof model "
+                  "--intervals` fixes their bounds.",
+                  models.lone_conditions);
     diff->summary = summarise(&models);
     if (diff->figure_count == 0 && (!isnan(request->fail_over) || request->fail_on))
         finding_add(diff, RULE_UNCHECKED, LEVEL_FAILURE, "model",
