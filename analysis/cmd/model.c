@@ -162,7 +162,7 @@ static const struct option_spec options[] = {
     {0, "max-rounds", "N", OPTION_COUNT, AT(request.limits.rounds),
      "repeat clocks and counters at most so often (default: 30)"},
     {0, "time-budget", "SECONDS", OPTION_NUMBER, AT(request.limits.seconds),
-     "and for at most so long (default: 15)"},
+     "and for at most so long; also limits the calls that are simulated (default: 15)"},
     {0, "timeout", "SECONDS", OPTION_NUMBER, AT(request.timeout_seconds),
      "fail if a run takes longer; 0 for no limit (default: 600)"},
     {0, "all", NULL, OPTION_FLAG, AT(all), "show every function in full, not just three"},

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2016
-# qosprof model. Only one test runs the real Valgrind.
+# qosprof model. Only two tests run the real Valgrind.
 
 sources=$ROOT/t/model
 
@@ -137,6 +137,33 @@ test_simulated_instructions_are_those_of_the_plain_build() {
     expect_of grid_sum '[.cpuUsage[0] | .l1_misses, .l2_misses | .avg / 100 | floor]' '[25,25]'
     expect_of grid_sum '.busUsage[0] | [(.misses.avg / 100 | floor), .bytes.avg / (.misses.avg + .writes.avg)]' \
         '[25,64]'
+}
+
+test_a_simulation_names_the_calls_that_it_lacks() {
+    command -v valgrind >/dev/null || skip "there is no valgrind"
+    cat >main.c <<'END'
+#include <setjmp.h>
+static jmp_buf back;
+static volatile int sink;
+void busy(int i) { sink = i; }
+void caller(void) { for (int i = 0; i < 120000; i++) busy(i); }
+void leaver(int i) { if (i) longjmp(back, 1); }
+int main(int argc, char **argv) { caller(); leaver(!argc); if (!setjmp(back)) leaver(argc); }
+END
+    qcc -O2 -fno-inline main.c -o program
+    local quick=(qosprof model --json --max-rounds 1 --time-budget 0.01 "${uncounted[@]}")
+    expect_status 0 "${quick[@]}" ./program
+    expect_text err 'busy has too many calls to simulate'
+    expect_text err '--time-budget 5.'
+    expect_of busy '.cpuUsage[0] | [.instructions.source, .l1_misses, (.reasons.instructions | test("too many"))]' \
+        '["work",null,true]'
+    expect_of caller '.cpuUsage[0].instructions | [.source, (.avg / 120000 | . > 5 and . < 9)]' \
+        '["simulated",true]'
+    expect_of leaver '.cpuUsage[0].reasons.instructions | test("longjmp")' true
+
+    expect_status 0 "${quick[@]}" -f busy ./program
+    expect_equal "$(grep -c simulating err)" 0
+    expect_of busy '.cpuUsage[0].reasons.instructions | test("too many")' true
 }
 
 test_a_valgrind_that_fails_or_is_missing_leaves_the_work_clock() {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define INLINED "GCC inlined it (try the attribute noinline)"
+#define INLINED "GCC inlined it (try -fno-inline, or the attribute noinline)"
 #define WAITING_FACTOR 1.25
 #define LEAST_WAIT_NS 100
 
@@ -25,6 +25,13 @@ static bool is_of_hardware(enum figure_id id)
     return id >= FIGURE_INSTRUCTIONS && id <= FIGURE_BUS_BYTES;
 }
 
+/* A simulation tells only of the calls that ended, and loses those that timing does. */
+static bool has_lost_calls(const struct witness *witness, enum figure_id id)
+{
+    return witness->figures[id].has_lost_calls ||
+           (is_of_hardware(id) && witness->figures[FIGURE_TIME].has_lost_calls);
+}
+
 static const char *why_missing(const struct evidence *evidence, const struct witness *witness,
                                enum figure_id id)
 {
@@ -32,7 +39,9 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
 
     if (evidence->reasons[id] && !evidence->has_samples[id])
         return evidence->reasons[id];
-    if (witness->figures[id].has_lost_calls)
+    if (is_of_hardware(id) && witness->is_too_busy)
+        return TOO_BUSY;
+    if (has_lost_calls(witness, id))
         return "every call was left by an exception or a longjmp";
     if (witness->figures[id].is_probed)
         return "it could be counted only with QoSProf's probes inside it, as in a stripped program";
@@ -48,8 +57,8 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
 
     if (series->is_probed)
         add_note(note, "too high, since it could be timed only with QoSProf's probes inside it; if "
-                       "GCC inlined it, try the attribute noinline");
-    if (series->has_lost_calls)
+                       "GCC inlined it, try -fno-inline or the attribute noinline");
+    if (has_lost_calls(witness, id))
         add_note(note, "without the calls that were left by an exception or a longjmp");
     else if (!sees_inlined_calls && !series->is_sampled &&
              all_of(series).calls < all_of(&witness->figures[FIGURE_WORK]).calls)
@@ -59,7 +68,7 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
             WAITING_FACTOR * all_of(&witness->figures[FIGURE_CPU_TIME]).avg + LEAST_WAIT_NS)
         add_note(note, "well above cpu_time, so the call waited or the machine was busy");
     if (id == FIGURE_WORK && witness->listed->has_unseen_calls)
-        add_note(note, "GCC inlined some calls, which no figure counts (try QOSPROF_CONTEXT)");
+        add_note(note, "GCC inlined some calls, which no figure counts (try -fno-inline)");
     if (series->is_sampled)
         add_note(note, "min, max and the conditions are from a sample of the calls");
     if (series->is_accompanied && figure_kinds[id].group == GROUP_MEMORY)

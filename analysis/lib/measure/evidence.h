@@ -7,6 +7,8 @@
 #include "analysis/lib/measure/saturation.h"
 #include "analysis/lib/measure/sweep.h"
 
+#define TOO_BUSY "there are too many calls to simulate within --time-budget"
+
 /* One figure of one function. */
 struct figure_series {
     struct samples samples;
@@ -21,7 +23,8 @@ struct witness {
     const struct listed_function *listed;
     struct figure_series figures[FIGURE_COUNT];
     struct saturation saturation;
-    size_t height; /* how deep chosen functions were nested in it */
+    size_t height;    /* how deep chosen functions were nested in it */
+    bool is_too_busy; /* for the simulation, so it is no longer chosen */
 };
 
 struct evidence {

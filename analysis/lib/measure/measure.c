@@ -56,8 +56,8 @@ static bool check_calls(const struct bench *bench, const struct evidence *eviden
     }
     if (unseen)
         bench_remark(bench,
-                     "GCC inlined %s%s, and with no loop inside, such calls cannot be seen. Use "
-                     "the attribute noinline, or QOSPROF_CONTEXT from qosprof.h.",
+                     "GCC inlined %s%s, and with no loop inside, such calls cannot be seen. Build "
+                     "with -fno-inline, or give it the attribute noinline or QOSPROF_CONTEXT.",
                      unseen->name, unseen_count > 1 ? " and others" : "");
     if (evidence->has_samples[FIGURE_WORK])
         return true;

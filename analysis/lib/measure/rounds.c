@@ -32,7 +32,7 @@ struct schedule {
     uint64_t round;
 };
 
-/* With no `layers`, all are chosen. */
+/* With no `layers`, all are chosen but those that are too busy. */
 static bool write_choice(const struct bench *bench, const struct evidence *evidence,
                          const size_t *layers, size_t layer, struct error *error)
 {
@@ -41,7 +41,7 @@ static bool write_choice(const struct bench *bench, const struct evidence *evide
     if (!output_open(&output, bench->choice_path, error))
         return false;
     for (size_t i = 0; i < evidence->count; i++)
-        if (!layers || layers[i] == layer)
+        if (layers ? layers[i] == layer : !evidence->witnesses[i].is_too_busy)
             fprintf(output.stream, "%016" PRIx64 "%s\n", evidence->witnesses[i].listed->id,
                     layer == INLINED_LAYER ? "+" : "");
     return output_commit(&output, error);
@@ -234,5 +234,5 @@ bool rounds_run(struct bench *bench, struct evidence *evidence, const struct cou
         free(schedule.runs[i].ratio);
     }
     free(schedule.layers);
-    return ok && rounds_choose_all(bench, evidence, error);
+    return ok;
 }

@@ -11,12 +11,11 @@ struct round_limits {
     double seconds; /* no round starts that would end later, but for the first */
 };
 
-/* Writes the file that has the meter measure every function. */
+/* Writes the file that has the meter measure every function that is not too busy. */
 bool rounds_choose_all(const struct bench *bench, const struct evidence *evidence,
                        struct error *error);
 
-/* Follows the run for work, and leaves every function chosen. A counter that fails gets a reason,
- * and is no error. */
+/* Follows the run for work. A counter that fails gets a reason, and is no error. */
 bool rounds_run(struct bench *bench, struct evidence *evidence, const struct counters *counters,
                 struct round_limits limits, struct error *error);
 

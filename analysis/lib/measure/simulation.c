@@ -1,14 +1,18 @@
 #include "analysis/lib/measure/simulation.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/lib/measure/dumps.h"
+#include "analysis/lib/measure/rounds.h"
+
+#define SECONDS_A_CALL 35e-6
 
 enum {
     LEAST_WAYS = 8,
-    MANY_CALLS = 250000,
+    LEAST_CALL_LIMIT = 100000,
     /* For counting instructions where the caches are not known. */
     USUAL_LINE_BYTES = 64,
     USUAL_CACHE_BYTES = 32 << 10,
@@ -167,28 +171,54 @@ static void plan(struct recipe *whole, struct recipe *middle, int last)
     }
 }
 
-static void warn_of_many_calls(const struct bench *bench, const struct evidence *evidence)
+/* Those of one round. Inlined calls are not simulated. */
+static double real_calls(const struct witness *witness)
 {
-    const struct witness *busiest = NULL;
-    double most = MANY_CALLS;
+    const struct figure_series *time = &witness->figures[FIGURE_TIME];
+    double calls = 0;
 
+    for (size_t i = 0; !time->is_probed && i < time->samples.count; i++)
+        if (time->samples.items[i].parameter == ALL_CALLS && time->samples.items[i].round == 0)
+            calls += time->samples.items[i].calls;
+    return calls;
+}
+
+static int order_by_calls(const void *a, const void *b, void *data)
+{
+    const double *calls = data;
+    size_t one = *(const size_t *)a, other = *(const size_t *)b;
+
+    return calls[one] != calls[other] ? COMPARE(calls[one], calls[other]) : COMPARE(one, other);
+}
+
+/* Each call of a chosen function is slow under callgrind, however short it is. So the busiest are
+ * left asleep, where they still count for their callers. Returns whether any call is left. */
+static bool leave_out_busiest(const struct bench *bench, struct evidence *evidence,
+                              double budget_seconds)
+{
+    double *calls = xcalloc(evidence->count, sizeof *calls);
+    double limit = fmax(LEAST_CALL_LIMIT, budget_seconds / SECONDS_A_CALL);
+    double all = 0, kept = 0;
+    size_t left_out = 0;
+
+    for (size_t i = 0; i < evidence->count; i++)
+        calls[i] = real_calls(&evidence->witnesses[i]);
+    size_t *order = sorted_indexes(evidence->count, order_by_calls, calls);
     for (size_t i = 0; i < evidence->count; i++) {
-        const struct figure_series *time = &evidence->witnesses[i].figures[FIGURE_TIME];
-        double calls = 0;
-
-        for (size_t j = 0; j < time->samples.count; j++)
-            if (time->samples.items[j].parameter == ALL_CALLS && time->samples.items[j].round == 0)
-                calls += time->samples.items[j].calls;
-        if (calls > most && !time->is_probed) {
-            most = calls;
-            busiest = &evidence->witnesses[i];
-        }
+        all += calls[order[i]];
+        evidence->witnesses[order[i]].is_too_busy = all > limit;
+        left_out += all > limit;
+        kept = all > limit ? kept : all;
     }
-    if (busiest)
+    if (left_out)
         bench_remark(bench,
-                     "%s has %.0f calls, and each slows the simulation. For a quicker model, use a "
-                     "smaller input or choose other functions.",
-                     busiest->listed->name, most);
+                     "%s%s has too many calls to simulate. Use a smaller input, or "
+                     "--time-budget %.0f.",
+                     evidence->witnesses[order[evidence->count - 1]].listed->name,
+                     left_out > 1 ? ", among others," : "", ceil(all * SECONDS_A_CALL));
+    free(order);
+    free(calls);
+    return kept > 0 || left_out == 0;
 }
 
 bool simulation_run(struct bench *bench, struct evidence *evidence, const struct platform *platform,
@@ -203,12 +233,15 @@ bool simulation_run(struct bench *bench, struct evidence *evidence, const struct
         (last == 0 || evidence->has_samples[FIGURE_L1_MISSES + last - 1]))
         return true;
     plan(&whole, &middle, last);
+    if (!obstacle && !leave_out_busiest(bench, evidence, budget_seconds))
+        obstacle = TOO_BUSY;
     if (obstacle) {
         give_up(&whole, obstacle);
         give_up(&middle, obstacle);
         return true;
     }
-    warn_of_many_calls(bench, evidence);
+    if (!rounds_choose_all(bench, evidence, error))
+        return false;
     enum pass_end end = simulate(
         &whole, last, "simulating, some 50 times slower (--no-simulation skips it)", error);
     if (end != PASS_DONE)

@@ -10,7 +10,8 @@
 #include "analysis/lib/measure/evidence.h"
 
 /* Does nothing if counters gave instructions and the last level's misses. `obstacle` says why it
- * must not be run, or is NULL. The run for L2 is left out if the first took over `budget_seconds`.
+ * must not be run, or is NULL. The run for L2 is left out if the first took over `budget_seconds`,
+ * and so are functions whose calls alone would.
  * What cannot be simulated gets a reason. It fails only as PASS_STOPPED does. */
 bool simulation_run(struct bench *bench, struct evidence *evidence, const struct platform *platform,
                     const char *obstacle, double budget_seconds, struct error *error);
