@@ -1,5 +1,6 @@
 /* qosprof model: measures what each function of some components needs of this machine. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/html-options.h"
@@ -102,6 +103,10 @@ static bool read_settings(struct settings *settings, const struct strings *comma
         return error_set(error, "--max-rounds: found 0, expected 1 or more");
     if (request->platform && !*request->platform)
         return error_set(error, "--platform: found nothing, expected a name");
+    if (settings->output && strcmp(settings->output, "-") == 0) {
+        settings->output = NULL;
+        settings->json = true;
+    }
     if (!counters_choose(&request->counters, &settings->events, error))
         return error_prefix(error, "--event");
     return sweep_plan(&request->sweep, command->items, &settings->parameters, &settings->inputs,

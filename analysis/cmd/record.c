@@ -255,11 +255,9 @@ static int run_and_collect(struct recording *recording)
         return recording->trace ? collect_traces(recording, status) : status;
     }
 
-    const char *name = recording->command[0];
-    if (child->code == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0)
-        command_note("cannot run %s: it is not in PATH; try ./%s", name, name);
-    else
-        command_note("cannot run %s: %s", name, strerror(child->code));
+    char *refusal = shell_refusal(recording->command[0], child->code);
+    command_note("%s", refusal);
+    free(refusal);
     return child_status(child);
 }
 

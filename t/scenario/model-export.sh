@@ -258,6 +258,8 @@ test_diff_finds_a_change_that_only_a_condition_shows() {
     expect_json diff.json '.findings[0] | [.level, (.subject | test(" with .*="))]' '["failure",true]'
     expect_equal "$(changes --fail-over 5 "($small, $all).work |= times(2)")" '1 desktop/work:grew'
     expect_equal "$(changes --fail-over 5 "($small | .time, .cpu_time) |= times(9)")" 0
+    expect_equal "$(changes --fail-over 5 "$small.instructions |= times(2)")" '1 desktop/instructions:grew'
+    expect_equal "$(changes --fail-over 5 "$small.instructions |= times(2) | $all.reasons.instructions = \"a sample\"")" 0
     expect_equal "$(changes --fail-over 5 "$small.work |= times(2) | decode.Condition[0].intervalFrom -= 1")" 0
     expect_text err 'Conditions that the old file lacks were not compared: 1.'
 }
@@ -300,6 +302,9 @@ test_report_prints_a_model() {
     cmp again.json "$sample"
     expect_status 0 qosprof report "$sample"
     expect_text out decode_frame
+    edit rare.json 'decode.cpuUsage[0].work |= (.avg = 0.0002 | .min = 0)'
+    expect_status 0 qosprof report --all rare.json
+    expect_text out ' 0.0002 '
 }
 
 test_a_browser_shows_models_and_their_diffs() {

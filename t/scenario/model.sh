@@ -250,6 +250,16 @@ END
         '[1,"work",true]'
 }
 
+test_a_time_that_the_clock_cannot_resolve_gets_a_caution() {
+    echo 'volatile int sink; void tiny(void) { sink = 1; }
+        int main(void) { for (int i = 0; i < 999; i++) tiny(); }' >main.c
+    qcc -O2 -fno-inline main.c -o program
+    expect_status 0 qosprof model -o - --no-simulation --max-rounds 1 ./program
+    [[ ! -e - ]] || fail "-o - made a file"
+    expect_of tiny '.cpuUsage[0] | (.time.avg < 100) == (.reasons.time // "" | test("under 100 ns"))' true
+    expect_of tiny '.cpuUsage[0] | .cpu_time.min > 0 or (.reasons.cpu_time | test("clock"))' true
+}
+
 test_work_that_is_left_to_another_thread_gets_a_caution() {
     cat >main.c <<'END'
 #include <pthread.h>
@@ -325,7 +335,8 @@ test_a_command_that_fails_hangs_or_is_interrupted_leaves_nothing() {
     expect_text err '    broken'
     refused 'did not end in 0.1 s (see --timeout)' -o saved.json --timeout 0.1 sleep 100
     refused 'ran no code that was built with qcc' -o saved.json true
-    refused 'could not be started' -o saved.json ./absent
+    refused 'cannot run ./absent: No such file' -o saved.json ./absent
+    refused 'it is not in PATH; try ./program' -o saved.json program
     refused 'absent/saved.json' -o absent/saved.json touch ran
     refused program -o program ./program 1
     [[ ! -e ran ]] || fail "the command ran though its model could not be saved"

@@ -1,5 +1,6 @@
 #include "analysis/lib/base/shell.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -101,4 +102,11 @@ char *shell_find(const char *name)
             return NULL;
         folders += length + 1;
     }
+}
+
+char *shell_refusal(const char *name, int error_number)
+{
+    if (error_number == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0)
+        return xformat("cannot run %s: it is not in PATH; try ./%s", name, name);
+    return xformat("cannot run %s: %s", name, strerror(error_number));
 }

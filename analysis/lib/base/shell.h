@@ -13,4 +13,7 @@ char *shell_join(char *const *words);
  * of that name in PATH, or NULL. */
 char *shell_find(const char *name);
 
+/* "cannot run NAME: ...", for the errno of a failed exec. */
+char *shell_refusal(const char *name, int error_number);
+
 #endif

@@ -6,6 +6,9 @@
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/text.h"
 
+/* What is less would be rounded to zero. */
+#define LEAST_SHOWN 0.01
+
 const struct figure_kind figure_kinds[FIGURE_COUNT] = {
     [FIGURE_TIME] = {"time", "time", GROUP_CPU, UNIT_NS},
     [FIGURE_CPU_TIME] = {"cpu_time", "cpu_time", GROUP_CPU, UNIT_NS},
@@ -59,7 +62,7 @@ char *figure_text(enum figure_id id, double value)
     if (unit == UNIT_RATIO)
         return xformat("%.2f", value);
 
-    char *number = with_prefix(value);
+    char *number = value > 0 && value < LEAST_SHOWN ? xformat("%.1g", value) : with_prefix(value);
     char *text = xformat("%s%s", number, unit == UNIT_BYTES ? "B" : "");
     free(number);
     return text;

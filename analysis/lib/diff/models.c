@@ -213,6 +213,10 @@ static bool tells_more(const struct models *models, const struct call_usage *con
 
     if (old->source != new->source || !figure_repeats(id, new->source))
         return false;
+    /* With a caution it may be of a sample, which changes with the choice of functions. */
+    if (new->source == SOURCE_SIMULATED &&
+        (whole[OLD]->figures[id].reason || whole[NEW]->figures[id].reason))
+        return false;
     enum change change = figure_change(part, id, models->request->drift);
     if (change != CHANGE_GREW && change != CHANGE_SHRANK)
         return false;

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/shell.h"
 #include "runtime/common/meter.h"
 
 #define LAUNCHER_SLOWDOWN 100
@@ -93,6 +94,13 @@ static double limit_seconds(const struct bench *bench, const struct pass *pass)
 static enum pass_end refuse(const struct bench *bench, const struct pass *pass,
                             const struct trial_result *result, struct error *error)
 {
+    if (result->end == TRIAL_NOT_STARTED && pass->launcher.count == 0) {
+        char *refusal = shell_refusal(bench->runner->command[0], result->code);
+        error_set(error, "%s", refusal);
+        free(refusal);
+        return PASS_FAILED;
+    }
+
     bool is_late = result->end == TRIAL_OVER_TIME;
     char *end = is_late ? xformat("did not end in %g s (see --timeout)", limit_seconds(bench, pass))
                         : trial_describe_end(result);

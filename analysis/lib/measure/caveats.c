@@ -5,7 +5,7 @@
 
 #define INLINED "GCC inlined it (try -fno-inline, or the attribute noinline)"
 #define WAITING_FACTOR 1.25
-#define LEAST_WAIT_NS 100
+#define LEAST_SURE_NS 100
 
 static struct pooled all_of(const struct figure_series *series)
 {
@@ -50,6 +50,20 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
     return "no call was seen in the runs that measure this";
 }
 
+static void add_clock_cautions(char **note, const struct witness *witness, enum figure_id id)
+{
+    struct pooled wall = all_of(&witness->figures[FIGURE_TIME]);
+    struct pooled cpu = all_of(&witness->figures[FIGURE_CPU_TIME]);
+    struct pooled own = id == FIGURE_TIME ? wall : cpu;
+
+    if (own.avg < LEAST_SURE_NS)
+        add_note(note, "under 100 ns, so mostly the noise of reading the clock");
+    else if (own.min == 0)
+        add_note(note, "a min of 0 means only that the clock could not resolve some call");
+    if (id == FIGURE_TIME && wall.avg > WAITING_FACTOR * cpu.avg + LEAST_SURE_NS)
+        add_note(note, "well above cpu_time, so the call waited or the machine was busy");
+}
+
 static void add_cautions(char **note, const struct witness *witness, enum figure_id id)
 {
     const struct figure_series *series = &witness->figures[id];
@@ -63,10 +77,8 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
     else if (!sees_inlined_calls && !series->is_sampled &&
              all_of(series).calls < all_of(&witness->figures[FIGURE_WORK]).calls)
         add_note(note, "of only some of the calls, as when GCC has inlined the others");
-    if (id == FIGURE_TIME &&
-        all_of(series).avg >
-            WAITING_FACTOR * all_of(&witness->figures[FIGURE_CPU_TIME]).avg + LEAST_WAIT_NS)
-        add_note(note, "well above cpu_time, so the call waited or the machine was busy");
+    if (series->source == SOURCE_TIMED)
+        add_clock_cautions(note, witness, id);
     if (id == FIGURE_WORK && witness->listed->has_unseen_calls)
         add_note(note, "GCC inlined some calls, which no figure counts (try -fno-inline)");
     if (series->is_sampled)
@@ -75,8 +87,6 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
         add_note(note, "of the calling thread only, while others claimed memory too");
     if (witness->figures[FIGURE_WORK].is_accompanied && id != FIGURE_TIME && id <= FIGURE_BUS_BYTES)
         add_note(note, "of the calling thread only, while others worked too");
-    if (id == FIGURE_BUS_WRITES && series->source == SOURCE_SIMULATED)
-        add_note(note, "the writes that missed the last level, whose lines must be written back");
 }
 
 static void borrow(struct caveats *caveats, enum figure_id id, enum figure_id lender)
