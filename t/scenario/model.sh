@@ -148,7 +148,8 @@ static volatile int sink;
 void busy(int i) { sink = i; }
 void caller(void) { for (int i = 0; i < 120000; i++) busy(i); }
 void leaver(int i) { if (i) longjmp(back, 1); }
-int main(int argc, char **argv) { caller(); leaver(!argc); if (!setjmp(back)) leaver(argc); }
+static inline __attribute__((always_inline)) void spin(int n) { while (n--) sink = n; }
+int main(int argc, char **argv) { spin(99 * argc); caller(); leaver(!argc); if (!setjmp(back)) leaver(argc); }
 END
     qcc -O2 -fno-inline main.c -o program
     local quick=(qosprof model --json --max-rounds 1 --time-budget 0.01 "${uncounted[@]}")
@@ -161,9 +162,10 @@ END
         '["simulated",true]'
     expect_of leaver '.cpuUsage[0].reasons.instructions | test("longjmp")' true
 
-    expect_status 0 "${quick[@]}" -f busy ./program
+    expect_status 0 "${quick[@]}" -f busy -f spin ./program
     expect_equal "$(grep -c simulating err)" 0
     expect_of busy '.cpuUsage[0].reasons.instructions | test("too many")' true
+    expect_of spin '.cpuUsage[0].reasons.instructions | test("inlined") and (test("too many") | not)' true
 }
 
 test_a_valgrind_that_fails_or_is_missing_leaves_the_work_clock() {

@@ -37,10 +37,10 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
 {
     const struct figure_series *time = &witness->figures[FIGURE_TIME];
 
-    if (evidence->reasons[id] && !evidence->has_samples[id])
+    if (evidence->reasons[id] && !evidence->has_samples[id] && !evidence->is_simulable[id])
         return evidence->reasons[id];
     if (is_of_hardware(id) && witness->is_too_busy)
-        return TOO_BUSY;
+        return "it has too many calls to simulate within --time-budget";
     if (has_lost_calls(witness, id))
         return "every call was left by an exception or a longjmp";
     if (witness->figures[id].is_probed)

@@ -7,8 +7,6 @@
 #include "analysis/lib/measure/saturation.h"
 #include "analysis/lib/measure/sweep.h"
 
-#define TOO_BUSY "there are too many calls to simulate within --time-budget"
-
 /* One figure of one function. */
 struct figure_series {
     struct samples samples;
@@ -32,9 +30,10 @@ struct evidence {
     size_t count;
     struct map by_id;
     const struct sweep *sweep;
-    struct strings parameters;      /* their names: the sweep's, then the program's */
-    bool has_samples[FIGURE_COUNT]; /* for any function */
-    char *reasons[FIGURE_COUNT];    /* why a run could not measure it, or NULL */
+    struct strings parameters;       /* their names: the sweep's, then the program's */
+    bool has_samples[FIGURE_COUNT];  /* for any function */
+    bool is_simulable[FIGURE_COUNT]; /* so a function that lacks it is itself the cause */
+    char *reasons[FIGURE_COUNT];     /* why a run could not measure it, or NULL */
 };
 
 /* Both must last. */

@@ -95,15 +95,20 @@ static bool read_dumps(void *data, struct error *error)
 
 static void ask_for(struct recipe *recipe, enum figure_id id, unsigned events)
 {
-    if (!recipe->evidence->has_samples[id])
-        recipe->events[id] = events;
+    if (recipe->evidence->has_samples[id])
+        return;
+    recipe->events[id] = events;
+    recipe->evidence->is_simulable[id] = true;
 }
 
 static void give_up(struct recipe *recipe, const char *reason)
 {
-    for (enum figure_id id = 0; id < FIGURE_COUNT; id++)
-        if (recipe->events[id])
-            evidence_withdraw(recipe->evidence, id, SOURCE_SIMULATED, reason);
+    for (enum figure_id id = 0; id < FIGURE_COUNT; id++) {
+        if (!recipe->events[id])
+            continue;
+        evidence_withdraw(recipe->evidence, id, SOURCE_SIMULATED, reason);
+        recipe->evidence->is_simulable[id] = false;
+    }
     memset(recipe->events, 0, sizeof recipe->events);
 }
 
@@ -233,13 +238,13 @@ bool simulation_run(struct bench *bench, struct evidence *evidence, const struct
         (last == 0 || evidence->has_samples[FIGURE_L1_MISSES + last - 1]))
         return true;
     plan(&whole, &middle, last);
-    if (!obstacle && !leave_out_busiest(bench, evidence, budget_seconds))
-        obstacle = TOO_BUSY;
     if (obstacle) {
         give_up(&whole, obstacle);
         give_up(&middle, obstacle);
         return true;
     }
+    if (!leave_out_busiest(bench, evidence, budget_seconds))
+        return true;
     if (!rounds_choose_all(bench, evidence, error))
         return false;
     enum pass_end end = simulate(
