@@ -65,3 +65,13 @@ test_analysis_does_not_link_the_runtime() {
     expect_text symbols ' T main'
     expect_equal "$(grep -c __qosprof_ symbols)" 0
 }
+
+# The linker takes the first from an archive, and says nothing.
+test_no_two_files_of_analysis_define_one_name() {
+    local commands
+    mapfile -t commands < <(cd "$ROOT" && printf '%s\n' analysis/cmd/*.c)
+    (cd "$BUILD/obj/analysis/plain" && nm -g --defined-only libanalysis.a "${commands[@]/%.c/.o}") |
+        awk 'NF == 3 { print $3 }' | sort >names
+    expect_text names profile_load
+    expect_equal "$(uniq -d names)" ""
+}
