@@ -51,11 +51,13 @@ EOF
     done <expected
 }
 
-# Other tools' formats are theirs to describe, and a page's data is private to it.
+# Other tools' formats are theirs to describe. A page's data is private to it, and the meter's
+# readings never outlive `qosprof model`.
 test_the_sources_write_no_format_or_field_that_the_schemas_lack() {
     local sources
     mapfile -t sources < <(cd "$ROOT" && find analysis runtime wrappers -name '*.[ch]' \
-        ! -path '*sarif*' ! -path '*html*' ! -path '*/lib/view/*' -printf "$ROOT/%p\n")
+        ! -path '*sarif*' ! -path '*html*' ! -path '*/lib/view/*' ! -path '*/meter/*' \
+        -printf "$ROOT/%p\n")
     check 0 sources "${sources[@]}"
     (($(cat out) > 500)) || fail "only $(cat out) names were found"
 
