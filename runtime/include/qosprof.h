@@ -112,6 +112,32 @@ struct qosprof_match {
  * handler: what it shares with the rest of the program must be volatile or atomic. */
 typedef void qosprof_handler(const struct qosprof_match *match, void *data);
 
+enum qosprof_hold_event {
+    QOSPROF_HOLD_NOTHING,   /* nothing has been decided yet */
+    QOSPROF_HOLD_FASTER,    /* more is skipped, to reach the rate */
+    QOSPROF_HOLD_BETTER,    /* less is skipped, since there is time to spare */
+    QOSPROF_HOLD_EXACT,     /* nothing is skipped any more */
+    QOSPROF_HOLD_CANNOT,    /* nothing within the bound holds the rate; once an episode */
+    QOSPROF_HOLD_RECOVERED, /* that episode is over */
+    QOSPROF_HOLD_STOPPED    /* by the program, or by someone else's change of the perforation */
+};
+
+/* Where the controller of a frame rate stands. The strings last as long as the process. */
+struct qosprof_holding {
+    const char *perforate;         /* the entries that it has put in force; "" while exact */
+    const char *event_name;        /* "faster", "cannot-hold" and so on, as in its log */
+    enum qosprof_hold_event event; /* the latest decision */
+    int cannot_hold;
+    unsigned level;  /* 0 is exact, and a higher one loses more */
+    unsigned levels; /* the highest within the bound */
+    unsigned long frames;
+    unsigned long decisions;
+    double loss; /* of this level, by the plan */
+    double max_loss;
+    double speedup; /* of this level: the plan's, until the real one has been seen */
+    double load;    /* what recent frames took, over what they may take */
+};
+
 /* The rest is how the calls reach the runtime. */
 
 #ifdef __cplusplus
