@@ -36,8 +36,8 @@ ifneq ($(shell $(CHECK_PACKAGES) && echo present),present)
 $(error Cannot build without them)
 endif
 endif
-include $(wildcard plugin/module.mk runtime/module.mk wrappers/module.mk analysis/module.mk \
-	packaging/module.mk t/module.mk t/*/module.mk)
+include $(wildcard plugin/module.mk runtime/module.mk runtime/flow/module.mk wrappers/module.mk \
+	analysis/module.mk packaging/module.mk t/module.mk t/*/module.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 endif
 
