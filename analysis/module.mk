@@ -7,7 +7,7 @@ VIEW_FILES := $(addprefix analysis/page/,canvas.js dom.js format.js theme.js wid
 	$(sort $(filter-out %/main.js %/types.js,$(wildcard analysis/page/viewer/*.js))) \
 	analysis/page/viewer/main.js $(sort $(wildcard analysis/page/viewer/*.css))
 PAGE_ASSETS := $(OBJ)/analysis/page-assets.o $(OBJ)/analysis/view-assets.o
-ANALYSIS_LIB_SOURCES := $(wildcard analysis/lib/*/*.c runtime/common/*.c)
+ANALYSIS_LIB_SOURCES := $(wildcard analysis/lib/*/*.c runtime/common/*.c runtime/sdf/*.c)
 ANALYSIS_CMD_SOURCES := analysis/main.c $(wildcard analysis/cmd/*.c)
 ANALYSIS_LIBS := -ljansson -lelf -lpng -ljpeg -lpcre2-8 -lsqlite3 -lz -lm -ldl -pthread
 # libxml2 is loaded on demand, so only its headers are needed.

@@ -2,6 +2,7 @@
 # The includes run one way:
 #
 #   plugin -> ABI headers <- runtime;  analysis/cmd -> analysis/lib -> runtime/common <- runtime
+#   analysis/lib -> runtime/sdf <- runtime/flow
 #
 # Baking reads plans as the runtime does, so that part of the plugin and of the wrappers may use
 # runtime/common too.
@@ -18,8 +19,10 @@ may_include() {
     runtime/include/*) return 1 ;;
     runtime/common/*:runtime/@(common|include)/*) ;;
     runtime/common/*) return 1 ;;
+    runtime/sdf/*:runtime/@(sdf|common)/*) ;;
+    runtime/sdf/*) return 1 ;;
     runtime/*:runtime/*) ;;
-    analysis/*:analysis/lib/* | analysis/*:runtime/@(common|include)/*) ;;
+    analysis/*:analysis/lib/* | analysis/*:runtime/@(common|include|sdf)/*) ;;
     analysis/lib/*) return 1 ;;
     analysis/*:analysis/*) ;;
     *) return 1 ;;
