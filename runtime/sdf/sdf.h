@@ -19,7 +19,11 @@
 #define SDF_NONE SIZE_MAX
 #define SDF_MAX_COUNT ((uint64_t)INT64_MAX) /* of an actor's firings, or of a channel's tokens */
 
-enum { SDF_MAX_ACTORS = 100000, SDF_MAX_CHANNELS = 500000, SDF_MAX_STEPS = 1000000 };
+enum {
+    SDF_MAX_ACTORS = 100000,
+    SDF_MAX_CHANNELS = 500000,
+    SDF_MAX_STEPS = 1000000
+};
 
 struct sdf_channel {
     const char *name;
