@@ -48,8 +48,7 @@ endef
 $(eval $(call runtime_libraries,$(LIB),$(RUNTIME_OBJECTS),$(OBJ)/runtime/qosprof.o))
 
 # `qosprof model` preloads this one, in the runs that count memory and traffic.
-USAGE_SOURCES := $(wildcard runtime/usage/*.c) runtime/next-definition.c runtime/common/table.c \
-	runtime/common/arena.c
+USAGE_SOURCES := $(wildcard runtime/usage/*.c) runtime/next-definition.c
 ALL += $(LIB)/qosprof/libqosprof-usage.so
 
 $(LIB)/qosprof/libqosprof-usage.so: $(USAGE_SOURCES:%.c=$(OBJ)/runtime/plain/%.o)

@@ -1,11 +1,11 @@
 #include "runtime/usage/account.h"
 
+#include "runtime/usage/socket-calls.h"
 #include "runtime/usage/usage.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -19,35 +19,39 @@
 #endif
 
 static THREAD_LOCAL struct usage usage;
-static THREAD_LOCAL volatile bool is_inside;
 static bool (*_Atomic is_exempt)(void);
 static _Atomic uint64_t stray_claims;
 static const char *_Atomic memory_miss;
-static const char *_Atomic traffic_miss;
-
-static struct {
-    _Alignas(64) _Atomic bool is_taken;
-} locks[LOCK_COUNT];
 
 void __tsan_init(void) __attribute__((weak));
 
 /* ThreadSanitizer allocates before its own dl_iterate_phdr can be called. */
-any_function *account_find(const char *name)
+void account_find(struct hidden_definition *definition)
 {
-    return __tsan_init ? (any_function *)(uintptr_t)dlsym(RTLD_NEXT, name) : next_definition(name);
+    definition->function = __tsan_init
+                               ? (any_function *)(uintptr_t)dlsym(RTLD_NEXT, definition->name)
+                               : next_definition(definition->name);
 }
 
-bool account_enter(void)
+/* A search takes a lock, which the child of a fork may find taken for ever. */
+static void find_all(void)
 {
-    if (is_inside || (is_exempt && is_exempt()))
-        return false;
-    is_inside = true;
-    return true;
+    extern struct hidden_definition __start_hidden_definitions[];
+    extern struct hidden_definition __stop_hidden_definitions[];
+
+    for (struct hidden_definition *definition = __start_hidden_definitions;
+         definition != __stop_hidden_definitions; definition++)
+        account_find(definition);
 }
 
-void account_leave(void)
+static bool is_programs_call(void)
 {
-    is_inside = false;
+    return !is_exempt || !is_exempt();
+}
+
+bool account_wants_memory(void)
+{
+    return !memory_miss && is_programs_call();
 }
 
 void account_claim(size_t bytes)
@@ -66,24 +70,19 @@ void account_release(size_t bytes)
 
 void account_send(size_t bytes)
 {
-    if (!is_exempt || !is_exempt())
+    if (is_programs_call())
         usage.sent_bytes += (int64_t)bytes;
 }
 
 void account_receive(size_t bytes)
 {
-    if (!is_exempt || !is_exempt())
+    if (is_programs_call())
         usage.received_bytes += (int64_t)bytes;
 }
 
 void account_miss_memory(const char *why)
 {
     memory_miss = why;
-}
-
-void account_miss_traffic(const char *why)
-{
-    traffic_miss = why;
 }
 
 void *account_map(size_t bytes)
@@ -105,32 +104,6 @@ void account_unmap(void *pages, size_t bytes)
         syscall(SYS_munmap, pages, bytes);
 }
 
-void account_lock(size_t lock)
-{
-    while (atomic_exchange_explicit(&locks[lock].is_taken, true, memory_order_acquire))
-        syscall(SYS_sched_yield);
-}
-
-void account_unlock(size_t lock)
-{
-    atomic_store_explicit(&locks[lock].is_taken, false, memory_order_release);
-}
-
-/* Other handlers may allocate before the locks are free again. That is not counted. */
-static void before_fork(void)
-{
-    is_inside = true;
-    for (size_t i = 0; i < LOCK_COUNT; i++)
-        account_lock(i);
-}
-
-static void after_fork(void)
-{
-    for (size_t i = 0; i < LOCK_COUNT; i++)
-        account_unlock(i);
-    is_inside = false;
-}
-
 /* Whether the definition that the program uses is in another file than this. A program at a fixed
  * address has a stub for a function whose address it takes, which defines nothing. */
 static bool is_taken_over(const char *name)
@@ -141,12 +114,13 @@ static bool is_taken_over(const char *name)
     Dl_info own;
 
     return dladdr1(address, &found, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
-           symbol->st_shndx != SHN_UNDEF && dladdr(locks, &own) && found.dli_fbase != own.dli_fbase;
+           symbol->st_shndx != SHN_UNDEF && dladdr(&memory_miss, &own) &&
+           found.dli_fbase != own.dli_fbase;
 }
 
 __attribute__((constructor)) static void start(void)
 {
-    pthread_atfork(before_fork, after_fork, after_fork);
+    find_all();
     if (is_taken_over("malloc"))
         account_miss_memory("the program has a malloc of its own");
     else if (!is_in_libc((any_function *)NEXT(malloc)))
@@ -174,11 +148,6 @@ static void exempt(bool (*test)(void))
 static const char *memory_problem(void)
 {
     return memory_miss;
-}
-
-static const char *socket_problem(void)
-{
-    return traffic_miss;
 }
 
 EXPORTED const struct usage_library __qosprof_usage = {of_thread, &stray_claims, exempt,

@@ -7,44 +7,37 @@
 
 #include <stddef.h>
 
-/* The definition that this library's hides. */
+struct hidden_definition {
+    const char *name;
+    any_function *_Atomic function;
+};
+
+/* The definition that this library's hides. The section lets all be found as the library starts. */
 #define NEXT(name)                                                                                 \
     __extension__({                                                                                \
-        static any_function *_Atomic next;                                                         \
-        if (UNLIKELY(!next))                                                                       \
-            next = account_find(#name);                                                            \
-        (__typeof__(&(name)))next;                                                                 \
+        static struct hidden_definition next                                                       \
+            __attribute__((section("hidden_definitions"), aligned(sizeof(void *)))) = {#name, 0};  \
+        if (UNLIKELY(!next.function))                                                              \
+            account_find(&next);                                                                   \
+        (__typeof__(&(name)))next.function;                                                        \
     })
 
-any_function *account_find(const char *name);
+void account_find(struct hidden_definition *definition);
 
-/* Around a call of the allocator. False, with no `leave` to follow, if the call is not the
- * program's: the allocator or the runtime made it. */
-bool account_enter(void);
-void account_leave(void);
+/* False while the runtime works in this thread, and once the counts of memory are of no use. */
+bool account_wants_memory(void);
 
 void account_claim(size_t bytes);
 void account_release(size_t bytes);
 void account_send(size_t bytes);
 void account_receive(size_t bytes);
 
-/* The counts are not the whole, for a reason that lasts. */
+/* The counts of memory are not the whole, for a reason that lasts. */
 void account_miss_memory(const char *why);
-void account_miss_traffic(const char *why);
 
 /* Zeroed pages that are counted nowhere. NULL if there are none, which is noted as a miss. These
- * and the locks keep errno. */
+ * keep errno. */
 void *account_map(size_t bytes);
 void account_unmap(void *pages, size_t bytes);
-
-enum {
-    BLOCK_LOCKS = 64,
-    MAPPING_LOCK = BLOCK_LOCKS,
-    LOCK_COUNT,
-};
-
-/* A forked child finds them all free. */
-void account_lock(size_t lock);
-void account_unlock(size_t lock);
 
 #endif

@@ -1,100 +1,59 @@
+/* A tree by address, like a page table. It needs no lock, since a block has one owner at a time and
+ * nodes are never taken away. So neither a fork nor a jump out of a handler can leave it stuck. */
 #include "runtime/usage/blocks.h"
 
-#include "runtime/common/table.h"
 #include "runtime/usage/account.h"
 
+#include <stdatomic.h>
+
 enum {
-    FIRST_CAPACITY = 256
+    LEAST_DISTANCE = 4 * sizeof(size_t), /* between two blocks of the C library's */
+    LEVEL_BITS = 16,
+    FAN_OUT = 1 << LEVEL_BITS,
+    NODE_BYTES = FAN_OUT * sizeof(uintptr_t),
 };
 
-struct entry {
-    const void *block; /* NULL in a free place */
-    size_t bytes;
-};
+/* A size in a leaf; above that, the address of a node. 0 is none. */
+typedef _Atomic uintptr_t cell;
 
-/* Open addressing, at most half full. */
-struct shard {
-    struct entry *entries;
-    size_t capacity; /* a power of two, or 0 */
-    size_t count;
-};
+static cell root;
 
-static struct shard shards[BLOCK_LOCKS];
-
-static size_t shard_of(const void *block)
+static COLD uintptr_t add_node(cell *parent)
 {
-    return hash_mix((uintptr_t)block) % BLOCK_LOCKS;
+    void *node = account_map(NODE_BYTES);
+    uintptr_t rival = 0;
+
+    if (atomic_compare_exchange_strong(parent, &rival, (uintptr_t)node))
+        return (uintptr_t)node;
+    account_unmap(node, NODE_BYTES);
+    return rival;
 }
 
-static size_t home_of(const struct shard *shard, const void *block)
+static cell *cell_of(const void *block, bool may_grow)
 {
-    return hash_mix((uintptr_t)block) / BLOCK_LOCKS & (shard->capacity - 1);
-}
+    uintptr_t number = (uintptr_t)block / LEAST_DISTANCE;
+    cell *place = &root;
 
-/* The block's, or the free one where it would go. */
-static struct entry *entry_for(const struct shard *shard, const void *block)
-{
-    size_t at = home_of(shard, block);
-
-    while (shard->entries[at].block && shard->entries[at].block != block)
-        at = (at + 1) & (shard->capacity - 1);
-    return &shard->entries[at];
-}
-
-static bool grow(struct shard *shard)
-{
-    struct shard larger = {.capacity = shard->capacity ? 2 * shard->capacity : FIRST_CAPACITY,
-                           .count = shard->count};
-
-    if (!(larger.entries = account_map(larger.capacity * sizeof(struct entry))))
-        return false;
-    for (size_t i = 0; i < shard->capacity; i++)
-        if (shard->entries[i].block)
-            *entry_for(&larger, shard->entries[i].block) = shard->entries[i];
-    account_unmap(shard->entries, shard->capacity * sizeof(struct entry));
-    *shard = larger;
-    return true;
+    for (int shift = 8 * sizeof number - LEVEL_BITS; shift >= 0; shift -= LEVEL_BITS) {
+        uintptr_t node = atomic_load_explicit(place, memory_order_acquire);
+        if (!node && !(may_grow && (node = add_node(place))))
+            return NULL;
+        place = (cell *)node + (number >> shift) % FAN_OUT;
+    }
+    return place;
 }
 
 void blocks_add(const void *block, size_t bytes)
 {
-    size_t index = shard_of(block);
-    struct shard *shard = &shards[index];
+    cell *place = cell_of(block, true);
 
-    account_lock(index);
-    if (2 * shard->count < shard->capacity || grow(shard)) {
-        struct entry *entry = entry_for(shard, block);
-        shard->count += !entry->block;
-        *entry = (struct entry){block, bytes};
-    }
-    account_unlock(index);
-}
-
-/* Later entries of the run move back, unless that would put them before their home. */
-static void remove_at(struct shard *shard, size_t hole)
-{
-    size_t mask = shard->capacity - 1;
-
-    for (size_t at = (hole + 1) & mask; shard->entries[at].block; at = (at + 1) & mask) {
-        if (((at - home_of(shard, shard->entries[at].block)) & mask) >= ((at - hole) & mask)) {
-            shard->entries[hole] = shard->entries[at];
-            hole = at;
-        }
-    }
-    shard->entries[hole] = (struct entry){0};
-    shard->count--;
+    if (place)
+        atomic_store_explicit(place, bytes, memory_order_relaxed);
 }
 
 size_t blocks_take(const void *block)
 {
-    size_t index = shard_of(block);
-    struct shard *shard = &shards[index];
+    cell *place = cell_of(block, false);
 
-    account_lock(index);
-    struct entry *entry = shard->count ? entry_for(shard, block) : NULL;
-    size_t bytes = entry ? entry->bytes : 0;
-    if (entry && entry->block)
-        remove_at(shard, (size_t)(entry - shard->entries));
-    account_unlock(index);
-    return bytes;
+    return place ? atomic_exchange_explicit(place, 0, memory_order_relaxed) : 0;
 }

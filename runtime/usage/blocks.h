@@ -1,5 +1,5 @@
 /* The size that was asked for each live block of the heap, which the allocator does not keep. Any
- * thread may call these, after account_enter. */
+ * thread may call these, for a block that it owns. */
 #ifndef QOSPROF_USAGE_BLOCKS_H
 #define QOSPROF_USAGE_BLOCKS_H
 

@@ -6,15 +6,18 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-static void *note_claim(bool is_counted, void *block, size_t bytes)
+static void *note_claim(void *block, size_t bytes)
 {
-    if (is_counted && block) {
+    if (block && account_wants_memory()) {
         blocks_add(block, bytes);
         account_claim(bytes);
     }
-    if (is_counted)
-        account_leave();
     return block;
+}
+
+static size_t forget(const void *block)
+{
+    return block && account_wants_memory() ? blocks_take(block) : 0;
 }
 
 static __typeof__(&free) next_free(void)
@@ -26,74 +29,60 @@ static __typeof__(&free) next_free(void)
 EXPORTED void *malloc(size_t bytes)
 {
     next_free();
-
-    bool is_counted = account_enter();
-    return note_claim(is_counted, NEXT(malloc)(bytes), bytes);
+    return note_claim(NEXT(malloc)(bytes), bytes);
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
 {
-    bool is_counted = account_enter();
-    return note_claim(is_counted, NEXT(calloc)(count, size), count * size);
+    return note_claim(NEXT(calloc)(count, size), count * size);
 }
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t bytes)
 {
-    bool is_counted = account_enter();
-    return note_claim(is_counted, NEXT(aligned_alloc)(alignment, bytes), bytes);
+    return note_claim(NEXT(aligned_alloc)(alignment, bytes), bytes);
 }
 
 EXPORTED void *memalign(size_t alignment, size_t bytes)
 {
-    bool is_counted = account_enter();
-    return note_claim(is_counted, NEXT(memalign)(alignment, bytes), bytes);
+    return note_claim(NEXT(memalign)(alignment, bytes), bytes);
 }
 
 EXPORTED void *valloc(size_t bytes)
 {
-    bool is_counted = account_enter();
-    return note_claim(is_counted, NEXT(valloc)(bytes), bytes);
+    return note_claim(NEXT(valloc)(bytes), bytes);
 }
 
 EXPORTED void *pvalloc(size_t bytes)
 {
-    bool is_counted = account_enter();
-    return note_claim(is_counted, NEXT(pvalloc)(bytes), bytes);
+    return note_claim(NEXT(pvalloc)(bytes), bytes);
 }
 
 EXPORTED int posix_memalign(void **block, size_t alignment, size_t bytes)
 {
-    bool is_counted = account_enter();
     int error_number = NEXT(posix_memalign)(block, alignment, bytes);
 
-    note_claim(is_counted, error_number ? NULL : *block, bytes);
+    note_claim(error_number ? NULL : *block, bytes);
     return error_number;
 }
 
 /* A block is forgotten first, since another thread may get its address as soon as it is free. */
 EXPORTED void free(void *block)
 {
-    bool is_counted = block && account_enter();
-
-    if (is_counted)
-        account_release(blocks_take(block));
+    account_release(forget(block));
     next_free()(block);
-    if (is_counted)
-        account_leave();
 }
 
 /* It releases the old size and then claims the new, whether or not the block moves. */
 EXPORTED void *realloc(void *old, size_t bytes)
 {
-    bool is_counted = account_enter();
-    size_t old_bytes = is_counted && old ? blocks_take(old) : 0;
+    size_t old_bytes = forget(old);
     void *block = NEXT(realloc)(old, bytes);
 
     if (block || !bytes)
         account_release(old_bytes);
     else if (old_bytes)
         blocks_add(old, old_bytes);
-    return note_claim(is_counted, block, bytes);
+    return note_claim(block, bytes);
 }
 
 EXPORTED void *reallocarray(void *old, size_t count, size_t size)

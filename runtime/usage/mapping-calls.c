@@ -3,9 +3,13 @@
 #undef _FILE_OFFSET_BITS
 #include "runtime/usage/account.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 struct range {
@@ -13,10 +17,15 @@ struct range {
     uintptr_t end;
 };
 
-/* They ascend and do not overlap. MAPPING_LOCK guards them, and the call that changes them. */
+/* They ascend and do not overlap. The lock guards them, and the call that changes them. */
 static struct range *ranges;
 static size_t range_count;
 static size_t capacity;
+static _Atomic bool is_changing; /* from the first change until the lock is let go */
+
+static _Atomic long holder; /* the process whose thread has the lock, or 0 */
+static THREAD_LOCAL bool is_holding;
+static THREAD_LOCAL sigset_t signals_before;
 
 static size_t first_ending_after(uintptr_t address)
 {
@@ -66,6 +75,7 @@ static void release(const void *address, size_t bytes)
     size_t first = first_ending_after(start);
     size_t past = first;
 
+    is_changing = true;
     for (; past < range_count && ranges[past].start < end; past++)
         account_release((ranges[past].end < end ? ranges[past].end : end) -
                         (ranges[past].start > start ? ranges[past].start : start));
@@ -80,11 +90,35 @@ static void release(const void *address, size_t bytes)
     insert(after);
 }
 
+/* A forked child takes the lock over from its parent's thread. To hold it through each fork instead
+ * would deadlock with the locks that other libraries take there. A yield would not let a thread of
+ * lower priority finish, and the C library's sleeps can be cancelled. */
+static void lock(void)
+{
+    long process = syscall(SYS_getpid);
+
+    while (atomic_exchange(&holder, process) == process)
+        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 10000}, NULL);
+    if (is_changing) {
+        account_miss_memory("the program forked while another thread was mapping memory");
+        ranges = NULL;
+        range_count = capacity = 0;
+    }
+}
+
+/* No handler may run while the lock is held, since it might map memory or never return. */
 static bool enter(void)
 {
-    if (!account_enter())
+    int error_number = errno;
+    sigset_t all;
+
+    if (is_holding || !account_wants_memory())
         return false;
-    account_lock(MAPPING_LOCK);
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &signals_before);
+    lock();
+    is_holding = true;
+    errno = error_number;
     return true;
 }
 
@@ -98,8 +132,9 @@ static void *leave(bool is_counted, void *mapped, size_t bytes)
         insert((struct range){(uintptr_t)mapped, (uintptr_t)mapped + bytes});
         account_claim(bytes);
     }
-    account_unlock(MAPPING_LOCK);
-    account_leave();
+    is_changing = is_holding = false;
+    holder = 0;
+    pthread_sigmask(SIG_SETMASK, &signals_before, NULL);
     return mapped;
 }
 
@@ -140,4 +175,18 @@ EXPORTED void *mremap(void *old, size_t old_bytes, size_t bytes, int flags, ...)
     if (is_counted && mapped != MAP_FAILED && old_bytes && !(flags & keeps_old))
         release(old, old_bytes);
     return leave(is_counted, mapped, bytes);
+}
+
+/* An allocator of the program's own may build on it. The C library's does not come here. */
+EXPORTED void *sbrk(intptr_t change)
+{
+    void *before = NEXT(sbrk)(change);
+
+    if (before == (void *)-1 || !account_wants_memory())
+        return before;
+    if (change > 0)
+        account_claim((size_t)change);
+    else
+        account_release(-(size_t)change);
+    return before;
 }

@@ -2,6 +2,8 @@
  * there are too many ways to close one. */
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
+#include "runtime/usage/socket-calls.h"
+
 #include "runtime/usage/account.h"
 
 #include <errno.h>
@@ -12,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
+#include <wchar.h>
 
 /* What _FORTIFY_SOURCE calls. */
 EXPORTED ssize_t __read_chk(int, void *, size_t, size_t);
@@ -215,11 +218,58 @@ EXPORTED ssize_t splice(int from, off64_t *from_offset, int to, off64_t *to_offs
     return received(from, sent(to, result), 0);
 }
 
-/* A stream reads and writes inside the C library, where no other can stand in. */
+/* ---- Streams, which read and write inside the C library, where no other can stand in ---- */
+
+static _Atomic bool has_socket_stream;
+static _Atomic bool was_socket[STDERR_FILENO + 1];
+static FILE *standard_streams[STDERR_FILENO + 1];
+
 EXPORTED FILE *fdopen(int descriptor, const char *mode)
 {
     if (is_socket(descriptor))
-        account_miss_traffic("the program uses a socket through fdopen, whose traffic is hidden "
-                             "inside the C library");
+        has_socket_stream = true;
     return NEXT(fdopen)(descriptor, mode);
+}
+
+static int note_copy(int copy)
+{
+    if (copy >= 0 && copy <= STDERR_FILENO && is_socket(copy))
+        was_socket[copy] = true;
+    return copy;
+}
+
+EXPORTED int dup2(int descriptor, int copy)
+{
+    return note_copy(NEXT(dup2)(descriptor, copy));
+}
+
+EXPORTED int dup3(int descriptor, int copy, int flags)
+{
+    return note_copy(NEXT(dup3)(descriptor, copy, flags));
+}
+
+/* The program may point stdout and the others at streams that it then closes. */
+__attribute__((constructor)) static void keep_standard_streams(void)
+{
+    standard_streams[STDIN_FILENO] = stdin;
+    standard_streams[STDOUT_FILENO] = stdout;
+    standard_streams[STDERR_FILENO] = stderr;
+}
+
+/* A stream gets its orientation when it is first used. Asking for that takes no lock. */
+static bool hides_traffic(int descriptor)
+{
+    FILE *stream = standard_streams[descriptor];
+    return (was_socket[descriptor] || is_socket(descriptor)) && stream && fwide(stream, 0) != 0;
+}
+
+const char *socket_problem(void)
+{
+    if (has_socket_stream)
+        return "the program uses a socket through fdopen, whose traffic is hidden inside the C "
+               "library";
+    if (hides_traffic(STDIN_FILENO) || hides_traffic(STDOUT_FILENO) || hides_traffic(STDERR_FILENO))
+        return "one of the program's standard streams is a socket, whose traffic is hidden inside "
+               "the C library";
+    return NULL;
 }
