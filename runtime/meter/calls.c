@@ -14,6 +14,7 @@
 enum {
     DEPTH_LIMIT = 1024,
     CLOSED_GATE_LIMIT = 4,
+    SIGNAL_FRAME_BYTES = 512, /* at the least, which is more than the hooks' own frames differ by */
     PROBED_SHARE = 20, /* a call counts as probed if probed ones took one part in so many of it */
 };
 
@@ -45,7 +46,8 @@ struct thread_calls {
 };
 
 static THREAD_LOCAL struct thread_calls *own;
-static THREAD_LOCAL volatile bool is_busy;
+static THREAD_LOCAL volatile uintptr_t busy_stack; /* where the meter is at work, or 0 */
+static _Atomic bool has_been_abandoned;
 static pthread_key_t exit_key;
 static size_t depth_limit;
 static struct chosen *stand_in; /* for any function, during calibration */
@@ -82,13 +84,8 @@ static COLD bool join_thread(void)
 static void set_busy(bool busy)
 {
     atomic_signal_fence(memory_order_seq_cst);
-    is_busy = busy;
+    busy_stack = busy ? (uintptr_t)__builtin_frame_address(0) : 0;
     atomic_signal_fence(memory_order_seq_cst);
-}
-
-static bool can_work(void)
-{
-    return !is_busy && (own || (!guest_is_visiting() && join_thread()));
 }
 
 /* From here to go_back, nothing counts for the calls that are open. */
@@ -108,6 +105,39 @@ static void go_back(void)
     if (own->depth)
         gauges_resume(&own->gauges);
     set_busy(false);
+}
+
+/* A signal handler that has interrupted the meter runs below it. Above, the handler has jumped out.
+ */
+static COLD bool resume_if_abandoned(void)
+{
+    if ((uintptr_t)__builtin_frame_address(0) + SIGNAL_FRAME_BYTES < busy_stack || !own ||
+        guest_is_visiting() || detect_is_on_signal_stack())
+        return false;
+    has_been_abandoned = true;
+    choice_let_go();
+    go_back();
+    return true;
+}
+
+static bool is_busy(void)
+{
+    return UNLIKELY(busy_stack) && !resume_if_abandoned();
+}
+
+static bool can_work(void)
+{
+    return !is_busy() && (own || (!guest_is_visiting() && join_thread()));
+}
+
+/* If not, the call is lost, unless the runtime itself has made it. */
+static bool can_follow(struct chosen *function)
+{
+    if (can_work())
+        return true;
+    if (!guest_is_visiting())
+        atomic_fetch_add_explicit(&function->begun_calls, 1, memory_order_relaxed);
+    return false;
 }
 
 /* ---- Beginning and ending ---- */
@@ -132,12 +162,14 @@ static struct open_call *push(struct chosen *function, const void *token, uint64
     if (own->depth == depth_limit)
         return NULL;
 
-    struct open_call *call = &own->open[own->depth++];
+    struct open_call *call = &own->open[own->depth];
     *call = (struct open_call){.function = function,
                                .ticket = 4 * own->tickets++ + 2,
                                .token = token,
                                .measured.is_probed = token && meter_takes_detours()};
     gauges_begin_call(&own->gauges, &call->mark, work);
+    atomic_signal_fence(memory_order_seq_cst);
+    own->depth++;
     if (meter_mode == METER_SIMULATE && (call->weight = simulation_weight(function->key, number)))
         simulation_begin(call->ticket);
     return call;
@@ -194,7 +226,7 @@ static void finish(struct open_call *call, uint64_t work)
 /* It may be gone: lost, or begun before a fork. */
 static void end_call(const void *token, uint64_t ticket, uint64_t work)
 {
-    if (is_busy || !own)
+    if (is_busy() || !own)
         return;
     step_in();
     for (size_t i = own->depth; i-- > 0;) {
@@ -244,7 +276,7 @@ static void lose_from(const struct open_call *call)
 
 void calls_note_stack(uintptr_t callers_stack)
 {
-    if (is_busy || !own)
+    if (is_busy() || !own)
         return;
 
     size_t depth = own->depth;
@@ -304,7 +336,7 @@ uint64_t calls_begin_detour(const struct qosprof_function *descriptor, const uin
 {
     struct chosen *function = choice_find(descriptor->source.key);
     function = function ? function : stand_in;
-    if (!function || !can_work())
+    if (!function || !can_follow(function))
         return 0;
 
     struct open_call *outer = outer_call_of(function);
@@ -362,7 +394,7 @@ void calls_begin_frame(struct frame *frame, const struct qosprof_function *descr
         top_call()->measured.is_probed = true;
     if (!function && meter_mode == METER_WORK && !(own && own->depth))
         gauges_note_stray_work();
-    if (!function || !can_work())
+    if (!function || !can_follow(function))
         return;
     if (take_over_detour(frame, function)) {
         frame->is_metered = true;
@@ -380,7 +412,7 @@ void calls_end_frame(struct frame *frame, uint64_t work)
 
 void calls_begin_leaf(struct chosen *function, const void *counters)
 {
-    if (can_work())
+    if (can_follow(function))
         begin_probed(function, counters, 0);
 }
 
@@ -459,9 +491,17 @@ const char *calls_start(void)
     return NULL;
 }
 
+/* Nothing tells whether callgrind was left collecting. */
+const char *calls_failure(void)
+{
+    if (meter_mode == METER_SIMULATE && has_been_abandoned)
+        return "a signal handler jumped out while a call was being simulated";
+    return NULL;
+}
+
 void calls_end_all(void)
 {
-    if (is_busy || !own)
+    if (is_busy() || !own)
         return;
     step_in();
     while (own->depth) {
@@ -475,7 +515,7 @@ void calls_end_all(void)
 
 void calls_note_fork(void)
 {
-    if (!own || is_busy)
+    if (!own || busy_stack)
         return;
     while (own->depth)
         pop(0);

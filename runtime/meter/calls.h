@@ -1,5 +1,5 @@
 /* Follows each thread's outermost calls of the chosen functions. A call is known by a detour, which
- * runs its asleep body, or by the frame or leaf of its probes. These hooks keep errno, and ignore
+ * runs its asleep body, or by the frame or leaf of its probes. These hooks keep errno, and lose
  * what a signal handler calls while one of them runs. */
 #ifndef QOSPROF_METER_CALLS_H
 #define QOSPROF_METER_CALLS_H
@@ -34,6 +34,9 @@ void calls_end_frame(struct frame *frame, uint64_t work);
 /* For a leaf, which is known by its counters. `work` is what it did. */
 void calls_begin_leaf(struct chosen *function, const void *counters);
 void calls_end_leaf(const void *counters, uint64_t work);
+
+/* NULL, or why the readings so far mean nothing. */
+const char *calls_failure(void);
 
 /* Outside a visit: the process is exiting in this thread, whose calls end here. */
 void calls_end_all(void);

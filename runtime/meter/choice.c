@@ -20,6 +20,7 @@ static size_t function_count;
 static struct table by_key;
 static struct table by_name; /* by a roster's hash */
 static struct table inlined_by_name;
+static THREAD_LOCAL char this_thread; /* for its address */
 
 static const char *add_line(struct span line, struct arena *arena)
 {
@@ -101,11 +102,15 @@ uint8_t choice_gate_bits(const struct roster_view *roster)
     return roster->name_count && table_get(&by_name, roster->names[0]) ? QOSPROF_GATE_WATCH : 0;
 }
 
-/* It gives up, since a signal handler may have left the holder's code for good. */
+/* A handler that ends the process may find that its own thread has the lock. It gives up on others,
+ * which may never come back. */
 static bool lock(struct chosen *function)
 {
+    if (function->holder == &this_thread)
+        return true;
     for (int i = 0; i < LOCK_ATTEMPTS; i++) {
-        if (!atomic_exchange_explicit(&function->is_locked, true, memory_order_acquire))
+        const void *nobody = NULL;
+        if (atomic_compare_exchange_strong(&function->holder, &nobody, &this_thread))
             return true;
         sched_yield();
     }
@@ -114,7 +119,14 @@ static bool lock(struct chosen *function)
 
 static void unlock(struct chosen *function)
 {
-    atomic_store_explicit(&function->is_locked, false, memory_order_release);
+    atomic_store_explicit(&function->holder, NULL, memory_order_release);
+}
+
+void choice_let_go(void)
+{
+    for (size_t i = 0; i < function_count; i++)
+        if (functions[i].holder == &this_thread)
+            unlock(&functions[i]);
 }
 
 static COLD struct intervals *new_intervals(void)

@@ -24,7 +24,7 @@ struct chosen {
     uint64_t key;
     bool wants_inlined_calls;
     _Atomic uint64_t begun_calls;
-    _Atomic bool is_locked; /* guards the rest */
+    const void *_Atomic holder; /* of the lock on the rest */
     struct tally tally;
     uint64_t probed_calls;
     uint64_t accompanied_calls;
@@ -35,10 +35,11 @@ struct chosen {
 /* Once. Returns NULL, or a sentence on what is wrong. */
 const char *choice_load(const char *path, struct arena *arena);
 
-/* Any thread may call these three at any time after that. */
+/* Any thread may call these four at any time after that. */
 size_t choice_count(void);
 struct chosen *choice_find(uint64_t key); /* NULL if it is not chosen */
 void choice_add_call(struct chosen *function, const struct measured_call *call);
+void choice_let_go(void); /* after a signal handler has jumped out of choice_add_call */
 
 /* From a directory, learns what rosters call the chosen. False if there is no memory. */
 bool choice_learn_names(struct note note, struct arena *arena);

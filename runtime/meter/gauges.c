@@ -159,6 +159,8 @@ static void resume_time(struct gauges *gauges)
     gauges->at_resume[WALL] = now;
 }
 
+/* A wait since the anchor makes the CPU time too low, and so may a virtual machine's clock. So a
+ * long stretch counts for no less than a short one would, and the next gets a fresh anchor. */
 static void pause_time(struct gauges *gauges)
 {
     int64_t wall = (int64_t)(read_ns(CLOCK_MONOTONIC) - gauges->at_resume[WALL]);
@@ -167,7 +169,8 @@ static void pause_time(struct gauges *gauges)
     if (wall > UNBROKEN_NS) {
         uint64_t began = gauges->anchor_cpu_ns + (gauges->at_resume[WALL] - gauges->anchor_wall_ns);
         cpu = (int64_t)(read_ns(CLOCK_THREAD_CPUTIME_ID) - began);
-        cpu = cpu < 0 ? 0 : cpu > wall ? wall : cpu;
+        cpu = cpu < UNBROKEN_NS ? UNBROKEN_NS : cpu > wall ? wall : cpu;
+        gauges->anchor_wall_ns = 0;
     }
     gauges->totals[WALL] += wall - empty_stretch[WALL];
     gauges->totals[CPU] += cpu - empty_stretch[CPU];

@@ -86,6 +86,7 @@ static int write_readings(int descriptor, struct arena *scratch)
 
     if (!writer)
         return ENOMEM;
+    why = why ? why : calls_failure();
     writer->descriptor = descriptor;
     json_open(writer, NULL, '{');
     if (why)

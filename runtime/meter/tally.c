@@ -52,6 +52,12 @@ static void lose_a_bit(struct intervals *intervals)
     intervals->count = (size_t)(last - intervals->items) + 1;
 }
 
+static void keep_to_limit(struct intervals *intervals)
+{
+    while (intervals->count > METER_INTERVAL_LIMIT)
+        lose_a_bit(intervals);
+}
+
 static struct interval *interval_for(struct intervals *intervals, double parameter)
 {
     uint64_t rank = rank_of(intervals, parameter);
@@ -70,16 +76,16 @@ static struct interval *interval_for(struct intervals *intervals, double paramet
 
 void intervals_add(struct intervals *intervals, double parameter, const double *values)
 {
-    struct interval *interval = interval_for(intervals, parameter);
+    keep_to_limit(intervals); /* a signal handler may have jumped out of the last addition */
 
+    struct interval *interval = interval_for(intervals, parameter);
     if (parameter < interval->from)
         interval->from = parameter;
     if (parameter > interval->upto)
         interval->upto = parameter;
     interval->sum += parameter;
     tally_add(&interval->tally, values);
-    while (intervals->count > METER_INTERVAL_LIMIT)
-        lose_a_bit(intervals);
+    keep_to_limit(intervals);
 }
 
 void tally_write(const struct tally *tally, struct json_writer *writer)
