@@ -52,6 +52,16 @@ bool may_jump()
     return !(flag_sanitize & (SANITIZE_ADDRESS | SANITIZE_HWADDRESS));
 }
 
+/* Without -O, a marked tail call keeps all parameters out of the stack, unlike the plain build.
+ * Only these need that, since a jump would pass on the address of a copy. */
+bool has_parameter_by_reference()
+{
+    for (tree one = DECL_ARGUMENTS(current_function_decl); one; one = DECL_CHAIN(one))
+        if (pass_va_arg_by_reference(TREE_TYPE(one)))
+            return true;
+    return false;
+}
+
 /* With a ticket, the call is a detour, which has to be ended. */
 void hand_over(Cursor &at, tree body, tree ticket = NULL_TREE)
 {
@@ -63,7 +73,7 @@ void hand_over(Cursor &at, tree body, tree ticket = NULL_TREE)
     gimple_set_block(call, DECL_INITIAL(current_function_decl));
     gimple_call_set_from_thunk(call, true);
     gimple_call_set_tail(call, !ticket && may_jump());
-    cfun->tail_call_marked |= !ticket;
+    cfun->tail_call_marked |= !ticket && (optimize || has_parameter_by_reference());
 
     bool returns = !gimple_call_noreturn_p(call);
     bool needs_result = returns || DECL_BY_REFERENCE(DECL_RESULT(current_function_decl));
