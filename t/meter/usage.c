@@ -59,6 +59,11 @@ APART void maps(size_t page)
     munmap(pages + 2 * page, page + 1);
 }
 
+APART void pool(void)
+{
+    assert(sbrk(5000) != (void *)-1 && sbrk(-1000) != (void *)-1);
+}
+
 APART void many(int count)
 {
     static void *blocks[50000];
@@ -109,6 +114,17 @@ APART void hear(int file, size_t count)
     assert(errno == EDOM);
 }
 
+/* The same descriptors are a pipe, then sockets, and then a pipe again. */
+APART void reuse(void)
+{
+    for (int turn = 0, pair[2]; turn < 3; turn++) {
+        assert((turn == 1 ? socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) : pipe(pair)) == 0);
+        assert(write(pair[1], buffer, 3) == 3 && read(pair[0], buffer, 9) == 3);
+        close(pair[0]);
+        close(pair[1]);
+    }
+}
+
 static void *help(void *unused)
 {
     free(keep(malloc(1 << 20)));
@@ -137,7 +153,15 @@ int main(int count, char **arguments)
     talk(file);
     hear(file, 30);
     shares();
-    if (count > 1)
+    pool();
+    reuse();
+    if (count == 2)
         fclose(fdopen(ends[0], "w"));
+    if (count == 3) {
+        dup2(ends[0], STDOUT_FILENO);
+        puts("unseen");
+        fflush(stdout);
+        dup2(file, STDOUT_FILENO);
+    }
     return 0;
 }

@@ -162,6 +162,8 @@ test_memory_and_traffic_are_exact() {
         expect_json got.json '.many.values[:3]' \
             '[[275055,55,275000],[275055,55,275000],[275055,55,275000]]'
         expect_sums outer 1 1048631,1048631,1048576,0,0
+        expect_sums pool 1 5000,1000,5000,0,0
+        expect_sums reuse 1 0,0,0,3,3
         expect_sums inlined 1 30,0,30,0,0
         expect_json got.json '[.talk, .hear] | map(.values[3:] | map(.[0]))' '[[189,0],[0,104]]'
         expect_json got.json '[.shares | .accompanied_calls, .values[0][0] < 10000]' '[1,true]'
@@ -206,6 +208,8 @@ test_what_cannot_be_counted_has_a_reason() {
     choose .is_public ./program
     measure usage ./program stream
     expect_problems none fdopen
+    measure usage ./program standard stream
+    expect_problems none 'standard streams'
 
     write_sum
     qcc -static main.c sum.c -o program
@@ -228,6 +232,41 @@ EOF
     measure usage ./program
     expect_problems 'malloc of its own' none
     expect_text out 45
+}
+
+test_a_fork_waits_for_no_thread_that_is_allocating() {
+    cat >lock.c <<'EOF'
+#include <pthread.h>
+pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void take(void) { pthread_mutex_lock(&lock); }
+static void give(void) { pthread_mutex_unlock(&lock); }
+__attribute__((constructor)) static void start(void) { pthread_atfork(take, give, give); }
+EOF
+    cat >main.c <<'EOF'
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+extern pthread_mutex_t lock;
+static void use(void) { free(malloc(10)); munmap(mmap(0, 1, 0, MAP_PRIVATE | MAP_ANON, -1, 0), 1); }
+static void *run(void *locks)
+{
+    for (;; use())
+        if (locks) { pthread_mutex_lock(&lock); use(); pthread_mutex_unlock(&lock); }
+}
+int main(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, 0, run, &lock);
+    pthread_create(&thread, 0, run, 0);
+    for (int i = 0; i < 50; i++, wait(0))
+        if (!fork()) { use(); _exit(0); }
+}
+EOF
+    gcc -shared -fPIC -pthread lock.c -o liblock.so
+    gcc -pthread main.c "$PWD/liblock.so" -o program
+    expect_status 0 timeout 30 env LD_PRELOAD="$BUILD/lib/qosprof/libqosprof-usage.so" ./program
 }
 
 test_no_other_run_has_anything_between_the_program_and_malloc() {
@@ -294,6 +333,37 @@ test_outermost_calls_are_counted_through_threads_jumps_forks_and_exits() {
         else
             expect_json got.json '[.leap.calls, (map(.lost_calls + .probed_calls) | add)]' '[4,0]'
         fi
+    done
+}
+
+test_calls_are_still_measured_after_handlers_jump_out_of_the_meter() {
+    local mode
+    cat >main.c <<'EOF'
+#include <qosprof.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/time.h>
+#define APART __attribute__((noipa))
+static sigjmp_buf back;
+static volatile int jumps, seen;
+static void jump(int number) { siglongjmp(back, 1); }
+APART void spin(void) { QOSPROF_PARAMETER("n", seen++); }
+APART void after(void) { seen++; }
+int main(void)
+{
+    signal(SIGALRM, jump);
+    sigsetjmp(back, 1);
+    if (jumps++ < 50)
+        for (setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 200}, 0);;)
+            spin();
+    after();
+}
+EOF
+    qcc -O2 main.c -o program
+    choose .is_public ./program
+    for mode in time work usage; do
+        measure "$mode" ./program
+        expect_json got.json .after.calls 1
     done
 }
 
@@ -503,6 +573,17 @@ test_simulated_instructions_are_within_5_percent_of_the_plain_builds() {
     # Each line that it writes is new to the cache, but for the first hundred of the second call.
     expect_json calls.json '.clear | map([.parameters.bytes, (.misses / 100 | round)])' \
         '[[6400,1],[1048576,163]]'
+}
+
+test_unoptimised_code_is_simulated_as_in_the_plain_build() {
+    echo 'long sum(int n) { long s = 0; for (int i = 0; i < n; i++) s += i ^ n; return s; }
+        int main(void) { return !sum(1000); }' >main.c
+    gcc main.c -o plain
+    qcc main.c -o program
+    choose .is_public ./program
+    simulate ./program
+    valgrind -q --tool=callgrind --callgrind-out-file=plain.out ./plain
+    expect_json calls.json ".sum[0].instructions / $(plain_instructions sum) - 1 | fabs < 0.01" true
 }
 
 test_a_simulation_follows_threads_forks_and_execs() {

@@ -240,6 +240,17 @@ test_counters_are_read_through_papi_and_split_over_runs() {
     expect_of spend '.cpuUsage[0] | [(.cpi | range), (.reasons.cpi | test("bounds"))]' '[[3,1,9],true]'
 }
 
+test_fpic_lets_the_public_functions_of_one_file_be_measured() {
+    echo 'void *malloc(unsigned long), *volatile kept; void make(int n) { kept = malloc(n); }
+        int main(int argc, char **argv) { make(70 * argc); }' >main.c
+    qcc -O2 main.c -o program
+    qosprof model --no-simulation --max-rounds 1 ./program 2>err || true
+    expect_text err -fPIC
+    qcc -O2 -fPIC main.c -o program
+    expect_status 0 qosprof model --json --no-simulation --max-rounds 1 ./program
+    expect_of make .memoryUsage.claimed.avg 70
+}
+
 test_an_inlined_function_is_not_given_the_cost_of_its_probes() {
     cat >main.c <<'END'
 static volatile int sink;

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define INLINED "GCC inlined it (try -fno-inline, or the attribute noinline)"
+#define AGAINST_INLINING "try -fPIC for a public function, or else -fno-inline"
+#define INLINED "GCC inlined it (" AGAINST_INLINING ")"
 #define WAITING_FACTOR 1.25
 #define LEAST_SURE_NS 100
 
@@ -71,7 +72,7 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
 
     if (series->is_probed)
         add_note(note, "too high, since it could be timed only with QoSProf's probes inside it; if "
-                       "GCC inlined it, try -fno-inline or the attribute noinline");
+                       "GCC inlined it, " AGAINST_INLINING);
     if (has_lost_calls(witness, id))
         add_note(note, "without the calls that were left by an exception or a longjmp");
     else if (!sees_inlined_calls && !series->is_sampled &&
@@ -80,7 +81,7 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
     if (series->source == SOURCE_TIMED)
         add_clock_cautions(note, witness, id);
     if (id == FIGURE_WORK && witness->listed->has_unseen_calls)
-        add_note(note, "GCC inlined some calls, which no figure counts (try -fno-inline)");
+        add_note(note, "GCC inlined some calls, which no figure counts (" AGAINST_INLINING ")");
     if (series->is_sampled)
         add_note(note, "min, max and the conditions are from a sample of the calls");
     if (series->is_accompanied && figure_kinds[id].group == GROUP_MEMORY)

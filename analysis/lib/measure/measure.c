@@ -57,7 +57,7 @@ static bool check_calls(const struct bench *bench, const struct evidence *eviden
     if (unseen)
         bench_remark(bench,
                      "GCC inlined %s%s, and with no loop inside, such calls cannot be seen. Build "
-                     "with -fno-inline, or give it the attribute noinline or QOSPROF_CONTEXT.",
+                     "with -fPIC, which keeps public functions apart, or with -fno-inline for all.",
                      unseen->name, unseen_count > 1 ? " and others" : "");
     if (evidence->has_samples[FIGURE_WORK])
         return true;
