@@ -13,13 +13,13 @@ struct hidden_definition {
 };
 
 /* The definition that this library's hides. The section lets all be found as the library starts. */
-#define NEXT(name)                                                                                 \
+#define NEXT(symbol)                                                                               \
     __extension__({                                                                                \
-        static struct hidden_definition next                                                       \
-            __attribute__((section("hidden_definitions"), aligned(sizeof(void *)))) = {#name, 0};  \
+        static struct hidden_definition next __attribute__((                                       \
+            section("hidden_definitions"), aligned(sizeof(void *)))) = {.name = #symbol};          \
         if (UNLIKELY(!next.function))                                                              \
             account_find(&next);                                                                   \
-        (__typeof__(&(name)))next.function;                                                        \
+        (__typeof__(&(symbol)))next.function;                                                      \
     })
 
 void account_find(struct hidden_definition *definition);
