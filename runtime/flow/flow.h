@@ -75,11 +75,12 @@ struct flow_facts flow_facts(const struct qosprof_flow *flow);
  * time, and costs nothing, since the FIFOs need it anyway. */
 uint64_t flow_token_count(const struct qosprof_flow *flow);
 
-/* Whether a paced flow waits by choice or is too slow. Both only grow. A late actor catches up, but
+/* Whether a paced flow waits by choice or is too slow. They only grow. A late actor catches up, but
  * never by more than a batch or 50 ms, whichever is longer. */
 struct flow_pacing {
     uint64_t waits;   /* components that were ready before they were due */
     uint64_t lost_ns; /* lateness that was given up */
+    uint64_t suspensions; /* calls of flow_suspend, paced or not */
 };
 
 struct flow_pacing flow_pacing(const struct qosprof_flow *flow);
@@ -100,6 +101,7 @@ struct flow_actor_facts {
     uint64_t repetitions;
     double budget_ns; /* for one firing; 0 without a requirement */
     size_t worker;
+    bool is_firing; /* a worker holds it: for a component, or for a glance at its FIFOs */
     uint64_t firings;
     struct flow_times times;
 };

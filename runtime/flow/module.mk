@@ -1,6 +1,6 @@
 # libqosprof-flow, shared and static. It does not need libqosprof.
 
-FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/common/sdf*.c runtime/common/sdf/*.c) \
+FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/sdf/*.c) \
 	$(patsubst %,runtime/common/%.c,arena encoding papi-library sort table text)
 FLOW_LIBS := -ldl -lm -pthread
 # flow_objects plain|sanitized|threads

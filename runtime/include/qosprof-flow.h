@@ -82,7 +82,7 @@ int qosprof_flow_actor(struct qosprof_flow *flow, const char *name, qosprof_fire
 int qosprof_flow_channel(struct qosprof_flow *flow, int from, size_t produce, int to,
                          size_t consume, size_t token_bytes);
 
-/* For messages. The default is "FROM->TO". */
+/* For messages. The default is "FROM->TO", and "FROM->TO#NUMBER" for another. */
 int qosprof_flow_name_channel(struct qosprof_flow *flow, int channel, const char *name);
 
 /* The tokens that the channel holds at the start, as a feedback loop needs. NULL gives zeros. */
