@@ -14,7 +14,7 @@ static const struct command *const commands[] = {
     &pick_command,   &signatures_command, &deadlines_command, &why_command,     &diff_command,
     &import_command, &export_command,     &merge_command,     &ctl_command,     &top_command,
     &query_command,  &outline_command,    &patterns_command,  &view_command,    &doctor_command,
-    &model_command,  &compose_command,    &trial_command,
+    &model_command,  &compose_command,    &flow_command,      &trial_command,
 };
 
 static void print_overview(FILE *out)

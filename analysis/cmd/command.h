@@ -41,6 +41,7 @@ extern const struct command outline_command;
 extern const struct command patterns_command;
 extern const struct command view_command;
 extern const struct command compose_command;
+extern const struct command flow_command;
 extern const struct command trial_command;
 
 /* Parses the command line. Returns false if the command is over, having printed help or a mistake,

@@ -88,8 +88,8 @@ static bool inconsistent(struct balance *balance, size_t index)
     if (!cycle)
         return false;
     sdf_fail(solver->error, SDF_INCONSISTENT, index,
-             "inconsistent rates: on channel '%s', '%s' pushes %" PRIu64 " and '%s' pops %" PRIu64
-             ", but its cycle needs %s",
+             "inconsistent rates: on channel '%s', '%s' produces %" PRIu64
+             " and '%s' consumes %" PRIu64 ", but its cycle needs %s",
              channel->name, graph->actor_names[channel->from], channel->push,
              graph->actor_names[channel->to], channel->pop, advice ? advice : "another ratio");
     return sdf_blame_cycle(solver, channel->from, cycle, close_cycle(balance, index, cycle));

@@ -49,7 +49,7 @@ bool sdf_deadlock(struct sdf_solver *solver, const size_t *cycle, size_t length,
 {
     const struct sdf_channel *channel = &solver->graph->channels[cycle[0]];
     sdf_fail(solver->error, SDF_DEADLOCK, cycle[0],
-             "deadlock: '%s' waits to pop %" PRIu64 " from channel '%s', which holds %" PRIu64
+             "deadlock: '%s' waits to consume %" PRIu64 " from channel '%s', which holds %" PRIu64
              ", so its cycle needs more initial tokens",
              solver->graph->actor_names[channel->to], channel->pop, channel->name, tokens);
     return sdf_blame_cycle(solver, channel->from, cycle, length);

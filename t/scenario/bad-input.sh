@@ -20,6 +20,7 @@ signatures-1.json|qosprof signatures --check input profile-1.json
 model.json|qosprof judge --model input exact.csv fast.csv
 requirements.json|qosprof deadlines -f input profile-wall-1.json
 system-1.json|qosprof compose --json input model-1.json
+graph-1.json|qosprof flow --json input
 report-1.json|qosprof diff --json input profile-1.json
 explore-front-1.json|qosprof diff --json input explore-1.json
 budgets-1.json|qosprof diff --json --budgets input report-1.json profile-1.json

@@ -18,7 +18,8 @@ options_in_manual() {
         if [[ $1 == explore || $1 == judge ]]; then
             sed -n '/^## Options/,/^## /p' "$2/quality.md"
         fi
-        if [[ -f $2/$1.md ]]; then
+        # flow.md is about the library.
+        if [[ -f $2/$1.md && $1 != flow ]]; then
             cat "$2/$1.md"
         else
             sed -sn "/^## .*qosprof $1/,/^## /p" "$2"/*.md

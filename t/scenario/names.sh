@@ -63,6 +63,11 @@ tour_profiles() {
         "$ROOT/t/samples/system-1.json" >kept/system.json
     keep_both 0 compose compose kept/system.json "$ROOT/t/samples/model-1.json"
     keep 2 mistake.out compose --map "$odd=host" kept/system.json "$ROOT/t/samples/model-1.json"
+    jq -n --arg odd "$odd" '{format: "qosprof-graph", version: 1, name: $odd,
+        channels: [{from: $odd, to: "b", require: 5}]}' >kept/graph.json
+    keep_both 0 flow flow kept/graph.json
+    keep 0 flow-dot.txt flow --dot kept/graph.json
+    keep 2 mistake.out flow --require "x$odd=1" kept/graph.json
     keep 2 mistake.out report "$odd"
     keep 2 mistake.out why --function "$odd" "$odd.json"
     keep 2 mistake.out report --thread "$odd" "$odd.json"

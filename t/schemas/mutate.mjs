@@ -9,7 +9,7 @@ const tried = new Set();
 const isFree = (path) => path.includes("comment") || path.slice(0, -1).includes("model");
 
 // The keys of these are users' names, not fields.
-const isKeyed = (path) => ["mapping", "parameter"].includes(path.at(-1));
+const isKeyed = (path) => ["mapping", "parameter", "repetitions"].includes(path.at(-1));
 
 function faultWith(name, document, path, value) {
     const holder = path.slice(0, -1).reduce((outer, key) => outer[key], document);

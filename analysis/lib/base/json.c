@@ -52,6 +52,8 @@ static const struct {
     {"qosprof-model", "a component model from `qosprof model`"},
     {"qosprof-system", "a description of a system (\"format\": \"qosprof-system\")"},
     {"qosprof-composition", "a report from `qosprof compose --json`"},
+    {"qosprof-graph", "a dataflow graph (\"format\": \"qosprof-graph\")"},
+    {"qosprof-schedule", "a report from `qosprof flow --json`"},
     {"qosprof-why", "a report from `qosprof why --json`"},
     {"qosprof-import", "a summary from `qosprof import --json`"},
     {"qosprof-explore", "a report from `qosprof explore`"},
@@ -163,6 +165,23 @@ json_t *document_load(const char *path, const char *format, int version, struct 
 
     free(expected);
     return document;
+}
+
+json_t *document_parse_written(struct text *content, const char *path, struct document_kind kind,
+                               const char *expected, struct error *error)
+{
+    json_t *document = parse(content, path, expected, error);
+    json_t *label = document_new(kind.format, 1);
+    size_t index;
+
+    json_object_update_missing(document, label);
+    json_decref(label);
+    if (!document || (check_format(document, &kind, 1, expected, &index, error) &&
+                      check_version(document, kind.version, error)))
+        return document;
+    error_prefix(error, "%s", path);
+    json_decref(document);
+    return NULL;
 }
 
 json_t *document_new(const char *format, int version)

@@ -29,6 +29,11 @@ struct document_kind {
 json_t *document_load_any(const char *path, const struct document_kind *kinds, size_t count,
                           const char *expected, size_t *index, struct error *error);
 
+/* The same for the content of a file that people write, which may leave out `format` and `version`.
+ */
+json_t *document_parse_written(struct text *content, const char *path, struct document_kind kind,
+                               const char *expected, struct error *error);
+
 /* A new object with `format` and `version`. */
 json_t *document_new(const char *format, int version);
 

@@ -33,3 +33,24 @@ bool choices_refuse(const struct choices *choices, const char *kind, const char 
     free(text.data);
     return false;
 }
+
+void choices_refuse_unknown(struct fields *fields, const json_t *record, const char *const *known)
+{
+    const char *key;
+    const json_t *value;
+
+    json_object_foreach((json_t *)record, key, value)
+    {
+        struct choices choices = {.nearest.typed = key};
+        struct error error;
+        size_t i = 0;
+        while (known[i] && strcmp(key, known[i]) != 0)
+            choices_offer(&choices, known[i++]);
+        if (known[i] || strcmp(key, "comment") == 0)
+            continue;
+        choices_offer(&choices, "comment");
+        choices_refuse(&choices, "unknown field", "of these", &error);
+        fields_fail(fields, key, "%s", error.message);
+        return;
+    }
+}

@@ -111,3 +111,17 @@ double field_dimension(struct fields *fields, const json_t *object, const char *
     free(expected);
     return 0;
 }
+
+bool dimension_parse(const char *text, enum dimension dimension, double *amount,
+                     struct error *error)
+{
+    json_t *number = json_loads(text, JSON_DECODE_ANY, NULL);
+    json_t *record =
+        JSON_RECORD({"value", json_is_number(number) ? json_incref(number) : json_text(text)});
+    struct fields fields = {.error = error};
+
+    *amount = field_dimension(&fields, record, "value", dimension, false);
+    json_decref(number);
+    json_decref(record);
+    return !fields.failed || error_set(error, "%s", error->message + strlen("value: "));
+}

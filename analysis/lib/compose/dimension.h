@@ -16,4 +16,8 @@ enum dimension {
 double field_dimension(struct fields *fields, const json_t *object, const char *key,
                        enum dimension dimension, bool may_be_zero);
 
+/* The same for a word of the command line, which may not be 0. */
+bool dimension_parse(const char *text, enum dimension dimension, double *amount,
+                     struct error *error);
+
 #endif

@@ -13,31 +13,6 @@ enum {
     MOST_REPEATS = 1000000000,
 };
 
-/* A misspelt "deadline" must not pass for a flow that has none. Any object may have a comment. */
-static void refuse_unknown(struct fields *fields, const json_t *record, const char *const *known)
-{
-    const char *key;
-    const json_t *value;
-
-    json_object_foreach((json_t *)record, key, value)
-    {
-        struct choices choices = {.nearest.typed = key};
-        struct error error;
-        size_t i = 0;
-        while (known[i] && strcmp(key, known[i]) != 0)
-            choices_offer(&choices, known[i++]);
-        if (known[i] || strcmp(key, "comment") == 0)
-            continue;
-        choices_offer(&choices, "comment");
-        choices_refuse(&choices, "unknown field", "of these", &error);
-        fields_fail(fields, key, "%s", error.message);
-        return;
-    }
-}
-
-#define REFUSE_UNKNOWN(fields, record, ...)                                                        \
-    refuse_unknown(fields, record, (const char *const[]){__VA_ARGS__, NULL})
-
 static char *read_name(struct fields *fields, const json_t *record, const char *key)
 {
     const char *name = field_string(fields, record, key);

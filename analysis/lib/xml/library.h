@@ -3,11 +3,20 @@
 #ifndef QOSPROF_XML_LIBRARY_H
 #define QOSPROF_XML_LIBRARY_H
 
+#include <libxml/parser.h>
 #include <libxml/xmlwriter.h>
 
 #include "analysis/lib/base/error.h"
 
 #define LIBXML_FUNCTIONS(X)                                                                        \
+    X(NewParserCtxt)                                                                               \
+    X(FreeParserCtxt)                                                                              \
+    X(CtxtReadMemory)                                                                              \
+    X(StopParser)                                                                                  \
+    X(SetStructuredErrorFunc)                                                                      \
+    X(DocGetRootElement)                                                                           \
+    X(GetLineNo)                                                                                   \
+    X(FreeDoc)                                                                                     \
     X(OutputBufferCreateIO)                                                                        \
     X(NewTextWriter)                                                                               \
     X(FreeTextWriter)                                                                              \

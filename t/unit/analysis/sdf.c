@@ -94,9 +94,10 @@ Test(sdf, faults_name_the_channel_and_the_cycle)
     struct sdf_channel ring[] = {
         {"ab", A, B, 2, 1, 0}, {"bc", B, C, 1, 1, 0}, {"ca", C, A, 1, 3, 1}};
     cr_assert_not(solve(3, ring, 3));
-    cr_expect_str_eq(error.message,
-                     "inconsistent rates: on channel 'bc', 'B' pushes 1 and 'C' pops 1, but its "
-                     "cycle needs the ratio 3:2; the cycle is B -> C -> A -> B");
+    cr_expect_str_eq(
+        error.message,
+        "inconsistent rates: on channel 'bc', 'B' produces 1 and 'C' consumes 1, but its "
+        "cycle needs the ratio 3:2; the cycle is B -> C -> A -> B");
     ring[2].pop = 2;
     cr_assert_not(solve(3, ring, 3));
     cr_expect_eq(error.fault, SDF_DEADLOCK);
