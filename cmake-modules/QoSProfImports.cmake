@@ -25,6 +25,17 @@ if(NOT TARGET QoSProf::qosprof)
   add_library(QoSProf::headers INTERFACE IMPORTED)
   set_property(TARGET QoSProf::headers PROPERTY
     INTERFACE_INCLUDE_DIRECTORIES "${QoSProf_PREFIX}/lib/qosprof/include")
+
+  add_library(QoSProf::flow SHARED IMPORTED)
+  set_target_properties(QoSProf::flow PROPERTIES
+    IMPORTED_LOCATION "${QoSProf_PREFIX}/lib/qosprof/lib/libqosprof-flow.so.1"
+    IMPORTED_SONAME libqosprof-flow.so.1
+    INTERFACE_LINK_LIBRARIES QoSProf::headers)
+
+  add_library(QoSProf::flow_static STATIC IMPORTED)
+  set_target_properties(QoSProf::flow_static PROPERTIES
+    IMPORTED_LOCATION "${QoSProf_PREFIX}/lib/libqosprof-flow.a"
+    INTERFACE_LINK_LIBRARIES "QoSProf::headers;-ldl;-pthread")
 endif()
 if(NOT TARGET QoSProf::runtime)
   _qosprof_import_runtime()

@@ -55,8 +55,13 @@ struct runtime {
     char *run_path;
 };
 
-/* A target's own runtime comes first. Vendors spell the host's target in several ways, so the
- * host's runtime serves any other compiler for its processor. */
+/* Vendors spell the host's target in several ways, so only the processor is compared. */
+static bool is_for_host(const struct gcc_identity *gcc)
+{
+    return strncmp(gcc->target, QOSPROF_TARGET, strcspn(QOSPROF_TARGET, "-") + 1) == 0;
+}
+
+/* A target's own runtime comes first. */
 static struct runtime find_runtime(const char *tree, const struct compiler *compiler,
                                    const struct gcc_identity *gcc)
 {
@@ -64,7 +69,7 @@ static struct runtime find_runtime(const char *tree, const struct compiler *comp
 
     if (exists(own))
         return (struct runtime){own, format("%s", own)};
-    if (strncmp(gcc->target, QOSPROF_TARGET, strcspn(QOSPROF_TARGET, "-") + 1) != 0)
+    if (!is_for_host(gcc))
         fatal("there is no runtime for %s: '%s' is missing; in QoSProf's source, run: %s",
               gcc->target, own, remedy_command(compiler, tree));
     free(own);
@@ -119,6 +124,30 @@ static void add_shared_runtime(struct words *line, const struct runtime *runtime
     free(library);
 }
 
+/* The linker takes nothing of the dataflow library unless the program calls it. Its shared form is
+ * found by the runtime's run path. */
+static void add_flow_library(struct words *line, const char *folder, bool is_shared)
+{
+    char *library = format("%s/libqosprof-flow.%s", folder, is_shared ? "so" : "a");
+
+    if (exists(library)) {
+        words_add(line, is_shared ? "-Wl,--push-state,--as-needed,-Bdynamic"
+                                  : "-Wl,--push-state,--no-whole-archive");
+        add_for_linker(line, library);
+        words_add(line, "-Wl,--pop-state");
+    }
+    free(library);
+}
+
+/* A baked program needs nothing of the tree, so it gets the archive. */
+static void add_baked_flow_library(struct words *line, const char *tree)
+{
+    char *folder = format("%s/lib", tree);
+
+    add_flow_library(line, folder, false);
+    free(folder);
+}
+
 /* The archive goes first, ahead of a libc that the user names. The shared library goes last, so
  * that the user's libraries and run paths are searched before it. */
 struct words additions_apply(const struct command *command, const struct compiler *compiler,
@@ -129,7 +158,7 @@ struct words additions_apply(const struct command *command, const struct compile
     struct words line = {0};
     bool stamps = command->only_preprocesses && ccache_is_caller();
 
-    if (command->plugin != PLUGIN_NONE || command->runtime != RUNTIME_NONE || stamps)
+    if (command->plugin != PLUGIN_NONE || command->runtime != RUNTIME_NONE || command->is_baked_link || stamps)
         gcc = compiler_identify(compiler);
     char *plugin = format("%s/lib/qosprof/plugins/%s/%u/qosprof.so", tree, gcc.target, gcc.major);
     if (command->plugin != PLUGIN_NONE)
@@ -145,6 +174,10 @@ struct words additions_apply(const struct command *command, const struct compile
         add_headers(&line, tree);
     if (stamps)
         ccache_add_stamp(&line, compiler, plugin, &command->bake_options, tree);
+    if (runtime.folder)
+        add_flow_library(&line, runtime.folder, command->runtime == RUNTIME_SHARED);
+    if (command->is_baked_link && is_for_host(&gcc))
+        add_baked_flow_library(&line, tree);
     if (command->runtime == RUNTIME_SHARED && command->uses_default_run_path)
         keep_default_run_path(&line);
     if (command->runtime == RUNTIME_SHARED)

@@ -245,6 +245,7 @@ void bake_prepare(struct command *command, const char *tree)
         fatal(PLAN_ERROR "a plan can be baked only for the compiler's default ABI", request.plan);
     if (request.plan && (command->plugin != PLUGIN_NONE || command->links)) {
         *options = options_for(&request, command->needs_headers);
+        command->is_baked_link = command->runtime != RUNTIME_NONE;
         command->runtime = RUNTIME_NONE;
         if (!is_list(request.plan))
             words_take(options, format("-fplugin-arg-qosprof-bake-file=%s", request.plan));

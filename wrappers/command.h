@@ -29,6 +29,7 @@ struct command {
     bool is_other_abi;          /* such as -m32, for code or a link */
     bool only_preprocesses;     /* source that the plugin would otherwise have seen */
     bool uses_default_run_path; /* GNU ld, given no run path, would take LD_RUN_PATH */
+    bool is_baked_link;         /* it would have had a runtime, but for a baked plan */
     enum plugin_need plugin;
     enum runtime_need runtime;
 };

@@ -6,9 +6,9 @@ WRAPPER_LINKS := $(addprefix $(BIN)/,q++ qfortran qosprof-gcc qosprof-g++ qospro
 WRAPPER_FLAGS = $(C_FLAGS) -DQOSPROF_TARGET='"$(shell $(CC) -dumpmachine)"'
 WRAPPER_TEST_SOURCES := $(wildcard t/unit/wrappers/*.c) $(filter-out %/main.c,$(WRAPPER_SOURCES))
 
-# The runtime's headers and shared library, again, in folders that hold nothing else.
+# The runtime's headers and shared libraries, again, in folders that hold nothing else.
 PRIVATE_LINKS := $(patsubst $(BUILD)/%,$(LIB)/qosprof/%,\
-	$(LIB)/libqosprof.so.1 $(filter $(INCLUDE)/%.h,$(ALL)))
+	$(LIB)/libqosprof.so.1 $(LIB)/libqosprof-flow.so.1 $(filter $(INCLUDE)/%.h,$(ALL)))
 
 WRAPPER_DATA := $(addprefix $(LIB)/qosprof/,ccache-stamp.h bake.specs)
 

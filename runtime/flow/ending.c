@@ -23,7 +23,8 @@ static void dismiss_unwanted(struct qosprof_flow *flow)
         struct actor *actor = flow->actors[i];
         if (!flow->marks[i] && may_be_endless(actor)) {
             actor->is_unwanted = true;
-            worker_wake(&flow->workers[actor->worker]);
+            /* GCC 12 makes a plain load of an atomic that is itself a subscript. */
+            worker_wake(&flow->workers[atomic_load(&actor->worker)]);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/sdf/*.c) \
 	$(patsubst %,runtime/common/%.c,arena encoding papi-library sort table text)
-FLOW_LIBS := -ldl -lm -pthread
+# No libm: the wrappers add the archive after any -lm of the user's.
+FLOW_LIBS := -ldl -pthread
 # flow_objects plain|sanitized|threads
 flow_objects = $(FLOW_SOURCES:%.c=$(OBJ)/runtime/$1/%.o)
 

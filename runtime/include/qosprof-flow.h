@@ -103,6 +103,10 @@ int qosprof_flow_workers(struct qosprof_flow *flow, unsigned count);
 /* Makes room for the batch to grow this far while running. The default is the first batch. */
 int qosprof_flow_max_batch(struct qosprof_flow *flow, unsigned iterations);
 
+/* The graph as `qosprof flow` reads it, even one that could not start. The caller frees the text.
+ * NULL if there is no memory. */
+char *qosprof_flow_json(const struct qosprof_flow *flow);
+
 /* ---- Running ---- */
 
 /* Checks the graph, and starts the workers. A flow runs once. */

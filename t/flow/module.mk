@@ -13,3 +13,5 @@ endef
 $(eval $(call flow_program,random,$(FLOW_RANDOM_SOURCES),plain,))
 $(eval $(call flow_program,random-sanitized,$(FLOW_RANDOM_SOURCES),sanitized,$$(SANITIZE)))
 $(eval $(call flow_program,random-threads,$(FLOW_RANDOM_SOURCES),threads,-fsanitize=thread))
+$(eval $(call flow_program,cases-sanitized,t/flow/cases.c,sanitized,$$(SANITIZE)))
+$(eval $(call flow_program,cases-threads,t/flow/cases.c,threads,-fsanitize=thread))
