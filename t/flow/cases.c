@@ -94,7 +94,7 @@ static void bad_graphs(void)
     make_pair(1, idle, NULL);
     qosprof_flow_channel(flow, 1, 1, 0, 1, 1);
     EXPECT_ERROR(qosprof_flow_run(flow), "deadlock");
-    EXPECT_ERROR(qosprof_flow_wait(flow), "b->a");
+    EXPECT_ERROR(qosprof_flow_wait(flow), "a -> b -> a");
     make_pair(1, idle, NULL);
     qosprof_flow_require(flow, 0, 25);
     qosprof_flow_require(flow, qosprof_flow_channel(flow, 0, 1, 1, 1, 1), 30);
