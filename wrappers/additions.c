@@ -158,7 +158,8 @@ struct words additions_apply(const struct command *command, const struct compile
     struct words line = {0};
     bool stamps = command->only_preprocesses && ccache_is_caller();
 
-    if (command->plugin != PLUGIN_NONE || command->runtime != RUNTIME_NONE || command->is_baked_link || stamps)
+    if (command->plugin != PLUGIN_NONE || command->runtime != RUNTIME_NONE ||
+        command->is_baked_link || stamps)
         gcc = compiler_identify(compiler);
     char *plugin = format("%s/lib/qosprof/plugins/%s/%u/qosprof.so", tree, gcc.target, gcc.major);
     if (command->plugin != PLUGIN_NONE)

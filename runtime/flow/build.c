@@ -20,7 +20,8 @@ static void *or_fail(struct qosprof_flow *flow, void *memory)
 
 void *flow_allocate(struct qosprof_flow *flow, size_t count, size_t size)
 {
-    char *memory = arena_allocate(&flow->arena, count * size / FLOW_LINE_BYTES + 2, FLOW_LINE_BYTES);
+    char *memory =
+        arena_allocate(&flow->arena, count * size / FLOW_LINE_BYTES + 2, FLOW_LINE_BYTES);
 
     return or_fail(flow, memory ? memory + -(uintptr_t)memory % FLOW_LINE_BYTES : NULL);
 }
@@ -209,7 +210,8 @@ int qosprof_flow_require(struct qosprof_flow *flow, int channel, double tokens_p
     if (!found)
         return -1;
     if (!(tokens_per_second > 0 && isfinite(tokens_per_second)))
-        return flow_fail(flow, "channel '%s' requires %g tokens a second; expected a number above 0",
+        return flow_fail(flow,
+                         "channel '%s' requires %g tokens a second; expected a number above 0",
                          found->name, tokens_per_second);
     found->tokens_per_second = tokens_per_second;
     if (!flow->counted_channel)
@@ -234,8 +236,8 @@ int qosprof_flow_cost(struct qosprof_flow *flow, int actor, double ns)
 
     if (!found)
         return -1;
-    if (!(ns > 0 && ns <= 1e18))
-        return flow_fail(flow, "actor '%s' costs %g ns; expected a number above 0, up to 1e18",
+    if (!(ns > 0 && ns <= 1e15))
+        return flow_fail(flow, "actor '%s' costs %g ns; expected a number above 0, up to 1e15",
                          found->name, ns);
     found->cost_ns = ns;
     return 0;

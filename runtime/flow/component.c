@@ -51,6 +51,20 @@ static uint64_t firings_with_room(const struct actor *actor, uint64_t fired, uin
     return count;
 }
 
+static struct qosprof_firing describe_firing(struct qosprof_flow *flow, const struct actor *actor)
+{
+    return (struct qosprof_firing){
+        .in = (const void *const *)actor->cursors,
+        .out = actor->cursors + actor->input_count,
+        .state = actor->state,
+        .flow = flow,
+        .in_count = actor->input_count,
+        .out_count = actor->output_count,
+        .in_tokens = actor->rates,
+        .out_tokens = actor->rates + actor->input_count,
+    };
+}
+
 /* Returns how many it made: fewer if one does not say OK, or if there are new orders. */
 static uint64_t fire(struct worker *worker, struct actor *actor, uint64_t fired, uint64_t count,
                      int *status)
@@ -60,9 +74,7 @@ static uint64_t fire(struct worker *worker, struct actor *actor, uint64_t fired,
     void **cursors = actor->cursors;
     size_t input_count = actor->input_count;
     size_t port_count = input_count + actor->output_count;
-    struct actor_firing firing = {
-        {(const void *const *)cursors, cursors + input_count, actor->state, fired, worker->flow},
-        actor};
+    struct actor_firing firing = {describe_firing(worker->flow, actor), actor};
     uint64_t made = 0;
 
     do {

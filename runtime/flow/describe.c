@@ -26,7 +26,7 @@ static void put_actor(FILE *out, const struct actor *actor)
 {
     put_name(out, "\n    {\"name\": ", actor->name);
     if (actor->cost_ns > 0)
-        fprintf(out, ", \"time\": %.17g", actor->cost_ns);
+        fprintf(out, ", \"time\": \"%.0fns\"", actor->cost_ns);
     fputc('}', out);
 }
 
@@ -46,7 +46,8 @@ static void put_channel(FILE *out, const struct channel *channel)
 
 static void put_graph(FILE *out, const struct qosprof_flow *flow)
 {
-    put_name(out, "{\n  \"format\": \"qosprof-graph\",\n  \"version\": 1,\n  \"name\": ", flow->name);
+    put_name(out,
+             "{\n  \"format\": \"qosprof-graph\",\n  \"version\": 1,\n  \"name\": ", flow->name);
     fputs(",\n  \"actors\": [", out);
     for (size_t i = 0; i < flow->actor_count; i++) {
         fputs(i ? "," : "", out);

@@ -79,7 +79,8 @@ bool flow_is_building(struct qosprof_flow *flow, const char *call)
         return false;
     if (flow->phase == PHASE_BUILDING && !flow->was_awaited)
         return true;
-    flow_refuse(flow, "%s: flow '%s' has started; expected this call before that", call, flow->name);
+    flow_refuse(flow, "%s: flow '%s' has started; expected this call before that", call,
+                flow->name);
     return false;
 }
 
@@ -89,7 +90,7 @@ bool flow_has_actor(struct qosprof_flow *flow, int actor, const char *call)
         return false;
     if (actor >= 0 && (size_t)actor < flow->actor_count)
         return true;
-    flow_refuse(flow, "%s: found actor %d; expected a number that qosprof_flow_actor returned", call,
-                actor);
+    flow_refuse(flow, "%s: found actor %d; expected a number that qosprof_flow_actor returned",
+                call, actor);
     return false;
 }

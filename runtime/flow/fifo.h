@@ -1,7 +1,7 @@
 /* A channel's ring, which gives each firing its tokens in one piece.
  *
- * The ring holds a whole number of the producer's firings, and the initial tokens lie at its end, so
- * no write wraps. A read that would is made whole by a copy, in spare room past the end:
+ * The ring holds a whole number of the producer's firings, and the initial tokens lie at its end,
+ * so no write wraps. A read that would is made whole by a copy, in spare room past the end:
  *
  *   | c d . . . . . . a b | c d |
  */

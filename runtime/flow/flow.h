@@ -1,12 +1,12 @@
 /* What the monitor can see of a flow, and do to it.
  *
  * Execution is self-timed: there is no barrier. Each worker goes round its own actors in the
- * schedule's order, and runs a component of each that has tokens and room: up to `batch` iterations'
- * firings in a row. It sleeps when none has. So a worker without actors is never woken, and no
- * change here pauses the others.
+ * schedule's order, and runs a component of each that has tokens and room: up to `batch`
+ * iterations' firings in a row. It sleeps when none has. So a worker without actors is never woken,
+ * and no change here pauses the others.
  *
- * Unless a comment says otherwise, any thread may call these from the observer's `started` until its
- * `finished` returns, indexes must be valid, and nothing waits for an actor. */
+ * Unless a comment says otherwise, any thread may call these from the observer's `started` until
+ * its `finished` returns, indexes must be valid, and nothing waits for an actor. */
 #ifndef QOSPROF_FLOW_FLOW_H
 #define QOSPROF_FLOW_FLOW_H
 
@@ -18,7 +18,9 @@
 
 /* ---- Joining ---- */
 
-enum { FLOW_GAUGES = 4 };
+enum {
+    FLOW_GAUGES = 4
+};
 
 /* Any member may be NULL. */
 struct flow_observer {
@@ -78,8 +80,8 @@ uint64_t flow_token_count(const struct qosprof_flow *flow);
 /* Whether a paced flow waits by choice or is too slow. They only grow. A late actor catches up, but
  * never by more than a batch or 50 ms, whichever is longer. */
 struct flow_pacing {
-    uint64_t waits;   /* components that were ready before they were due */
-    uint64_t lost_ns; /* lateness that was given up */
+    uint64_t waits;       /* components that were ready before they were due */
+    uint64_t lost_ns;     /* lateness that was given up */
     uint64_t suspensions; /* calls of flow_suspend, paced or not */
 };
 

@@ -70,6 +70,7 @@ struct actor {
     double budget_ns;
     struct port *ports; /* the inputs, then the outputs */
     void **cursors;     /* the next firing's tokens, in the same order */
+    size_t *rates;      /* likewise */
     bool is_source;     /* it, or one actor of a cycle, is where tokens come from */
     bool is_outlet;     /* the same, for where they go */
 
@@ -159,8 +160,8 @@ static inline uint64_t flow_clock_ns(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-/* Zeroed memory that shares no cache line, and lasts as long as the flow. If there is none, the flow
- * fails and the result is NULL. */
+/* Zeroed memory that shares no cache line, and lasts as long as the flow. If there is none, the
+ * flow fails and the result is NULL. */
 void *flow_allocate(struct qosprof_flow *flow, size_t count, size_t size);
 
 /* Each of these is false, with the call refused, if the flow has failed before its start or the

@@ -81,8 +81,8 @@ bool mapping_make(struct qosprof_flow *flow)
     for (size_t i = 0; i < flow->actor_count; i++) {
         size_t worker = flow->actors[i]->worker;
         if (worker != FLOW_UNPLACED && worker >= flow->worker_count) {
-            flow_fail(flow, "actor '%s': found worker %zu; expected 0 to %zu", flow->actors[i]->name,
-                      worker, flow->worker_count - 1);
+            flow_fail(flow, "actor '%s': found worker %zu; expected 0 to %zu",
+                      flow->actors[i]->name, worker, flow->worker_count - 1);
             return false;
         }
     }

@@ -2,7 +2,7 @@
 
 FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/sdf/*.c) \
 	$(patsubst %,runtime/common/%.c,arena encoding papi-library sort table text)
-# No libm: the wrappers add the archive after any -lm of the user's.
+# No libm: see numbers.h.
 FLOW_LIBS := -ldl -pthread
 # flow_objects plain|sanitized|threads
 flow_objects = $(FLOW_SOURCES:%.c=$(OBJ)/runtime/$1/%.o)

@@ -1,15 +1,12 @@
 #include "runtime/flow/pacing.h"
 
+#include "runtime/flow/numbers.h"
+
 /* A sleep for each firing would cost too much when they are quick. */
 static const double least_stretch_ns = 1e6;
 /* Enough to make up for being preempted, but no long rush after a suspension. */
 static const double least_catch_up_ns = 50e6;
 static const double longest_sleep_ns = 3600e9;
-
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
 
 static void set_alarm(struct worker *worker, double since_start_ns)
 {
@@ -28,7 +25,7 @@ uint64_t pacing_allow(struct worker *worker, struct actor *actor, uint64_t count
         if (!actor->was_early)
             flow->pace_waits++;
         actor->was_early = true;
-        set_alarm(worker, actor->due_ns - now_ns < longest_sleep_ns ? actor->due_ns : now_ns + longest_sleep_ns);
+        set_alarm(worker, smaller(actor->due_ns, now_ns + longest_sleep_ns));
         return 0;
     }
     actor->was_early = false;
@@ -40,6 +37,6 @@ uint64_t pacing_allow(struct worker *worker, struct actor *actor, uint64_t count
         flow->pace_lost_ns += (uint64_t)lost_ns;
     }
     double allowed = larger(worker->orders.batch,
-                          (now_ns - actor->due_ns + least_stretch_ns) / actor->budget_ns);
+                            (now_ns - actor->due_ns + least_stretch_ns) / actor->budget_ns);
     return allowed < (double)count ? (uint64_t)allowed : count;
 }

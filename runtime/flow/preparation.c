@@ -67,6 +67,7 @@ static void add_port(struct actor *actor, size_t place, const struct channel *ch
 {
     actor->ports[place] =
         (struct port){.channel = channel, .peer = peer, .step_bytes = rate * channel->token_bytes};
+    actor->rates[place] = rate;
 }
 
 static bool add_ports(struct qosprof_flow *flow)
@@ -81,7 +82,8 @@ static bool add_ports(struct qosprof_flow *flow)
         size_t count = actor->input_count + actor->output_count;
         actor->ports = flow_allocate(flow, count, sizeof *actor->ports);
         actor->cursors = flow_allocate(flow, count, sizeof *actor->cursors);
-        if (!actor->ports || !actor->cursors)
+        actor->rates = flow_allocate(flow, count, sizeof *actor->rates);
+        if (!actor->ports || !actor->cursors || !actor->rates)
             return false;
     }
     for (size_t i = 0; i < flow->channel_count; i++) {

@@ -1,4 +1,5 @@
-/* Changes to a running flow. Each is a store and a new epoch, which workers notice between firings. */
+/* Changes to a running flow. Each is a store and a new epoch, which workers notice between firings.
+ */
 #include "runtime/flow/worker.h"
 
 static void announce(struct qosprof_flow *flow)

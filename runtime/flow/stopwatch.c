@@ -5,7 +5,8 @@ union times {
     uint64_t words[FLOW_TIME_WORDS];
 };
 
-/* The holder writes the copy that is not current. So a reading is torn only if the version moved. */
+/* The holder writes the copy that is not current. So a reading is torn only if the version moved.
+ */
 struct flow_times stopwatch_sums(const struct actor *actor)
 {
     union times times;

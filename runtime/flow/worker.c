@@ -11,7 +11,9 @@
 #include "runtime/flow/component.h"
 
 /* Linux has at most 8192 CPUs, and cpu_set_t only 1024. */
-enum { MAX_CPUS = 8192 };
+enum {
+    MAX_CPUS = 8192
+};
 
 struct cpus {
     cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
@@ -110,7 +112,8 @@ static bool go_round(struct worker *worker)
 }
 
 /* A worker says that it is asleep, and then looks once more. Others change something, and then look
- * whether it is asleep. All of that is sequentially consistent, so one of the two sees the other. */
+ * whether it is asleep. All of that is sequentially consistent, so one of the two sees the other.
+ */
 static void work(struct worker *worker)
 {
     bool is_last_look = false;

@@ -53,6 +53,10 @@ struct qosprof_firing {
     void *state;
     uint64_t number; /* how many firings of this actor came before */
     struct qosprof_flow *flow;
+    size_t in_count; /* of channels */
+    size_t out_count;
+    const size_t *in_tokens; /* the length of each array */
+    const size_t *out_tokens;
 };
 
 enum {

@@ -52,9 +52,8 @@ void oracle_run(const struct random_graph *graph, const uint64_t *most, struct h
         histories[actor] = (struct history){.states = calloc(most[actor] + 1, sizeof(uint64_t))};
     for (int i = 0; i < graph->channel_count; i++) {
         const struct random_channel *channel = &graph->channels[i];
-        tapes[i] =
-            calloc(channel->initial + most[channel->from] * channel->produce + 1,
-                   channel->token_bytes + 1);
+        tapes[i] = calloc(channel->initial + most[channel->from] * channel->produce + 1,
+                          channel->token_bytes + 1);
         memcpy(tapes[i], channel->initial_tokens, channel->initial * channel->token_bytes);
     }
     for (bool has_changed = true; has_changed;) {

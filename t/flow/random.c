@@ -1,5 +1,5 @@
-/* random FIRST_SEED COUNT [SECONDS_EACH]: runs random graphs while actors and another thread steer them,
- * and compares the state after each firing with the oracle's. */
+/* random FIRST_SEED COUNT [SECONDS_EACH]: runs random graphs while actors and another thread steer
+ * them, and compares the state after each firing with the oracle's. */
 #include "t/flow/random.h"
 
 #include <inttypes.h>
@@ -14,7 +14,9 @@
 
 #include "runtime/flow/flow.h"
 
-enum { MAX_FIRINGS = 1 << 14 };
+enum {
+    MAX_FIRINGS = 1 << 14
+};
 
 /* Nothing here is atomic, so ThreadSanitizer checks the hand-over between workers. */
 struct player {
@@ -94,6 +96,20 @@ static void disturb(uint64_t *seed)
     }
 }
 
+static void check_ports(const struct qosprof_firing *firing, int actor)
+{
+    size_t in = 0;
+    size_t out = 0;
+
+    for (int i = 0; i < run.graph.channel_count; i++) {
+        const struct random_channel *channel = &run.graph.channels[i];
+        expect(channel->to != actor || firing->in_tokens[in++] == channel->consume, "in_tokens");
+        expect(channel->from != actor || firing->out_tokens[out++] == channel->produce,
+               "out_tokens");
+    }
+    expect(firing->in_count == in && firing->out_count == out, "the number of channels");
+}
+
 static int play(const struct qosprof_firing *firing)
 {
     struct player *player = firing->state;
@@ -102,6 +118,8 @@ static int play(const struct qosprof_firing *firing)
     expect(!player->has_ended, "actor %d fired after its end", player->actor);
     expect(firing->number == count, "actor %d skipped or repeated a firing", player->actor);
     expect(count < MAX_FIRINGS, "actor %d runs away", player->actor);
+    if (count == 0)
+        check_ports(firing, player->actor);
     if (count == run.graph.last_firing[player->actor]) {
         player->has_ended = true;
         return QOSPROF_FLOW_END;
@@ -110,8 +128,8 @@ static int play(const struct qosprof_firing *firing)
     player->thread = pthread_self();
     if (random_below(&player->seed, 40) == 0)
         disturb(&player->seed);
-    player->states[count] = random_fire(&run.graph, player->actor,
-                                        count ? player->states[count - 1] : 0, firing->in, firing->out);
+    player->states[count] = random_fire(
+        &run.graph, player->actor, count ? player->states[count - 1] : 0, firing->in, firing->out);
     player->firings++;
     return QOSPROF_FLOW_OK;
 }
@@ -175,8 +193,8 @@ static void build(uint64_t *seed)
     }
 }
 
-/* Those whose number of firings the manual promises: outlets, and those that follow every end. A stop
- * is as if the sources had ended where they did, which the oracle is then told. */
+/* Those whose number of firings the manual promises: outlets, and those that follow every end. A
+ * stop is as if the sources had ended where they did, which the oracle is then told. */
 static void find_exact(bool *is_exact)
 {
     bool reaches[MAX_ACTORS][MAX_ACTORS];

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The dataflow library: its executor, and the ways to build with it.
 
-readonly programs=$BUILD/t/flow manual=$ROOT/docs/dataflow.md smoothed='1 3 6 9.5'
+readonly programs=$BUILD/t/flow manual=$ROOT/docs/flow.md smoothed='1 3 6 9.5'
 export TSAN_OPTIONS=atexit_sleep_ms=0
 
 need_program() {
@@ -206,11 +206,11 @@ test_actors_are_profiled_traced_perforated_and_baked() {
 
 test_a_program_writes_the_graph_that_qosprof_flow_reads() {
     write_example
-    sed -i 's/^    int status = .*/    qosprof_flow_cost(flow, b, 2.5);\n    int status = puts(qosprof_flow_json(flow)) < 0;/
+    sed -i 's/^    int status = .*/    qosprof_flow_cost(flow, b, 2500);\n    int status = puts(qosprof_flow_json(flow)) < 0;/
         s/"print", print/"\\"p\\\\\\n\\xff\\u00e9", print/' smooth.c
     qcc smooth.c
     ./a.out >graph.json
-    expect_json graph.json '[.actors[1].time, .channels[1].require, .channels[2].initial]' '[2.5,1000,1]'
+    expect_json graph.json '[.actors[1].time, .channels[1].require, .channels[2].initial]' '["2500ns",1000,1]'
     qosprof flow --json graph.json >schedule.json
     expect_json schedule.json '.repetitions | [.ramp, .smooth, .["\"p\\\n\ufffd\u00e9"]]' '[2,3,3]'
 }

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { STAGES = 4 };
+enum {
+    STAGES = 4
+};
 
 static unsigned long steps, iterations;
 static uint64_t result;
