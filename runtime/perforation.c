@@ -2,6 +2,7 @@
 
 #include "runtime/common/spelling.h"
 #include "runtime/guest.h"
+#include "runtime/hold/ladder.h"
 #include "runtime/message.h"
 
 #include <stdio.h>
@@ -164,6 +165,30 @@ static void select_loop(const struct catalog_loop *loop, void *data)
         selection->out_of_memory |= !refuse_once(perforation, index, loop);
 }
 
+static void await_loop(const struct catalog_loop *loop, void *data)
+{
+    struct selection *selection = data;
+    struct perforation *perforation = selection->perforation;
+
+    selection->out_of_memory |=
+        !table_put(&perforation->awaited_keys, loop->key, (void *)perforation->awaited,
+                   perforation->catalog->arena);
+}
+
+static void await_loops(struct selection *selection, const struct ladder *ladder)
+{
+    for (size_t i = 0; ladder && i < ladder->count; i++)
+        for (size_t j = 0; j < ladder->rungs[i].entries.count; j++)
+            catalog_select(selection->perforation->catalog,
+                           &ladder->rungs[i].entries.entries[j].selector, await_loop, selection);
+}
+
+bool perforation_awaits(const struct perforation *perforation, uint64_t key)
+{
+    return perforation->awaited &&
+           table_get(&perforation->awaited_keys, key) == perforation->awaited;
+}
+
 bool perforation_update(struct perforation *perforation)
 {
     size_t count = entry_count(perforation);
@@ -175,6 +200,7 @@ bool perforation_update(struct perforation *perforation)
     for (; selection.index < count; selection.index++)
         catalog_select(perforation->catalog, &entry_at(perforation, selection.index)->selector,
                        select_loop, &selection);
+    await_loops(&selection, perforation->awaited);
     return !selection.out_of_memory;
 }
 
@@ -288,8 +314,8 @@ static const char *propose_entry(struct perforation *perforation, const struct e
     return proposal.accepted ? NULL : refusal(entry, proposal.refused, text);
 }
 
-const char *perforation_replace(struct perforation *perforation, const char *text,
-                                struct arena *scratch)
+const char *perforation_check(struct perforation *perforation, const char *text,
+                              struct arena *scratch)
 {
     struct entry_list list = {0};
     char cause[REFUSAL_BYTES];
@@ -305,6 +331,15 @@ const char *perforation_replace(struct perforation *perforation, const char *tex
         problem = arena_format(scratch, "'%.200s': %s", list.entries[i].source, problem);
         return problem ? problem : no_memory;
     }
+    return NULL;
+}
+
+const char *perforation_replace(struct perforation *perforation, const char *text,
+                                struct arena *scratch)
+{
+    const char *problem = perforation_check(perforation, text, scratch);
+    if (problem)
+        return problem;
     for (struct seat *seat = perforation->newest_seat; seat; seat = seat->older)
         seat->choice = seat->proposed;
     perforation->is_replaced = true;

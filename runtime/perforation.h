@@ -15,11 +15,13 @@ struct perforation {
     struct table refusals; /* the pairs of entry and loop that have had their line */
     struct outcome *outcomes;
     struct seat *newest_seat;
-    struct table stock; /* the choices that replacements have made, for use again */
-    bool is_replaced;   /* the settings' entries no longer count */
+    struct table stock;           /* the choices that replacements have made, for use again */
+    bool is_replaced;             /* the settings' entries no longer count */
+    const struct ladder *awaited; /* NULL, or settings that may come while calls are under way */
+    struct table awaited_keys;    /* of their loops */
 };
 
-/* Call it whenever the catalog has grown. False if there is no memory. */
+/* Call it whenever the catalog has grown, or `awaited` has changed. False if there is no memory. */
 bool perforation_update(struct perforation *perforation);
 
 enum {
@@ -35,6 +37,13 @@ enum {
  * sentence that lasts as long as `scratch`. The switchboards are the caller's to set. */
 const char *perforation_replace(struct perforation *perforation, const char *text,
                                 struct arena *scratch);
+
+/* What that would return, without the change. */
+const char *perforation_check(struct perforation *perforation, const char *text,
+                              struct arena *scratch);
+
+/* Whether functions that have the loop must run with their switches, though it may be off. */
+bool perforation_awaits(const struct perforation *perforation, uint64_t key);
 
 /* NULL if the loop is not perforated. */
 struct choice *perforation_find(const struct perforation *perforation, uint64_t key);

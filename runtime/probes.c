@@ -49,6 +49,14 @@ static inline void follow_call(struct frame *frame, const struct qosprof_functio
         calls_begin_frame(frame, function);
 }
 
+/* The stack is no longer busy, so a decision can go in the trace. */
+static inline void follow_frame_rate(const struct frame *frame,
+                                     const struct qosprof_function *function)
+{
+    if (frame_function_is_named() && frame->marks && frame->edge->is_call)
+        frame_function_note_call(function);
+}
+
 /* What it takes to make the context is the probes' cost. */
 static struct frame *push_new_call(const struct qosprof_function *function)
 {
@@ -80,6 +88,7 @@ static COLD struct qosprof_frame *enter_slowly(const struct qosprof_function *fu
         stack_set_busy(frame->stack, true);
         follow_call(frame, function);
         stack_set_busy(frame->stack, false);
+        follow_frame_rate(frame, function);
         return &frame->visible;
     }
     if (detection_has_begun())
@@ -117,7 +126,9 @@ enter_by_search(const struct qosprof_function *function, struct stack *stack)
     }
     struct frame *frame = push_any_call(stack, edge, function, stack_read(stack, top->visible.now));
     follow_call(frame, function);
-    return finish_entering(stack, frame);
+    finish_entering(stack, frame);
+    follow_frame_rate(frame, function);
+    return &frame->visible;
 }
 
 EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *function)

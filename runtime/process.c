@@ -3,6 +3,7 @@
 
 #include "runtime/detect.h"
 #include "runtime/endings.h"
+#include "runtime/hold/hold.h"
 #include "runtime/message.h"
 #include "runtime/meter/calls.h"
 #include "runtime/meter/meter.h"
@@ -31,6 +32,7 @@ enum {
 /* qosprof.h defines these in a program that has calls to steer itself. */
 extern const char __qosprof_wants_switches __attribute__((weak, visibility("default")));
 extern const char __qosprof_wants_probes __attribute__((weak, visibility("default")));
+extern const char __qosprof_wants_plan __attribute__((weak, visibility("default")));
 
 static _Atomic enum state {
     UNSTARTED,
@@ -243,6 +245,7 @@ static void start_child(void)
     recording_note_fork();
     steering_restart(&steering);
     meter_note_fork();
+    hold_note_fork();
     if (meter_takes_detours())
         modules_switch(&modules);
     probes_take_dropped_calls();
@@ -284,6 +287,11 @@ static uint8_t standing_bits(void)
     return (probes ? QOSPROF_GATE_PROFILE : 0) | (switches ? QOSPROF_GATE_PERFORATE : 0);
 }
 
+static bool expects_changes(void)
+{
+    return standing_bits() || &__qosprof_wants_plan;
+}
+
 /* Returns false if a setting cannot be had. */
 static bool wake(void)
 {
@@ -295,6 +303,7 @@ static bool wake(void)
     first_process = own_process = guest_process_id();
     steering.write_profile = write_profile;
     steering.standing_bits = standing_bits();
+    steering.awaits_plan = &__qosprof_wants_plan;
     steering_begin(&steering, settings.profile != NULL);
     pthread_atfork(before_fork, resume_parent, start_child);
     if (leaves_files())
@@ -320,10 +329,13 @@ static bool start(void)
 
     bool is_sound = !settings.malformed;
     if ((is_sound || !settings.strict) &&
-        (leaves_files() || settings.entries.count || settings.signatures || standing_bits()))
+        (leaves_files() || settings.entries.count || settings.signatures || settings.hold.plan ||
+         expects_changes()))
         is_sound &= wake();
     if (state == AWAKE && settings.signatures)
         is_sound &= load_signatures();
+    if (state == AWAKE && settings.hold.plan)
+        is_sound &= hold_from_settings(&steering);
     bool may_run = is_sound || !settings.strict;
     if (!may_run || state == UNSTARTED)
         state = ASLEEP;
@@ -337,7 +349,7 @@ EXPORTED void __qosprof_attach(void)
 {
     enum state unstarted = UNSTARTED;
 
-    if (state == UNSTARTED && !settings_are_present() && !standing_bits())
+    if (state == UNSTARTED && !settings_are_present() && !expects_changes())
         atomic_compare_exchange_strong(&state, &unstarted, ASLEEP);
     if (state == ASLEEP)
         return;
@@ -398,6 +410,7 @@ static void finish(int status, void *unused)
     bool is_first = guest_process_id() == first_process;
     bool all_accepted = !is_first || perforation_report(&perforation);
     all_accepted &= !is_first || detection_report();
+    all_accepted &= hold_finish(&steering, is_first);
     all_accepted &=
         !is_first || !settings.trace.path || trace_choice_report(&settings.trace.functions);
     let_go();

@@ -1,6 +1,9 @@
 /* The runtime's side of the calls in qosprof.h. */
 #include "runtime/detect.h"
 #include "runtime/guest.h"
+#include "runtime/hold/beats.h"
+#include "runtime/hold/frame-function.h"
+#include "runtime/hold/hold.h"
 #include "runtime/include/qosprof.h"
 #include "runtime/process.h"
 
@@ -62,6 +65,43 @@ EXPORTED int __qosprof_on_match(qosprof_handler *handler, void *data)
 
     conclude(held, NULL, NULL);
     return is_kept ? 0 : -1;
+}
+
+EXPORTED int __qosprof_hold(const char *plan, double rate, double max_loss,
+                            struct qosprof_problem *problem)
+{
+    struct steering *held = hold();
+    return conclude(held, held ? hold_from_call(held, plan ? plan : "", rate, max_loss) : reentered,
+                    problem);
+}
+
+EXPORTED int __qosprof_hold_focus(const char *function)
+{
+    struct steering *held = hold_has_begun() ? hold() : NULL;
+    size_t count = held ? hold_focus(function ? function : "") : 0;
+
+    conclude(held, NULL, NULL);
+    return (int)count;
+}
+
+EXPORTED enum qosprof_hold_event __qosprof_hold_report(double load, struct qosprof_holding *state)
+{
+    return beats_report(load, state);
+}
+
+EXPORTED int __qosprof_holding(struct qosprof_holding *state)
+{
+    struct steering *held = state && hold_has_begun() ? hold() : NULL;
+
+    if (held)
+        *state = hold_state();
+    conclude(held, NULL, NULL);
+    return held ? 0 : -1;
+}
+
+EXPORTED enum qosprof_hold_event __qosprof_beat(void)
+{
+    return frame_function_is_named() ? QOSPROF_HOLD_NOTHING : beats_add();
 }
 
 EXPORTED int __qosprof_start(struct qosprof_problem *problem)

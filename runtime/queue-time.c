@@ -7,13 +7,14 @@
 #include <unistd.h>
 
 #define NOT_COUNTED UINT64_MAX
+#define MAIN_THREAD "/proc/self/schedstat"
 
 static _Atomic uint64_t start_ns = NOT_COUNTED;
 
-static uint64_t ask_scheduler(void)
+static uint64_t ask_scheduler(const char *path)
 {
     char text[80];
-    int descriptor = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return NOT_COUNTED;
     ssize_t length = read(descriptor, text, sizeof text - 1);
@@ -32,14 +33,20 @@ static uint64_t ask_scheduler(void)
 
 void queue_time_restart(void)
 {
-    start_ns = ask_scheduler();
+    start_ns = ask_scheduler(MAIN_THREAD);
 }
 
 bool queue_time_read(uint64_t *queued_ns)
 {
     uint64_t start = start_ns;
-    uint64_t now = start == NOT_COUNTED ? NOT_COUNTED : ask_scheduler();
+    uint64_t now = start == NOT_COUNTED ? NOT_COUNTED : ask_scheduler(MAIN_THREAD);
 
     *queued_ns = now - start;
     return now != NOT_COUNTED && now >= start;
+}
+
+bool queue_time_of_this_thread(uint64_t *queued_ns)
+{
+    *queued_ns = ask_scheduler("/proc/thread-self/schedstat");
+    return *queued_ns != NOT_COUNTED;
 }

@@ -1,6 +1,7 @@
 #include "runtime/settings.h"
 
 #include "runtime/common/duration.h"
+#include "runtime/common/json-reader.h"
 #include "runtime/common/meter.h"
 #include "runtime/message.h"
 #include "runtime/next-definition.h"
@@ -21,6 +22,7 @@ struct reader {
     const char *name; /* of the variable being read */
     const char *value;
     bool entries_lost;
+    bool hold_lost;
 };
 
 /* NULL if the variable is unset or empty, or the program has more privilege than its user. */
@@ -265,6 +267,90 @@ static void read_strict(struct reader *reader)
     reader->settings->strict = true;
 }
 
+static void lose_hold(struct reader *reader, const char *problem)
+{
+    complain(reader, problem, HOLD_NOT_HELD);
+    reader->hold_lost = true;
+}
+
+static const char *copy_for_hold(struct reader *reader, struct span value)
+{
+    const char *copy = arena_copy(reader->arena, value.text, value.length);
+    if (!copy)
+        lose_hold(reader, "there is no memory");
+    return copy;
+}
+
+/* In any locale. As in JSON, but it may start with its point. */
+static bool read_decimal(const struct reader *reader, struct span text, double *number)
+{
+    struct json_fault fault;
+
+    if (text.length && *text.text == '.') {
+        const char *whole = arena_format(reader->arena, "0%.*s", (int)text.length, text.text);
+        text = span_of(whole ? whole : "");
+    }
+    return json_check(text, &fault) && json_to_double(text, number) && *number >= 0;
+}
+
+/* Video has rates such as 30000/1001. */
+static void read_hold_rate(struct reader *reader)
+{
+    const char *slash = strchrnul(reader->value, '/');
+    struct span top = span_trim((struct span){reader->value, (size_t)(slash - reader->value)});
+    double frames = 0, seconds = 1;
+
+    if (read_decimal(reader, top, &frames) &&
+        (!*slash || read_decimal(reader, span_trim(span_of(slash + 1)), &seconds)) && seconds > 0 &&
+        hold_is_rate(frames / seconds))
+        reader->settings->hold.rate = frames / seconds;
+    else
+        lose_hold(reader, "expected " HOLD_RATE_EXPECTED ", such as 25, 29.97 or 30000/1001");
+}
+
+static void read_hold_max_loss(struct reader *reader)
+{
+    if (!read_decimal(reader, trimmed_value(reader), &reader->settings->hold.max_loss))
+        lose_hold(reader, "expected a fraction, such as 0.05");
+}
+
+static void read_hold_function(struct reader *reader)
+{
+    reader->settings->hold.function = copy_for_hold(reader, trimmed_value(reader));
+}
+
+static void read_hold_plan(struct reader *reader)
+{
+    if (value_of("QOSPROF_PERFORATE") || value_of("QOSPROF_PLAN"))
+        lose_hold(reader, "QOSPROF_PERFORATE or QOSPROF_PLAN fixes the perforation");
+    else if (!value_of("QOSPROF_HOLD_RATE"))
+        lose_hold(reader, "QOSPROF_HOLD_RATE is not set");
+    else
+        reader->settings->hold.plan = copy_for_hold(reader, span_of(reader->value));
+}
+
+static void read_hold_log(struct reader *reader)
+{
+    reader->settings->hold.log = profile_path_pin(reader->value, getpid(), reader->arena);
+    if (reader->settings->hold.log)
+        hand_on(reader, reader->settings->hold.log);
+    else
+        complain(reader, "there is no memory", "; no log is written");
+}
+
+/* The others say nothing without it. */
+static void check_hold(struct reader *reader)
+{
+    static const char *const parts[] = {"QOSPROF_HOLD_RATE", "QOSPROF_HOLD_FUNCTION",
+                                        "QOSPROF_HOLD_MAX_LOSS"};
+
+    for (size_t i = 0; i < sizeof parts / sizeof *parts && !reader->hold_lost; i++)
+        if (!reader->settings->hold.plan && (reader->value = value_of(reader->name = parts[i])))
+            lose_hold(reader, "QOSPROF_HOLD_PLAN is not set");
+    if (reader->hold_lost)
+        reader->settings->hold.plan = NULL;
+}
+
 /* The plan comes first, so that QOSPROF_PERFORATE and QOSPROF_SEED can override it, and
  * snapshots after the profile that they need. */
 static const struct {
@@ -287,6 +373,11 @@ static const struct {
     {METER_FOLDER_VARIABLE, read_meter},
     {"QOSPROF_WORK_LIMIT", read_work_limit},
     {"QOSPROF_CONTROL", read_control},
+    {"QOSPROF_HOLD_PLAN", read_hold_plan},
+    {"QOSPROF_HOLD_RATE", read_hold_rate},
+    {"QOSPROF_HOLD_FUNCTION", read_hold_function},
+    {"QOSPROF_HOLD_MAX_LOSS", read_hold_max_loss},
+    {"QOSPROF_HOLD_LOG", read_hold_log},
     {"QOSPROF_STRICT", read_strict},
 };
 
@@ -313,6 +404,7 @@ void settings_read(struct settings *settings, struct arena *arena)
         if (reader.value)
             variables[i].read(&reader);
     }
+    check_hold(&reader);
     if (reader.entries_lost)
         settings->entries = (struct entry_list){0};
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/common/entry.h"
+#include "runtime/hold/settings.h"
 #include "runtime/meter/settings.h"
 #include "runtime/observer.h"
 #include "runtime/trace-settings.h"
@@ -27,6 +28,7 @@ struct settings {
     uint64_t work_limit; /* UINT64_MAX for none */
     struct trace_settings trace;
     struct meter_settings meter;
+    struct hold_settings hold;
     enum control control;
     bool strict;
     bool malformed;
@@ -35,7 +37,7 @@ struct settings {
 #define SETTINGS_DEFAULTS                                                                          \
     {                                                                                              \
         .clock.name = "work", .work_limit = UINT64_MAX, .tree_bytes = 64 << 20,                    \
-        .observing = OBSERVE_SAMPLE                                                                \
+        .observing = OBSERVE_SAMPLE, .hold.max_loss = -1                                           \
     }
 
 /* Prints a line for each problem, and hands the pinned paths on to descendants, so the

@@ -4,6 +4,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/detect-calls.h"
+#include "runtime/hold/frame-function.h"
 #include "runtime/meter/mode.h"
 #include "runtime/regions.h"
 #include "runtime/trace-probes.h"
@@ -85,18 +86,18 @@ static inline void stack_catch_up(struct stack *stack)
         stack_restart(stack);
 }
 
-/* Detection, a trace or the meter must hear of each call, and there may be frames without a
- * profile. */
+/* Detection, a trace, the meter or the controller must hear of each call, and there may be frames
+ * without a profile. */
 static inline bool calls_are_followed(void)
 {
-    return detection_has_begun() || tracing_is_on() || meter_is_on();
+    return detection_has_begun() || tracing_is_on() || meter_is_on() || frame_function_is_named();
 }
 
 /* Only then may there be sleeping functions between two frames. */
 static inline bool calls_may_detour(void)
 {
     return detection_has_begun() || (tracing_is_on() && traced_functions->count) ||
-           meter_takes_detours();
+           meter_takes_detours() || frame_function_is_named();
 }
 
 static inline void stack_set_pace(struct stack *stack, uint64_t epoch)

@@ -2,6 +2,7 @@
 
 #include "runtime/detect.h"
 #include "runtime/guest.h"
+#include "runtime/hold/hold.h"
 #include "runtime/message.h"
 #include "runtime/output-file.h"
 #include "runtime/recording.h"
@@ -37,14 +38,20 @@ static struct arena *fresh_scratch(void)
 
 static uint8_t open_bits(const struct steering *steering)
 {
-    return steering->standing_bits | (steering->is_profiling ? QOSPROF_GATE_PROFILE : 0);
+    return steering->standing_bits | (steering->is_profiling ? QOSPROF_GATE_PROFILE : 0) |
+           (steering->awaits_plan ? QOSPROF_GATE_PERFORATE : 0);
+}
+
+void steering_switch(struct steering *steering)
+{
+    steering->modules->open_bits = open_bits(steering);
+    modules_switch(steering->modules);
 }
 
 static void set_profiling(struct steering *steering, bool is_profiling)
 {
     steering->is_profiling = is_profiling;
-    steering->modules->open_bits = open_bits(steering);
-    modules_switch(steering->modules);
+    steering_switch(steering);
 }
 
 void steering_begin(struct steering *steering, bool is_profiling)
@@ -61,7 +68,7 @@ void steering_restart(struct steering *steering)
     steering->since_ns = ticker_now_ns();
 }
 
-const char *steering_perforate(struct steering *steering, const char *entries)
+const char *steering_adjust(struct steering *steering, const char *entries)
 {
     const char *problem =
         perforation_replace(steering->modules->perforation, entries, fresh_scratch());
@@ -70,6 +77,14 @@ const char *steering_perforate(struct steering *steering, const char *entries)
     modules_switch(steering->modules);
     tracing_note_perforation(steering->modules->perforation);
     return NULL;
+}
+
+const char *steering_perforate(struct steering *steering, const char *entries)
+{
+    const char *problem = steering_adjust(steering, entries);
+    if (!problem)
+        hold_yield(steering);
+    return problem;
 }
 
 const char *steering_detect(struct steering *steering, const char *path)

@@ -11,6 +11,7 @@ struct steering {
     struct modules *modules;
     int (*write_profile)(int descriptor); /* returns 0, or an error number */
     uint8_t standing_bits; /* the gates' bits that stay open, so that long calls can be steered */
+    bool awaits_plan;      /* the program may yet call qosprof_hold, so all switches stand by */
     bool is_profiling;
     uint64_t since_ns; /* on the monotonic clock: when the counts were last zero */
 };
@@ -21,6 +22,11 @@ void steering_begin(struct steering *steering, bool is_profiling);
 /* In the child of a fork. */
 void steering_restart(struct steering *steering);
 
+/* Sets the gates afresh. */
+void steering_switch(struct steering *steering);
+
+/* The first is for the controller of a frame rate, and the second stops that. */
+const char *steering_adjust(struct steering *steering, const char *entries);
 const char *steering_perforate(struct steering *steering, const char *entries);
 const char *steering_detect(struct steering *steering, const char *path);
 const char *steering_start(struct steering *steering);

@@ -2,6 +2,7 @@
 
 #include "runtime/detect-calls.h"
 #include "runtime/detect.h"
+#include "runtime/hold/frame-function.h"
 #include "runtime/meter/meter.h"
 #include "runtime/trace-probes.h"
 #include "runtime/trace.h"
@@ -20,7 +21,7 @@ struct switchboard {
     const uint32_t *keys;
     const uint32_t *gate_lists;
     const uint32_t *rosters; /* NULL in a unit of an earlier version */
-    const char *texts;       /* likewise, and unless the process is traced */
+    const char *texts;       /* likewise, and unless the names are needed */
 };
 
 static void *follow(const int32_t *offset)
@@ -46,7 +47,8 @@ static bool read_rosters(struct switchboard *board, const uint32_t *end)
             return false;
         name_count += word[1];
     }
-    if (tracing_is_on() && has_texts((const char *)word, (const char *)end, name_count))
+    if ((tracing_is_on() || frame_function_is_named()) &&
+        has_texts((const char *)word, (const char *)end, name_count))
         board->texts = (const char *)word;
     return true;
 }
@@ -88,11 +90,15 @@ static bool read_board(struct note note, struct switchboard *board)
     return rest && (!board->rosters || read_rosters(board, words + word_count));
 }
 
+static uint64_t key_at(const struct switchboard *board, size_t control)
+{
+    return (uint64_t)board->keys[2 * control + 1] << 32 | board->keys[2 * control];
+}
+
 static void set_controls(const struct switchboard *board, const struct perforation *perforation)
 {
     for (size_t i = 0; i < board->control_count; i++) {
-        uint64_t key = (uint64_t)board->keys[2 * i + 1] << 32 | board->keys[2 * i];
-        struct choice *choice = perforation_find(perforation, key);
+        struct choice *choice = perforation_find(perforation, key_at(board, i));
         if (choice)
             control_switch_on(&board->controls[i], choice);
         else
@@ -110,7 +116,8 @@ static uint8_t take_roster_bits(const uint32_t **next, const char **texts)
     *next = roster.names + roster.name_count;
     for (uint32_t i = 0; *texts && i < roster.name_count; i++)
         *texts += strlen(*texts) + 1;
-    return detection_gate_bits(&roster) | tracing_gate_bits(&roster) | meter_gate_bits(&roster);
+    return detection_gate_bits(&roster) | tracing_gate_bits(&roster) | meter_gate_bits(&roster) |
+           frame_function_gate_bits(&roster);
 }
 
 static void set_word_offset(const struct switchboard *board)
@@ -120,7 +127,8 @@ static void set_word_offset(const struct switchboard *board)
         *offset = detect_word_offset();
 }
 
-static void set_gates(const struct switchboard *board, uint8_t open_bits)
+static void set_gates(const struct switchboard *board, const struct perforation *perforation,
+                      uint8_t open_bits)
 {
     const uint32_t *word = board->gate_lists;
     const uint32_t *roster = board->rosters;
@@ -128,8 +136,9 @@ static void set_gates(const struct switchboard *board, uint8_t open_bits)
 
     for (uint32_t gate = 0; gate < board->gate_count; gate++) {
         uint8_t bits = (open_bits & QOSPROF_GATE_PROFILE) | take_roster_bits(&roster, &texts);
-        for (uint32_t count = *word++; count > 0; count--)
-            if (control_is_on(&board->controls[*word++]) || open_bits & QOSPROF_GATE_PERFORATE)
+        for (uint32_t count = *word++; count > 0; count--, word++)
+            if (control_is_on(&board->controls[*word]) || open_bits & QOSPROF_GATE_PERFORATE ||
+                perforation_awaits(perforation, key_at(board, *word)))
                 bits |= QOSPROF_GATE_PERFORATE;
         if (bits != board->gates[gate])
             __atomic_store_n(&board->gates[gate], bits, __ATOMIC_RELEASE);
@@ -144,6 +153,6 @@ bool switchboard_set(struct note note, const struct perforation *perforation, ui
     if (board.rosters)
         set_word_offset(&board);
     set_controls(&board, perforation);
-    set_gates(&board, open_bits);
+    set_gates(&board, perforation, open_bits);
     return true;
 }

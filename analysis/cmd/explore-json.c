@@ -60,7 +60,8 @@ static json_t *candidate_json(const struct candidate *candidate)
         {"share", json_rounded(candidate->share, DECIMALS)},
         {"strategies", strategies_json(candidate->strategies)},
         {"reason", json_text(candidate->reason)}, {"repairs", repairs_json(candidate->repairs)},
-        {"fingerprint", json_text(candidate->fingerprint)});
+        {"fingerprint", json_text(candidate->fingerprint)},
+        {"callers", json_texts(&candidate->callers)});
 }
 
 /* Steals both, and gives the first with the members of the second. */

@@ -26,7 +26,7 @@ HOLD_ENTRY int __qosprof_hold_focus(const char *function);
 /* One period has passed, all of it under the present setting. `load` is the time that its work
  * needed over the time that it may take: required rate / achieved rate while behind, and 1 - slack
  * (the busy share of the busiest thread, waits for the pace left out) while ahead. Go on reporting
- * while all is well, or the program never gets back to exact. It takes 3 periods or more to decide.
+ * while all is well, or the program never gets back to exact. It takes 4 periods or more to decide.
  *
  * Returns the event that this period led to, which is in force by then; mostly
  * QOSPROF_HOLD_NOTHING. `state` may be NULL. */

@@ -27,6 +27,11 @@
  *   int qosprof_detect(path, problem)          as QOSPROF_SIGNATURES; replaces all, and "" is off
  *   int qosprof_on_match(handler, data)        handler(match, data) hears of each; see detection.md
  *
+ *   int qosprof_hold(plan, rate, max_loss, problem)   perforates as much as holds `rate` frames a
+ *                                              second; a max_loss of -1 is the plan's, and "" is
+ * off qosprof_beat()                             once a frame; returns the event that it led to int
+ * qosprof_holding(&state)                where that stands; see holding-a-rate.md
+ *
  *   QOSPROF_REGION_BEGIN("name"); ... QOSPROF_REGION_END("name");
  *   { QOSPROF_REGION("name"); ... }            to the end of the block
  *
@@ -43,8 +48,8 @@
  *   QOSPROF_PARAMETER("name", value);          the size of the input, or the like
  *
  * A function picks its body on entry. So that main can be steered too, a program that has a call of
- * qosprof_perforate or qosprof_start runs in the slower bodies from its start. To put that off
- * until the call, define QOSPROF_LAZY ahead of this file.
+ * qosprof_perforate, qosprof_hold or qosprof_start runs in the slower bodies from its start. To put
+ * that off until the call, define QOSPROF_LAZY ahead of this file.
  */
 #ifndef QOSPROF_H
 #define QOSPROF_H
@@ -181,6 +186,9 @@ QOSPROF_ENTRY_ int __qosprof_reset(struct qosprof_problem *);
 QOSPROF_ENTRY_ int __qosprof_save(const char *, struct qosprof_problem *);
 QOSPROF_ENTRY_ int __qosprof_detect(const char *, struct qosprof_problem *);
 QOSPROF_ENTRY_ int __qosprof_on_match(qosprof_handler *, void *);
+QOSPROF_ENTRY_ int __qosprof_hold(const char *, double, double, struct qosprof_problem *);
+QOSPROF_ENTRY_ enum qosprof_hold_event __qosprof_beat(void);
+QOSPROF_ENTRY_ int __qosprof_holding(struct qosprof_holding *);
 
 QOSPROF_WRAPPER_ int qosprof_absent_(struct qosprof_problem *problem_)
 {
@@ -248,6 +256,24 @@ QOSPROF_WRAPPER_ int qosprof_detect(const char *path_, struct qosprof_problem *p
 QOSPROF_WRAPPER_ int qosprof_on_match(qosprof_handler *handler_, void *data_)
 {
     return QOSPROF_CALL_(__qosprof_on_match, (handler_, data_), -1);
+}
+
+QOSPROF_WRAPPER_ int qosprof_hold(const char *plan_, double rate_, double max_loss_,
+                                  struct qosprof_problem *problem_)
+{
+    QOSPROF_WANT_(plan);
+    return QOSPROF_CALL_(__qosprof_hold, (plan_, rate_, max_loss_, problem_),
+                         qosprof_absent_(problem_));
+}
+
+QOSPROF_WRAPPER_ enum qosprof_hold_event qosprof_beat(void)
+{
+    return QOSPROF_CALL_(__qosprof_beat, (), QOSPROF_HOLD_NOTHING);
+}
+
+QOSPROF_WRAPPER_ int qosprof_holding(struct qosprof_holding *state_)
+{
+    return QOSPROF_CALL_(__qosprof_holding, (state_), -1);
 }
 
 #define QOSPROF_JOIN_(left, right) left##right

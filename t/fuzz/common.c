@@ -10,6 +10,7 @@
 #include "runtime/common/json-reader.h"
 #include "runtime/common/plan-reader.h"
 #include "runtime/detect-file.h"
+#include "runtime/hold/ladder.h"
 #include "t/fuzz/targets.h"
 
 static void write_and_read(const struct entry *entry, struct arena *arena)
@@ -82,6 +83,14 @@ void take_plan(struct input input)
     struct plan_file plan = plan_file_parse(input.bytes, &arena);
 
     REQUIRE(!plan.perforate != !plan.problem);
+
+    struct ladder ladder;
+    if (!ladder_parse(&ladder, input.bytes, -1, &arena)) {
+        REQUIRE(ladder_prefer(&ladder, "main") < ladder.count);
+        for (size_t i = 1; i < ladder.count; i++)
+            REQUIRE(ladder.rungs[i].loss >= ladder.rungs[i - 1].loss &&
+                    ladder.rungs[i].loss <= 1.01 * ladder.max_loss);
+    }
     arena_release(&arena);
 }
 

@@ -3,7 +3,7 @@
 FUZZ_CC ?= clang
 FUZZ_SANITIZE := $(SANITIZE) -fsanitize=float-cast-overflow
 FUZZ_SOURCES := $(filter-out t/fuzz/mutate.c t/fuzz/replay.c,$(wildcard t/fuzz/*.c)) \
-	$(wildcard analysis/cmd/*.c) runtime/detect-file.c
+	$(wildcard analysis/cmd/*.c) runtime/detect-file.c runtime/hold/ladder.c
 FUZZER := $(BUILD)/fuzz/fuzzer
 
 $(FUZZER) $(OBJ)/analysis/fuzz/%.o: override CC = $(FUZZ_CC)

@@ -57,6 +57,7 @@ static const struct {
     {"qosprof-why", "a report from `qosprof why --json`"},
     {"qosprof-import", "a summary from `qosprof import --json`"},
     {"qosprof-explore", "a report from `qosprof explore`"},
+    {"qosprof-hold", "a log from QOSPROF_HOLD_LOG"},
     {"qosprof-diff", "a comparison from `qosprof diff --json`"},
     {"qosprof-budgets", "a file of budgets (\"format\": \"qosprof-budgets\")"},
 };

@@ -46,6 +46,52 @@ static void add_shares(struct search *search, struct map *by_name, const struct 
     summary_free(&summary);
 }
 
+static void add_caller(struct candidate *candidate, const char *name)
+{
+    for (size_t i = 0; i < candidate->callers.count; i++)
+        if (strcmp(candidate->callers.items[i], name) == 0)
+            return;
+    if (strcmp(candidate->function, name) != 0)
+        strings_add(&candidate->callers, name);
+}
+
+/* A context's parent precedes it, and no path holds a function twice. */
+static void add_callers(struct candidate *candidate, const struct profile *profile)
+{
+    double *by_context = xcalloc(profile->context_count, sizeof *by_context);
+    double *by_function = xcalloc(profile->function_count, sizeof *by_function);
+    double total = 0;
+
+    for (size_t i = profile->context_count; i-- > 0;) {
+        const struct profile_context *context = &profile->contexts[i];
+        for (size_t run = 0; run < context->run_count; run++)
+            if (strcmp(profile->loops[context->runs[run].loop].name, candidate->name) == 0)
+                by_context[i] += (double)context->runs[run].total;
+        by_function[context->function] += by_context[i];
+        *(context->parent == NO_INDEX ? &total : &by_context[context->parent]) += by_context[i];
+    }
+    for (size_t i = 0; i < profile->function_count; i++)
+        if (total > 0 && by_function[i] >= total / 10)
+            add_caller(candidate, profile->functions[i].name);
+    free(by_function);
+    free(by_context);
+}
+
+static int compare_names(const void *left, const void *right, void *data)
+{
+    (void)data;
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void find_callers(struct candidate *candidate, const struct profile *const *profiles,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        add_callers(candidate, profiles[i]);
+    array_sort((void *)candidate->callers.items, candidate->callers.count, sizeof(char *),
+               compare_names, NULL);
+}
+
 static int compare_shares(const void *left, const void *right, void *data)
 {
     const struct candidate *a = left;
@@ -69,6 +115,8 @@ void candidates_pick(const struct profile *const *profiles, size_t count, struct
             candidate_free(&search->candidates[i]);
     }
     search->candidate_count = kept;
+    for (size_t i = 0; i < kept; i++)
+        find_callers(&search->candidates[i], profiles, count);
     array_sort(search->candidates, kept, sizeof *search->candidates, compare_shares, NULL);
 }
 
@@ -79,4 +127,5 @@ void candidate_free(struct candidate *candidate)
     free(candidate->file);
     free(candidate->reason);
     free(candidate->fingerprint);
+    strings_free(&candidate->callers);
 }

@@ -130,6 +130,7 @@ struct candidate {
     char *reason; /* why it lacks some strategies, or NULL */
     double share; /* of the work, callees included; the mean over the inputs */
     double largest_share;
+    struct strings callers; /* the functions that a tenth or more of its work is under, sorted */
 };
 
 /* A way to perforate a loop. */
