@@ -27,10 +27,10 @@
  *   int qosprof_detect(path, problem)          as QOSPROF_SIGNATURES; replaces all, and "" is off
  *   int qosprof_on_match(handler, data)        handler(match, data) hears of each; see detection.md
  *
- *   int qosprof_hold(plan, rate, max_loss, problem)   perforates as much as holds `rate` frames a
- *                                              second; a max_loss of -1 is the plan's, and "" is
- * off qosprof_beat()                             once a frame; returns the event that it led to int
- * qosprof_holding(&state)                where that stands; see holding-a-rate.md
+ *   int qosprof_hold(plan, rate, max_loss, problem)
+ *                                              perforates as much as holds the rate; "" is off
+ *   qosprof_beat()                             once a frame; returns the event that it led to
+ *   int qosprof_get_holding(&state)            where that stands; see holding-a-rate.md
  *
  *   QOSPROF_REGION_BEGIN("name"); ... QOSPROF_REGION_END("name");
  *   { QOSPROF_REGION("name"); ... }            to the end of the block
@@ -271,7 +271,7 @@ QOSPROF_WRAPPER_ enum qosprof_hold_event qosprof_beat(void)
     return QOSPROF_CALL_(__qosprof_beat, (), QOSPROF_HOLD_NOTHING);
 }
 
-QOSPROF_WRAPPER_ int qosprof_holding(struct qosprof_holding *state_)
+QOSPROF_WRAPPER_ int qosprof_get_holding(struct qosprof_holding *state_)
 {
     return QOSPROF_CALL_(__qosprof_holding, (state_), -1);
 }

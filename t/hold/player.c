@@ -46,7 +46,7 @@ static void beat(void)
 #ifdef BEAT
     struct qosprof_holding state;
     errno = EDOM;
-    if (qosprof_beat() && qosprof_holding(&state) == 0)
+    if (qosprof_beat() && qosprof_get_holding(&state) == 0)
         printf("%s@%u\n", state.event_name, state.level);
     if (errno != EDOM)
         abort();

@@ -30,9 +30,9 @@ int main(void)
         return 1;
     for (int i = 0; i < 3; i++)
         pthread_create(&thread, NULL, draw, NULL);
-    while (!state.cannot_hold && qosprof_holding(&state) == 0)
+    while (!state.cannot_hold && qosprof_get_holding(&state) == 0)
         usleep(1000);
     qosprof_hold("", 0, 0, NULL);
-    qosprof_holding(&state);
+    qosprof_get_holding(&state);
     printf("%s %d\n", state.event_name, shade());
 }
