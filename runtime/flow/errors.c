@@ -50,6 +50,9 @@ int qosprof_flow_fail(const struct qosprof_firing *firing, const char *format, .
     char text[FLOW_ERROR_BYTES];
     va_list arguments;
 
+    /* A test of the actor may have made the firing. */
+    if (!firing->flow)
+        return QOSPROF_FLOW_FAILED;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);

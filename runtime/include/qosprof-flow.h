@@ -44,7 +44,7 @@ struct qosprof_flow;
 
 /* ---- Actors ---- */
 
-/* It lasts for one firing. Only the library makes one, and may add members at the end. */
+/* It lasts for one firing. Later versions may add members at the end. */
 struct qosprof_firing {
     /* An array of tokens for each of the actor's channels, in the order in which they were added.
      * The actor must write the whole of each output. */

@@ -180,6 +180,7 @@ static int misbehave(const struct qosprof_firing *firing)
 
 static void failure(void)
 {
+    EXPECT(qosprof_flow_fail(&(struct qosprof_firing){0}, "alone") == QOSPROF_FLOW_FAILED);
     make_pair(2, misbehave, "disk");
     EXPECT_ERROR(qosprof_flow_run(flow), "actor 'a' failed in firing 7: no disk");
     EXPECT(qosprof_flow_firings(flow, 0) == 7);
@@ -196,7 +197,7 @@ static void stop_on_signal(int number)
 static void stopping(void)
 {
     make_pair(2, idle, NULL);
-    signal(SIGUSR1, stop_on_signal);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stop_on_signal}, NULL);
     EXPECT(qosprof_flow_start(flow) == 0);
     await_firings(1, 10);
     qosprof_flow_suspend(flow);

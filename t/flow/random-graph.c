@@ -23,8 +23,10 @@ static void add_channel(struct random_graph *graph, uint64_t *seed, const uint64
                         int from, int to)
 {
     static const size_t sizes[] = {0, 1, 3, 8, 8, 20};
+    static const uint64_t delays[] = {0, 0, 1, 3, 30}; /* at most, in firings */
     struct random_channel *channel = &graph->channels[graph->channel_count++];
     uint64_t divisor = common_divisor(repetitions[from], repetitions[to]);
+    uint64_t delay = delays[random_below(seed, sizeof delays / sizeof *delays)];
     uint64_t factor = 1 + random_below(seed, 3);
 
     channel->from = from;
@@ -32,7 +34,7 @@ static void add_channel(struct random_graph *graph, uint64_t *seed, const uint64
     channel->produce = repetitions[to] / divisor * factor;
     channel->consume = repetitions[from] / divisor * factor;
     channel->token_bytes = sizes[random_below(seed, sizeof sizes / sizeof *sizes)];
-    channel->initial = random_below(seed, 2) ? random_below(seed, 3 * channel->consume + 2) : 0;
+    channel->initial = random_below(seed, delay * channel->consume + 1);
 }
 
 static struct random_channel *starved_input(struct random_graph *graph, const uint64_t *fired,

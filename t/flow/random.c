@@ -223,7 +223,7 @@ static void compare(void)
 {
     struct history histories[MAX_ACTORS];
     uint64_t most[MAX_ACTORS];
-    bool is_exact[MAX_ACTORS];
+    bool is_exact[MAX_ACTORS] = {0};
 
     find_exact(is_exact);
     for (int i = 0; i < run.graph.actor_count; i++)
@@ -273,7 +273,7 @@ int main(int argc, char **argv)
     uint64_t first = strtoull(argv[1], NULL, 10);
     uint64_t count = strtoull(argv[2], NULL, 10);
 
-    signal(SIGALRM, give_up);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL);
     for (uint64_t seed = first; seed < first + count; seed++) {
         alarm(argc == 4 ? (unsigned)strtoul(argv[3], NULL, 10) : 60);
         try_seed(seed);

@@ -9,7 +9,7 @@
 enum {
     MAX_ACTORS = 10,
     MAX_CHANNELS = 24,
-    MAX_INITIAL_BYTES = 1 << 13,
+    MAX_INITIAL_BYTES = 1 << 14,
 };
 
 #define ENDLESS UINT64_MAX
