@@ -62,9 +62,11 @@ static size_t next_link(struct sdf_rounds *rounds, const struct sdf_links *links
     return SDF_NONE;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` is a declarator. */
 #define FOR_LINKS(index, rounds, side, actor)                                                      \
     for (size_t at = 0, index;                                                                     \
          (index = next_link(rounds, &(rounds)->solver->side, actor, &at)) != SDF_NONE;)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
