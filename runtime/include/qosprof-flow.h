@@ -158,6 +158,76 @@ int qosprof_flow_worker_of(const struct qosprof_flow *flow, int actor);
 
 /* ---- The monitor ---- */
 
+/* A thread that checks flows against their requirements, finds why one falls short, and adapts.
+ * flow-monitor.md in the manual has the details.
+ *
+ *   struct qosprof_monitor *monitor = qosprof_monitor_create();
+ *   qosprof_monitor_log(monitor, "monitor.jsonl");
+ *   if (qosprof_monitor_watch(monitor, flow, 0) != 0)
+ *       fprintf(stderr, "%s\n", qosprof_monitor_error(monitor));
+ *   qosprof_flow_run(flow);
+ *   qosprof_monitor_destroy(monitor);
+ *
+ * Any thread may make these calls, but a handler may not. One that fails returns -1 and changes
+ * nothing. A NULL monitor is one that could not be made, and all calls on it fail. */
+struct qosprof_monitor;
+
+/* It lasts for one call of the handler. Only the library makes one, and may add members at the end.
+ * Later releases may add kinds. */
+struct qosprof_monitor_event {
+    const char *kind; /* "short", "bottleneck", "contention", "move", "recovered" and so on */
+    const char *text; /* a sentence for a person */
+    const char *json; /* its line in the log, with all its figures */
+    struct qosprof_flow *flow;
+    double seconds; /* since the monitor was made */
+    int actor;      /* these three are -1 unless the event is about one */
+    int channel;
+    int cpu;
+};
+
+/* Calls come one at a time, from the monitor's thread or from within qosprof_flow_start, _wait or
+ * _destroy. The handler may steer or stop a flow, but not make those three calls. */
+typedef void qosprof_monitor_handler(const struct qosprof_monitor_event *event, void *data);
+
+enum qosprof_monitor_setting {
+    QOSPROF_MONITOR_PERIOD_MS = 0, /* between two readings of the counter: 100 */
+    QOSPROF_MONITOR_MARGIN = 1,    /* a flow is short below (1 + this) of its requirement: -0.02 */
+    QOSPROF_MONITOR_MISS_NS = 2,   /* how long a cache miss is taken to stall an actor: 60 */
+    /* What the monitor may do: 1, the default, or 0. With all 0 it only reports. */
+    QOSPROF_MONITOR_MOVE_ACTORS = 3,
+    QOSPROF_MONITOR_MOVE_FIFOS = 4,
+    QOSPROF_MONITOR_GROW_BATCH = 5,
+    QOSPROF_MONITOR_SUSPEND = 6
+};
+
+struct qosprof_monitor *qosprof_monitor_create(void);
+
+int qosprof_monitor_set(struct qosprof_monitor *monitor, enum qosprof_monitor_setting setting,
+                        double value);
+
+/* Each replaces an earlier one, and NULL means none. The file is emptied first. */
+int qosprof_monitor_on_event(struct qosprof_monitor *monitor, qosprof_monitor_handler *handler,
+                             void *data);
+int qosprof_monitor_log(struct qosprof_monitor *monitor, const char *path);
+
+/* The PAPI event that counts a thread's misses in the last cache, in place of PAPI_L3_TCM. Name it
+ * before any flow is watched. */
+int qosprof_monitor_miss_event(struct qosprof_monitor *monitor, const char *papi_event);
+
+/* As a last resort, the monitor may perforate loops along the front in this report from `qosprof
+ * explore`. A `max_loss` below 0 stands for the plan's bound, and a NULL plan for no perforation.
+ * The program must be built with qcc. */
+int qosprof_monitor_perforate(struct qosprof_monitor *monitor, const char *plan, double max_loss);
+
+/* Before the flow starts; once for each flow. A flow may be suspended for one of higher priority. */
+int qosprof_monitor_watch(struct qosprof_monitor *monitor, struct qosprof_flow *flow, int priority);
+
+/* Why this thread's last failed call did. Never NULL. */
+const char *qosprof_monitor_error(const struct qosprof_monitor *monitor);
+
+/* Before or after its flows. Those that it had suspended go on, and perforation ends. */
+void qosprof_monitor_destroy(struct qosprof_monitor *monitor);
+
 /* ---- End of the monitor ---- */
 
 #ifdef __cplusplus
