@@ -37,7 +37,7 @@ $(error Cannot build without them)
 endif
 endif
 include $(wildcard plugin/module.mk runtime/module.mk runtime/flow/module.mk wrappers/module.mk \
-	analysis/module.mk packaging/module.mk t/module.mk t/*/module.mk)
+	analysis/module.mk packaging/module.mk t/module.mk t/*/module.mk t/*/*/module.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 endif
 

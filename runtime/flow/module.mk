@@ -1,6 +1,7 @@
 # libqosprof-flow, shared and static. It does not need libqosprof.
 
-FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/sdf/*.c) \
+FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/flow/monitor/*.c runtime/sdf/*.c) \
+	runtime/papi-conflicts.c \
 	$(patsubst %,runtime/common/%.c,arena encoding papi-library sort table text)
 # No libm: see numbers.h.
 FLOW_LIBS := -ldl -pthread

@@ -163,6 +163,13 @@ static void start_plan(struct balance *balance, bool uses_contended)
     }
 }
 
+static void improve_plan(struct balance *balance)
+{
+    for (size_t steps = 4 * balance->core_count; steps && take_step(balance); steps--)
+        continue;
+    balance->strain_after = highest_load(balance);
+}
+
 /* Returns how many actors had to leave a core. */
 static size_t make_plan(struct balance *balance, bool uses_contended)
 {
@@ -176,10 +183,26 @@ static size_t make_plan(struct balance *balance, bool uses_contended)
             evicted++;
         }
     }
-    for (size_t steps = 4 * balance->core_count; steps && take_step(balance); steps--)
-        continue;
-    balance->strain_after = highest_load(balance);
+    improve_plan(balance);
     return evicted;
+}
+
+/* Steps between two cores can get stuck where dealing all actors out again, heaviest first, does
+ * better. That moves more of them, so it must gain much. */
+static void try_dealing_again(struct balance *balance)
+{
+    double stepwise = balance->strain_after;
+
+    for (size_t i = 0; i < balance->core_count; i++)
+        balance->cores[i].demand = 0;
+    for (size_t i = 0; i < balance->actor_count; i++) {
+        struct balance_actor *actor = &balance->actors[i];
+        actor->planned = least_loaded(balance, actor->demand);
+        balance->cores[actor->planned].demand += actor->demand;
+    }
+    improve_plan(balance);
+    if (balance->strain_after > stepwise * (1 - LEAST_GAIN))
+        make_plan(balance, true);
 }
 
 bool balance_plan(struct balance *balance)
@@ -199,5 +222,7 @@ bool balance_plan(struct balance *balance)
         make_plan(balance, true);
     else if (evicted)
         return true;
+    if (balance->strain_after > COMFORTABLE)
+        try_dealing_again(balance);
     return balance->strain_after < balance->strain_before * (1 - LEAST_GAIN);
 }

@@ -54,7 +54,7 @@ bool perforating_begin(struct watch *watch)
     size_t actor = watch->latest.cause == CAUSE_BOTTLENECK ? watch->latest.subject
                                                            : heaviest_actor(&watch->survey);
 
-    if (!board->has_plan || watch->latest.cause == CAUSE_WAITING)
+    if (!board->has_plan)
         return false;
     /* Perforating one actor makes another the heaviest, so the focus stays for the episode. */
     if (!board->is_holding) {
@@ -74,7 +74,7 @@ void perforating_note_load(struct watch *watch)
     double rate = watch->survey.rate;
 
     watch->load = strain * watch->drag;
-    if (!watch->is_confirmed || watch->latest.cause == CAUSE_WAITING || rate <= 0)
+    if (!watch->is_confirmed || watch->latest.cause == CAUSE_WAITING || rate <= 0 || strain > 1)
         return;
     watch->load = fmax(strain, watch->facts.tokens_per_second / rate);
     /* As in a feedback loop, where cores take turns. That stays when the rate is held again. */

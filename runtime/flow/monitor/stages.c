@@ -156,7 +156,7 @@ static bool apply_remedy(struct watch *watch)
         watch->failures = 0;
         return true;
     }
-    if (!perforating_begin(watch) && !watch->has_given_up)
+    if (watch->latest.cause != CAUSE_WAITING && !perforating_begin(watch) && !watch->has_given_up)
         give_up(watch);
     return false;
 }
@@ -195,6 +195,16 @@ static void put_off_next_survey(struct watch *watch)
     watch->next_survey_s = watch->last.at_s + (doublings > 0 ? window_s(watch) * exp2(doublings) : 0);
 }
 
+/* Perforation changes the actors' costs, and a better mapping may then need less of it. */
+static bool spare_loss(struct watch *watch)
+{
+    if (!watch->board->level || watch->last.at_s < watch->next_survey_s ||
+        !placement_rebalance(watch))
+        return false;
+    put_off_next_survey(watch);
+    return true;
+}
+
 static bool is_due(const struct watch *watch)
 {
     return watch->is_short && watch->last.at_s >= watch->next_survey_s;
@@ -227,7 +237,8 @@ void stages_conclude(struct watch *watch)
         if (!watch->needs_memory_survey)
             put_off_next_survey(watch);
     } else if (!watch->is_short) {
-        has_acted = placement_reclaim(watch) || priority_resume_beside(watch);
+        has_acted = placement_reclaim(watch) || priority_resume_beside(watch) ||
+                    (depth >= SURVEY_ACTORS && spare_loss(watch));
     }
     if (has_acted)
         board_unsettle(watch->board);
