@@ -39,6 +39,7 @@ static const struct {
     {"qosprof-report", "a report from `qosprof report --json`"},
     {"qosprof-trial", "a job that `qosprof explore` wrote for `qosprof trial`"},
     {"qosprof-journal", "a journal from `qosprof explore`"},
+    {"qosprof-monitor", "the log of a monitor of flows"},
     {"qosprof-loops", "a list from `qosprof loops --json`"},
     {"qosprof-quality", "an acceptability model (\"format\": \"qosprof-quality\")"},
     {"qosprof-requirements", "a file of requirements (\"format\": \"qosprof-requirements\")"},

@@ -126,8 +126,18 @@ static void tell_move(struct watch *watch, const struct balance_actor *actor)
     event_send(&event, "%s moves from CPU %d to CPU %d", event.subject, from, to);
 }
 
+struct moment {
+    double wall_s;
+    double cpu_s;
+};
+
+static struct moment this_moment(void)
+{
+    return (struct moment){machine_now_s(), machine_cpu_s(CLOCK_THREAD_CPUTIME_ID)};
+}
+
 /* All the moves come before any report, so that a slow handler cannot leave the plan half done. */
-static void carry_out(struct watch *watch, const char *kind, double began_s)
+static void carry_out(struct watch *watch, const char *kind, struct moment began)
 {
     const struct balance *balance = &watch->balance;
     const struct balance_actor *end = balance->actors + balance->actor_count;
@@ -139,13 +149,14 @@ static void carry_out(struct watch *watch, const char *kind, double began_s)
             flow_move(watch->flow, actor->number, watch->survey.cores[actor->planned].worker);
             moves++;
         }
-    double took_ns = round((machine_now_s() - began_s) * 1e9);
+    struct moment done = this_moment();
 
     watch_event(&event, watch, kind);
     json_put_figure(&event, "moves", (double)moves);
     json_put_figure(&event, "load_before", balance->strain_before);
     json_put_figure(&event, "load", balance->strain_after);
-    json_put_figure(&event, "duration_ns", took_ns);
+    json_put_figure(&event, "duration_ns", round((done.wall_s - began.wall_s) * 1e9));
+    json_put_figure(&event, "cpu_ns", round((done.cpu_s - began.cpu_s) * 1e9));
     event_send(&event, "%zu %s, and the fullest core's load goes from %.0f%% to %.0f%%", moves,
                moves == 1 ? "actor moves" : "actors move", 100 * balance->strain_before,
                100 * balance->strain_after);
@@ -167,34 +178,34 @@ static void note_contention(struct watch *watch)
 
 bool placement_rebalance(struct watch *watch)
 {
-    double began_s = machine_now_s();
+    struct moment began = this_moment();
 
     if (!watch->board->settings[QOSPROF_MONITOR_MOVE_ACTORS] || !plan(watch))
         return false;
     /* Evening out cores that all have room does nothing for the rate. */
     if (watch->balance.strain_before < 0.8 && watch->latest.cause != CAUSE_CONTENTION)
         return false;
-    carry_out(watch, "rebalance", began_s);
+    carry_out(watch, "rebalance", began);
     note_contention(watch);
     if (watch->is_displaced)
-        patience_begin(&watch->reclaiming, began_s, watch->goal.period_s);
+        patience_begin(&watch->reclaiming, began.wall_s, watch->goal.period_s);
     return true;
 }
 
 bool placement_reclaim(struct watch *watch)
 {
     bool has_free_core = false;
-    double began_s = machine_now_s();
+    struct moment began = this_moment();
 
     if (!watch->is_displaced)
         return false;
     for (size_t i = 0; i < watch->survey.core_count; i++)
         has_free_core |= watch->was_contended[i] && watch->survey.cores[i].capacity >= FREE_FROM;
-    if (!patience_is_over(&watch->reclaiming, has_free_core, began_s))
+    if (!patience_is_over(&watch->reclaiming, has_free_core, began.wall_s))
         return false;
     note_contention(watch);
     if (!watch->board->settings[QOSPROF_MONITOR_MOVE_ACTORS] || !plan(watch))
         return false;
-    carry_out(watch, "reclaim", began_s);
+    carry_out(watch, "reclaim", began);
     return true;
 }

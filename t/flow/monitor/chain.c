@@ -67,7 +67,7 @@ static void hear(const struct qosprof_monitor_event *event, void *monitor)
 
 static struct qosprof_flow *make_chain(struct step *steps)
 {
-    struct qosprof_flow *flow = qosprof_flow_create("chain");
+    struct qosprof_flow *flow = qosprof_flow_create(option("name=", "chain"));
     int count = 0;
 
     for (char **next = arguments; *next; next++) {

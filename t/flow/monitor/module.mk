@@ -17,10 +17,18 @@ $(BUILD)/t/monitor-sanitized: $(MONITOR_TEST_SOURCES:%.c=$(OBJ)/runtime/sanitize
 # For t/scenario/flow-monitor.sh: the real thing, under each sanitizer.
 
 $(BUILD)/t/flow/chain-sanitized: MONITOR_SANITIZER := $(SANITIZE)
+$(BUILD)/t/flow/chain-sanitized: $(call flow_objects,sanitized)
 $(BUILD)/t/flow/chain-threads: MONITOR_SANITIZER := -fsanitize=thread
+$(BUILD)/t/flow/chain-threads: $(call flow_objects,threads)
 $(BUILD)/t/flow/chain-sanitized $(BUILD)/t/flow/chain-threads: $(BUILD)/t/flow/chain-%: \
-		$(OBJ)/runtime/%/t/flow/monitor/chain.o $(call flow_objects,%)
+		$(OBJ)/runtime/%/t/flow/monitor/chain.o
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(MONITOR_SANITIZER) $^ $(FLOW_LIBS) -o $@
 
 check: $(BUILD)/t/flow/chain-sanitized $(BUILD)/t/flow/chain-threads
+
+$(BUILD)/t/flow/monitor-cost: $(OBJ)/runtime/plain/t/flow/monitor/cost.o $(call flow_objects,plain)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(FLOW_LIBS) -o $@
+
+bench check: $(BUILD)/t/flow/monitor-cost
