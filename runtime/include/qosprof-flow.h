@@ -219,7 +219,8 @@ int qosprof_monitor_miss_event(struct qosprof_monitor *monitor, const char *papi
  * The program must be built with qcc. */
 int qosprof_monitor_perforate(struct qosprof_monitor *monitor, const char *plan, double max_loss);
 
-/* Before the flow starts; once for each flow. A flow may be suspended for one of higher priority. */
+/* Before the flow starts; once for each flow. A flow may be suspended for one of higher priority.
+ */
 int qosprof_monitor_watch(struct qosprof_monitor *monitor, struct qosprof_flow *flow, int priority);
 
 /* Why this thread's last failed call did. Never NULL. */

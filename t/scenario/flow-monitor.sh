@@ -112,7 +112,7 @@ blur() {
 }
 
 test_perforation_from_a_real_plan_is_the_last_resort_and_ends_with_the_pressure() {
-    qcc -O2 "$sources/blur.c" -o blur "${with_flow[@]}"
+    qcc -O2 "$sources/blur.c" -o blur
     qosprof explore --max-loss 0.05 --rate 0.25,0.5,0.75 --strategy sample --memcheck none \
         --timed-pairs 0 -o plan.json -- ./blur >explored
     blur 1.5 perforate

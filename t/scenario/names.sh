@@ -119,6 +119,11 @@ tour_search() {
     cp job.result/result.json kept/
 }
 
+tour_monitor() {
+    qcc -I"$ROOT" "$ROOT/t/flow/monitor/chain.c" -o chain
+    ./chain "name=$odd" log=kept/monitor.jsonl until=bottleneck a:0 b:10 >/dev/null
+}
+
 tour_live() {
     # shellcheck disable=SC2016
     launch env QOSPROF_CONTROL=1 bash -c 'exec "./$0" wait' "$odd"
@@ -151,6 +156,7 @@ test_every_command_keeps_names_as_text_and_fits_its_schema() {
     tour_model_exports
     tour_outlines
     tour_search
+    tour_monitor
     tour_live
     expect_equal "$(sort -u commands | xargs)" \
         "$(qosprof --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' | sort | xargs)" \

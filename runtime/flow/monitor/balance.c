@@ -1,8 +1,7 @@
 #include "runtime/flow/monitor/balance.h"
 
 #include "runtime/common/sort.h"
-
-#include <math.h>
+#include "runtime/flow/monitor/figures.h"
 
 #define COMFORTABLE 0.95 /* the highest load at which other cores "can carry" the actors */
 #define LEAST_GAIN 0.05  /* a smaller one is within the error of a survey */
@@ -28,7 +27,7 @@ static double highest_load(const struct balance *balance)
     double most = 0;
 
     for (size_t i = 0; i < balance->core_count; i++)
-        most = fmax(most, load_of(&balance->cores[i]));
+        most = larger(most, load_of(&balance->cores[i]));
     return most;
 }
 
@@ -95,7 +94,7 @@ static void consider(const struct balance *balance, struct exchange *best,
     const struct balance_core *from = &balance->cores[best->from];
     const struct balance_core *to = &balance->cores[best->to];
     double moved = leaving->demand - (returning ? returning->demand : 0);
-    double load = fmax((from->demand - moved) / from->usable, (to->demand + moved) / to->usable);
+    double load = larger((from->demand - moved) / from->usable, (to->demand + moved) / to->usable);
 
     if (load < best->load) {
         best->leaving = leaving;

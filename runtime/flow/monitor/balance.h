@@ -1,9 +1,9 @@
 /* Decides which core each actor should have. It is arithmetic only.
  *
- * The step is Algorithm 1 of the throughput monitor's paper: from the most loaded core to the least,
- * move the heaviest actors that fit in half the difference. Here a load is demand over capacity, so
- * "half" is what makes the two equal. The step repeats while it helps. When no actor fits, a larger
- * one may go, or two may change places. */
+ * The step is Algorithm 1 of the throughput monitor's paper: from the most loaded core to the
+ * least, move the heaviest actors that fit in half the difference. Here a load is demand over
+ * capacity, so "half" is what makes the two equal. The step repeats while it helps. When no actor
+ * fits, a larger one may go, or two may change places. */
 #ifndef QOSPROF_FLOW_MONITOR_BALANCE_H
 #define QOSPROF_FLOW_MONITOR_BALANCE_H
 

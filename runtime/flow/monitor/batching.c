@@ -36,7 +36,8 @@ bool batching_grow(struct watch *watch)
         return false;
     watch->batch_before = batch;
     watch->rate_before = watch->survey.rate;
-    set_batch(watch, batch > most / GROWTH ? most : batch * GROWTH, "to hand tokens over less often");
+    set_batch(watch, batch > most / GROWTH ? most : batch * GROWTH,
+              "to hand tokens over less often");
     return true;
 }
 

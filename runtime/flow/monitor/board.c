@@ -1,10 +1,9 @@
 #include "runtime/flow/monitor/board.h"
 
+#include "runtime/flow/monitor/figures.h"
 #include "runtime/flow/monitor/findings.h"
 #include "runtime/flow/monitor/remedies.h"
 #include "runtime/flow/monitor/stages.h"
-
-#include <math.h>
 
 #define AWAY_PERIODS 5 /* without a tick: the process was stopped, or its machine was */
 
@@ -90,7 +89,7 @@ static void tell_end(struct watch *watch)
 
     rate_event(&event, watch, "ended", seconds > 0 ? tokens / seconds : 0);
     json_put_figure(&event, "tokens", tokens);
-    json_put_figure(&event, "duration_ns", round(seconds * 1e9));
+    json_put_figure(&event, "duration_ns", whole_ns(seconds));
     json_put_flag(&event, "short", watch->is_short);
     event_send(&event, "%.0f tokens in %s", tokens, time_text(seconds * 1e9).text);
 }
@@ -118,7 +117,7 @@ void board_leave(struct watch *watch)
 void board_tick(struct board *board)
 {
     double now_s = machine_now_s();
-    bool was_away = now_s - board->tick_s > fmax(AWAY_PERIODS * board_period_s(board), 0.25);
+    bool was_away = now_s - board->tick_s > larger(AWAY_PERIODS * board_period_s(board), 0.25);
 
     for (size_t i = 0; i < board->watch_count; i++)
         stages_read(board->watches[i], was_away);

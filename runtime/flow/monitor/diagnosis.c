@@ -71,7 +71,8 @@ struct diagnosis diagnose(const struct survey *survey)
 
     const struct core_load *core = most_strained(survey, false);
     if (strain_of(core) > FULL) {
-        bool is_own = core->capacity >= NOTICED_BELOW || (core->demand > 1 && !core_is_contended(core));
+        bool is_own =
+            core->capacity >= NOTICED_BELOW || (core->demand > 1 && !core_is_contended(core));
         if (is_own && survey->core_count == 1)
             return (struct diagnosis){CAUSE_OVERLOAD, 0};
         return (struct diagnosis){is_own ? CAUSE_IMBALANCE : CAUSE_CONTENTION,

@@ -1,11 +1,11 @@
 #include "runtime/flow/monitor/events.h"
 
 #include "runtime/common/text.h"
+#include "runtime/flow/monitor/figures.h"
 #include "runtime/flow/monitor/machine.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +39,7 @@ void json_put_figure(struct event *event, const char *name, double figure)
     if (!isfinite(figure))
         fputs("null", event->line);
     else
-        fprintf(event->line, fabs(figure) >= 1e5 && fabs(figure) < 1e18 ? "%.0f" : "%.6g", figure);
+        fprintf(event->line, figure * figure >= 1e10 && figure < 1e18 ? "%.0f" : "%.6g", figure);
 }
 
 void json_put_words(struct event *event, const char *name, const char *words)
@@ -93,7 +93,7 @@ void event_begin(struct event *event, struct event_sink *sink, struct qosprof_fl
     json_put_opening(event, NULL, '{');
     json_put_words(event, "format", MONITOR_FORMAT);
     json_put_figure(event, "version", MONITOR_VERSION);
-    json_put_figure(event, "time_ns", round(event->told.seconds * 1e9));
+    json_put_figure(event, "time_ns", whole_ns(event->told.seconds));
     json_put_words(event, "flow", flow_name(flow));
     json_put_words(event, "event", kind);
 }

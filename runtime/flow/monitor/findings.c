@@ -1,6 +1,6 @@
 #include "runtime/flow/monitor/findings.h"
 
-#include <math.h>
+#include "runtime/flow/monitor/figures.h"
 
 #define MEMORY_BOUND_FROM 0.3 /* of an actor's time */
 
@@ -95,7 +95,7 @@ static const char *find_rival(const struct watch *watch, const struct core_load 
 {
     for (size_t slot = 0; slot < MONITOR_FLOW_LIMIT; slot++)
         if (slot != watch->slot && watch->board->flows[slot] &&
-            core->by_flow[slot] > fmax(core->foreign / 2, 0.05))
+            core->by_flow[slot] > larger(core->foreign / 2, 0.05))
             return flow_name(watch->board->flows[slot]);
     return NULL;
 }
@@ -112,8 +112,10 @@ static void tell_contention(struct watch *watch, size_t index)
     if (rival)
         json_put_words(&event, "other_flow", rival);
     if (core->foreign < core->queued / 2)
-        event_send(&event, "the flow is kept off CPU %d for %.0f%% of the time, though little else "
-                           "runs there: it may have a CPU quota", core->cpu, 100 * core->queued);
+        event_send(&event,
+                   "the flow is kept off CPU %d for %.0f%% of the time, though little else "
+                   "runs there: it may have a CPU quota",
+                   core->cpu, 100 * core->queued);
     else
         event_send(&event, "%s takes %.0f%% of CPU %d, of which the actors need %.0f%%",
                    rival ? rival : "another process or thread", 100 * core->foreign, core->cpu,
@@ -150,8 +152,9 @@ static void tell_handover(struct watch *watch, size_t unused)
     (void)unused;
     watch_event(&event, watch, "handover");
     json_put_figure(&event, "load", survey_strain(&watch->survey));
-    event_send(&event, "the actors need at most %.0f%% of any core: the rest goes to handing tokens "
-                       "over, or to taking turns in a feedback loop",
+    event_send(&event,
+               "the actors need at most %.0f%% of any core: the rest goes to handing tokens "
+               "over, or to taking turns in a feedback loop",
                100 * survey_strain(&watch->survey));
 }
 
@@ -180,8 +183,8 @@ static void tell_limit(struct watch *watch, size_t index, const char *problem)
         return;
     }
 
-    double share =
-        fmin(1, actor->misses * watch->board->settings[QOSPROF_MONITOR_MISS_NS] / actor->cost_ns);
+    double share = smaller(1, actor->misses * watch->board->settings[QOSPROF_MONITOR_MISS_NS] /
+                                  actor->cost_ns);
     watch_event(&event, watch, share >= MEMORY_BOUND_FROM ? "memory-bound" : "compute-bound");
     event_actor(&event, index);
     json_put_figure(&event, "misses", actor->misses);

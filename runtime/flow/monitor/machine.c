@@ -1,6 +1,7 @@
 #include "runtime/flow/monitor/machine.h"
 
-#include <math.h>
+#include "runtime/flow/monitor/figures.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ double machine_timing_cost_ns(void)
 
     for (int i = 0; i < 16; i++) {
         double before_s = machine_cpu_s(CLOCK_THREAD_CPUTIME_ID);
-        least_s = fmin(least_s, machine_cpu_s(CLOCK_THREAD_CPUTIME_ID) - before_s);
+        least_s = smaller(least_s, machine_cpu_s(CLOCK_THREAD_CPUTIME_ID) - before_s);
     }
     return least_s * 1e9;
 }

@@ -1,5 +1,6 @@
-/* What the kernel says of time, threads and CPUs. The monitor's logic reaches the world only through
- * this header, flow.h, memory.h, numa.h and the controller, so tests can put a simulation there. */
+/* What the kernel says of time, threads and CPUs. The monitor's logic reaches the world only
+ * through this header, flow.h, memory.h, numa.h and the controller, so tests can put a simulation
+ * there. */
 #ifndef QOSPROF_FLOW_MONITOR_MACHINE_H
 #define QOSPROF_FLOW_MONITOR_MACHINE_H
 

@@ -27,7 +27,8 @@ static void start_papi(void)
     if (problem)
         snprintf(papi_problem, sizeof papi_problem, "%s", problem);
     else if (error)
-        snprintf(papi_problem, sizeof papi_problem, "PAPI cannot start: %s", papi_error_text(error));
+        snprintf(papi_problem, sizeof papi_problem, "PAPI cannot start: %s",
+                 papi_error_text(error));
     arena_release(&arena);
 }
 

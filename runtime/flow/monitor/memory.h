@@ -1,4 +1,5 @@
-/* Counts each worker's misses in the last cache, through PAPI, which is loaded when first needed. */
+/* Counts each worker's misses in the last cache, through PAPI, which is loaded when first needed.
+ */
 #ifndef QOSPROF_FLOW_MONITOR_MEMORY_H
 #define QOSPROF_FLOW_MONITOR_MEMORY_H
 

@@ -1,9 +1,10 @@
 /* The public calls, the monitor's thread, and the lock around its board. */
 #include "runtime/flow/monitor/remedies.h"
 
+#include "runtime/flow/monitor/figures.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -103,7 +104,7 @@ static void *keep_watch(void *data)
     pthread_mutex_lock(&monitor->lock);
     while (!monitor->is_destroyed) {
         double due_s = board->tick_s + board_period_s(board);
-        struct timespec due = {(time_t)due_s, (long)(fmod(due_s, 1) * 1e9)};
+        struct timespec due = {(time_t)due_s, (long)((due_s - (double)(time_t)due_s) * 1e9)};
         if (!board->watch_count)
             pthread_cond_wait(&monitor->changed, &monitor->lock);
         else if (machine_now_s() < due_s)

@@ -9,7 +9,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* dlopen is found through dlsym, since a mere mention of it makes a -static link print a warning. */
+/* dlopen is found through dlsym, since a mere mention of it makes a -static link print a warning.
+ */
 #pragma weak dlsym
 
 #define HWLOC_FUNCTIONS(F)                                                                         \
@@ -91,7 +92,8 @@ static int node_of(const struct numa_map *map, int cpu)
     return cpu >= 0 && cpu < CPU_SETSIZE ? map->node_of_cpu[cpu] : -1;
 }
 
-/* Between two nodes it goes with the consumer: a load stalls its thread, and a store is buffered. */
+/* Between two nodes it goes with the consumer: a load stalls its thread, and a store is buffered.
+ */
 int numa_choose_node(const struct numa_map *map, int producer_cpu, int consumer_cpu)
 {
     int node = node_of(map, consumer_cpu);

@@ -1,10 +1,9 @@
 /* The last resort: hands the flows' load to the runtime's controller, which perforates loops. */
 #include "runtime/flow/monitor/remedies.h"
 
+#include "runtime/flow/monitor/figures.h"
 #include "runtime/flow/monitor/symbol.h"
 #include "runtime/hold/entries.h"
-
-#include <math.h>
 
 const char *perforating_set_plan(struct board *board, const char *plan, double max_loss)
 {
@@ -41,11 +40,14 @@ static void focus_on(struct watch *watch, size_t actor)
     json_put_words(&event, "function", function);
     json_put_figure(&event, "settings", count);
     if (count > 0)
-        event_send(&event, "placement cannot hold the rate: perforation starts from the loops of %s",
+        event_send(&event,
+                   "placement cannot hold the rate: perforation starts from the loops of %s",
                    function);
     else
-        event_send(&event, "placement cannot hold the rate, and the plan has no setting for %s "
-                           "alone: perforation uses the whole front", function);
+        event_send(&event,
+                   "placement cannot hold the rate, and the plan has no setting for %s "
+                   "alone: perforation uses the whole front",
+                   function);
 }
 
 bool perforating_begin(struct watch *watch)
@@ -76,10 +78,10 @@ void perforating_note_load(struct watch *watch)
     watch->load = strain * watch->drag;
     if (!watch->is_confirmed || watch->latest.cause == CAUSE_WAITING || rate <= 0 || strain > 1)
         return;
-    watch->load = fmax(strain, watch->facts.tokens_per_second / rate);
+    watch->load = larger(strain, watch->facts.tokens_per_second / rate);
     /* As in a feedback loop, where cores take turns. That stays when the rate is held again. */
     if (watch->latest.cause == CAUSE_HANDOVER && strain > 0)
-        watch->drag = fmin(watch->load / strain, (double)watch->survey.core_count);
+        watch->drag = smaller(watch->load / strain, (double)watch->survey.core_count);
 }
 
 static void tell(struct watch *watch, const struct qosprof_holding *state)
@@ -94,7 +96,8 @@ static void tell(struct watch *watch, const struct qosprof_holding *state)
     json_put_figure(&event, "load", state->load);
     json_put_words(&event, "perforate", state->perforate);
     if (cannot)
-        event_send(&event, "no setting with a loss of at most %.3g holds the rate", state->max_loss);
+        event_send(&event, "no setting with a loss of at most %.3g holds the rate",
+                   state->max_loss);
     else if (state->level)
         event_send(&event, "level %u of %u, with a loss of %.3g: %s", state->level, state->levels,
                    state->loss, state->perforate);

@@ -1,7 +1,8 @@
 /* Suspends flows for one of higher priority, and resumes them. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include <math.h>
+#include "runtime/flow/monitor/figures.h"
+
 #include <stdlib.h>
 
 #define LEAST_SHARE 0.05
@@ -104,7 +105,7 @@ static bool has_room_for(const struct watch *watch, const struct watch *other)
         const struct core_load *core = &survey->cores[i];
         double need = core->used * (survey->rate > required ? required / survey->rate : 1);
         if (core->actor_count && other->took[i] >= LEAST_SHARE &&
-            need + fmin(other->took[i], EQUAL_SHARE) > core->capacity)
+            need + smaller(other->took[i], EQUAL_SHARE) > core->capacity)
             return false;
     }
     return true;

@@ -1,13 +1,14 @@
 #include "runtime/flow/monitor/pulse.h"
 
-#include <math.h>
+#include "runtime/flow/monitor/figures.h"
 
 /* One lump may be under way, and one more may wait in a FIFO. */
 #define DOUBT_LUMPS 2
 
 double pulse_rate(const struct reading *from, const struct reading *to)
 {
-    return to->at_s > from->at_s ? (double)(to->tokens - from->tokens) / (to->at_s - from->at_s) : 0;
+    return to->at_s > from->at_s ? (double)(to->tokens - from->tokens) / (to->at_s - from->at_s)
+                                 : 0;
 }
 
 static double surplus(const struct goal *goal, const struct reading *from, const struct reading *to)
@@ -18,7 +19,7 @@ static double surplus(const struct goal *goal, const struct reading *from, const
 bool pulse_owes(struct arrears *arrears, const struct goal *goal, const struct reading *before,
                 const struct reading *now)
 {
-    arrears->tokens = fmax(0, arrears->tokens - surplus(goal, before, now));
+    arrears->tokens = larger(0, arrears->tokens - surplus(goal, before, now));
     if (arrears->tokens == 0)
         arrears->since = *now;
     return arrears->tokens > DOUBT_LUMPS * goal->lump + goal->rate * goal->period_s;

@@ -1,9 +1,8 @@
 #include "runtime/flow/monitor/stages.h"
 
+#include "runtime/flow/monitor/figures.h"
 #include "runtime/flow/monitor/findings.h"
 #include "runtime/flow/monitor/remedies.h"
-
-#include <math.h>
 
 #define PACED_MARGIN (-0.02) /* a paced flow never runs faster than is required */
 
@@ -23,7 +22,7 @@ static double lump_s(const struct watch *watch)
 static double window_s(const struct watch *watch)
 {
     /* Ticks are never exactly a period apart. */
-    return fmax((WINDOW_PERIODS - 0.25) * watch->goal.period_s, WINDOW_LUMPS * lump_s(watch));
+    return larger((WINDOW_PERIODS - 0.25) * watch->goal.period_s, WINDOW_LUMPS * lump_s(watch));
 }
 
 static void read_goal(struct watch *watch)
@@ -33,7 +32,7 @@ static void read_goal(struct watch *watch)
     watch->facts = flow_facts(watch->flow);
     watch->goal = (struct goal){
         .rate = watch->facts.tokens_per_second *
-                (1 + (watch->facts.is_paced ? fmin(margin, PACED_MARGIN) : margin)),
+                (1 + (watch->facts.is_paced ? smaller(margin, PACED_MARGIN) : margin)),
         .lump = (double)watch->facts.tokens_per_iteration * watch->facts.batch,
         .period_s = board_period_s(watch->board),
     };
@@ -78,7 +77,7 @@ static void begin_episode(struct watch *watch)
 static void end_episode(struct watch *watch)
 {
     double rate = pulse_rate(&watch->mark, &watch->last);
-    double took_ns = round((watch->last.at_s - watch->short_s) * 1e9);
+    double took_ns = whole_ns(watch->last.at_s - watch->short_s);
     struct event event;
 
     watch->is_short = watch->is_confirmed = watch->needs_memory_survey = false;
@@ -191,8 +190,9 @@ static bool explain(struct watch *watch, bool has_memory)
 
 static void put_off_next_survey(struct watch *watch)
 {
-    double doublings = fmin((double)++watch->surveys - EAGER_SURVEYS, PAUSE_DOUBLINGS);
-    watch->next_survey_s = watch->last.at_s + (doublings > 0 ? window_s(watch) * exp2(doublings) : 0);
+    double doublings = smaller((double)++watch->surveys - EAGER_SURVEYS, PAUSE_DOUBLINGS);
+    watch->next_survey_s =
+        watch->last.at_s + (doublings > 0 ? window_s(watch) * (1 << (int)doublings) : 0);
 }
 
 /* Perforation changes the actors' costs, and a better mapping may then need less of it. */
@@ -271,5 +271,8 @@ void stages_prepare(struct watch *watch)
         survey_open(&watch->survey, depth, &watch->last, watch->board->flows);
     }
     trace_quantity(watch->flow, "short", watch->is_short);
-    trace_quantity(watch->flow, "stage", depth < SURVEY_ACTORS ? 1 : depth == SURVEY_ACTORS ? 2 : 3);
+    trace_quantity(watch->flow, "stage",
+                   depth < SURVEY_ACTORS    ? 1
+                   : depth == SURVEY_ACTORS ? 2
+                                            : 3);
 }

@@ -1,6 +1,7 @@
 #include "runtime/flow/monitor/survey.h"
 
-#include <math.h>
+#include "runtime/flow/monitor/figures.h"
+
 #include <stdlib.h>
 
 #define LEAST_CAPACITY 0.02
@@ -104,7 +105,7 @@ static void count_workers(const struct survey *survey, struct core_counts *count
         if (!core)
             continue;
         struct core_counts *count = &counts[core - survey->cores];
-        count->by_flow_s[slot] += fmax(0, machine_cpu_s(worker.cpu_clock));
+        count->by_flow_s[slot] += larger(0, machine_cpu_s(worker.cpu_clock));
         /* Workers that share a CPU queue for each other, which says nothing of other loads. */
         if (slot == survey->slot)
             count->queued_s = core->worker_count == 1 ? machine_queued_s(worker.thread_id) : -1;
@@ -162,7 +163,7 @@ bool survey_has_all_actors(const struct survey *survey)
 
 static double share_of(double seconds, double window_s)
 {
-    return fmin(1, fmax(0, seconds / window_s));
+    return smaller(1, larger(0, seconds / window_s));
 }
 
 /* A thread that is always ready shows what it can get. One that sleeps could have the idle time, or
@@ -176,8 +177,9 @@ static void estimate_capacity(struct core_load *core)
     if (ready >= ALWAYS_READY)
         core->capacity = core->fair = core->used / ready;
     else
-        core->capacity = fmax(1 - core->foreign, fmin(core->fair ? core->fair : 1, EQUAL_SHARE));
-    core->capacity = fmax(core->capacity, LEAST_CAPACITY);
+        core->capacity =
+            larger(1 - core->foreign, smaller(core->fair ? core->fair : 1, EQUAL_SHARE));
+    core->capacity = larger(core->capacity, LEAST_CAPACITY);
 }
 
 static void weigh_core(struct survey *survey, size_t index, double window_s)
@@ -194,13 +196,14 @@ static void weigh_core(struct survey *survey, size_t index, double window_s)
     for (size_t slot = 0; slot < MONITOR_FLOW_LIMIT; slot++)
         core->by_flow[slot] = share_of(after->by_flow_s[slot] - before->by_flow_s[slot], window_s);
     core->used = core->by_flow[survey->slot];
-    core->queued = has_queue ? share_of(after->queued_s - before->queued_s + stolen_s, window_s) : 0;
+    core->queued =
+        has_queue ? share_of(after->queued_s - before->queued_s + stolen_s, window_s) : 0;
     core->foreign = core->queued;
     if (has_idle)
         core->foreign =
-            fmax(0, 1 - core->used - share_of(cpu_after->idle_s - cpu_before->idle_s, window_s));
+            larger(0, 1 - core->used - share_of(cpu_after->idle_s - cpu_before->idle_s, window_s));
     if (!has_queue)
-        core->queued = fmin(core->foreign, core->used);
+        core->queued = smaller(core->foreign, core->used);
     estimate_capacity(core);
 }
 
@@ -220,14 +223,14 @@ static void weigh_actor(struct survey *survey, size_t index, double window_s)
     actor->misses = gauged ? (double)(facts.times.gauges[0] - actor->times.gauges[0]) / gauged : -1;
     actor->blocked = 0;
     if (actor->is_timed) {
-        double own_ns = fmax(0, cpu_ns - components * survey->timing_cost_ns);
+        double own_ns = larger(0, cpu_ns - components * survey->timing_cost_ns);
         double preempted = core->queued + (core->worker_count > 1 ? core->used : 0);
         actor->cost_ns = own_ns / firings;
         actor->component_ns = own_ns / components;
-        actor->blocked = fmax(0, share_of((wall_ns - cpu_ns) / 1e9, window_s) - preempted);
+        actor->blocked = larger(0, share_of((wall_ns - cpu_ns) / 1e9, window_s) - preempted);
     } else if (actor->is_stuck) {
         actor->cost_ns = actor->component_ns = core->used * window_s * 1e9;
-        actor->blocked = fmax(0, 1 - core->used - core->queued);
+        actor->blocked = larger(0, 1 - core->used - core->queued);
     }
     actor->demand = actor->budget_ns > 0 ? actor->cost_ns / actor->budget_ns : 0;
 }
@@ -267,6 +270,6 @@ double survey_strain(const struct survey *survey)
     double most = 0;
 
     for (size_t i = 0; i < survey->core_count; i++)
-        most = fmax(most, survey->cores[i].demand / survey->cores[i].capacity);
+        most = larger(most, survey->cores[i].demand / survey->cores[i].capacity);
     return most;
 }

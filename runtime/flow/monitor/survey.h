@@ -1,7 +1,7 @@
 /* Measures one flow over a window: its cores and, if asked, its actors.
  *
- * A share is of one CPU. An actor's demand is the share that it needs at the required rate, which is
- * its cost over its budget. So demands do not depend on the rate that was reached. */
+ * A share is of one CPU. An actor's demand is the share that it needs at the required rate, which
+ * is its cost over its budget. So demands do not depend on the rate that was reached. */
 #ifndef QOSPROF_FLOW_MONITOR_SURVEY_H
 #define QOSPROF_FLOW_MONITOR_SURVEY_H
 

@@ -12,7 +12,7 @@ $(OBJ)/runtime/sanitized/t/flow/monitor/%.o: WARNINGS += -Wno-missing-field-init
 $(BUILD)/t/monitor-sanitized: $(MONITOR_TEST_SOURCES:%.c=$(OBJ)/runtime/sanitized/%.o)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) $^ $(MONITOR_SIMULATED:%=-Wl,--wrap=%) -lcriterion \
-		$(FLOW_LIBS) -o $@
+		$(FLOW_LIBS) -lm -o $@
 
 # For t/scenario/flow-monitor.sh: the real thing, under each sanitizer.
 

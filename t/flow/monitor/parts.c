@@ -87,8 +87,9 @@ Test(balance, random_plans_are_near_the_best_and_soon_final)
 
 Test(machine, proc_stat_is_read_by_the_number_of_each_cpu)
 {
-    char text[] = "cpu  9 9 9 9 9 9 9 9 0 0\ncpu0 1 1 1 1 1 1 1 1 0 0\ncpu2 5 0 5 300 20 0 0 7 0 0\n"
-                  "cpu10 5 0 5 400 0\nintr 3 4\n";
+    char text[] =
+        "cpu  9 9 9 9 9 9 9 9 0 0\ncpu0 1 1 1 1 1 1 1 1 0 0\ncpu2 5 0 5 300 20 0 0 7 0 0\n"
+        "cpu10 5 0 5 400 0\nintr 3 4\n";
     struct cpu_times cpus[] = {{1}, {2}, {10}, {11}};
     FILE *file = fmemopen(text, sizeof text - 1, "r");
 

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 
 /* 100 frames a second, so each actor's budget is 10 ms. */
-#define PLAYER(...) {.required = 100, .is_paced = true, .actors = {__VA_ARGS__}}
+#define PLAYER(...)                                                                                \
+    {                                                                                              \
+        .required = 100, .is_paced = true, .actors = { __VA_ARGS__ }                               \
+    }
 
 static struct qosprof_flow flow;
 static struct qosprof_flow other;
@@ -97,7 +100,8 @@ Test(diagnosis, a_small_shortfall_is_found_at_any_rate_and_never_called_recovere
     static const double rates[] = {1, 30, 44100};
 
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
-        START(2, {.required = rates[i], .actors = {{"a", 1 / rates[i]}, {"b", 1060 / rates[i], 1}}});
+        START(2,
+              {.required = rates[i], .actors = {{"a", 1 / rates[i]}, {"b", 1060 / rates[i], 1}}});
         world_run(20 + 400 / rates[i]);
         expect_story("short, bottleneck b, undetermined b, cannot-hold");
     }
@@ -294,7 +298,8 @@ Test(batch, it_grows_until_the_rate_is_held_and_no_further)
 
 Test(batch, one_that_gains_nothing_is_taken_back)
 {
-    START(2, {.required = 1000, .loop_ms = 1.4, .max_batch = 8, .actors = {{"a", .7}, {"b", .7, 1}}});
+    START(2,
+          {.required = 1000, .loop_ms = 1.4, .max_batch = 8, .actors = {{"a", .7}, {"b", .7, 1}}});
     world_run(30);
     expect_story("short, handover, batch, batch, cannot-hold");
     cr_assert_eq(flow.batch, 1);

@@ -274,8 +274,10 @@ struct flow_actor_facts flow_actor_facts(const struct qosprof_flow *flow, size_t
 
 struct flow_channel_facts flow_channel_facts(const struct qosprof_flow *flow, size_t channel)
 {
-    return (struct flow_channel_facts){
-        .name = flow->actors[channel].name, .from = channel, .to = channel + 1, .memory_bytes = 4096};
+    return (struct flow_channel_facts){.name = flow->actors[channel].name,
+                                       .from = channel,
+                                       .to = channel + 1,
+                                       .memory_bytes = 4096};
 }
 
 struct flow_worker_facts flow_worker_facts(const struct qosprof_flow *flow, size_t worker)

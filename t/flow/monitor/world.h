@@ -1,5 +1,6 @@
 /* A simulated machine, clock, executor and controller, behind the headers that the monitor's logic
- * calls. A flow is a chain of actors that fire once an iteration, and each core is shared fairly. */
+ * calls. A flow is a chain of actors that fire once an iteration, and each core is shared fairly.
+ */
 #ifndef QOSPROF_T_FLOW_MONITOR_WORLD_H
 #define QOSPROF_T_FLOW_MONITOR_WORLD_H
 
