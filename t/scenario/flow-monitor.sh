@@ -95,10 +95,10 @@ test_diagnoses_show_in_the_trace_and_its_outline() {
     expect_text out 'player: bottleneck filter'
     expect_status 0 qosprof outline player.db --event 'player: stage' --fn max --of value -n 1 --json
     expect_json out '.series[0].values[0] >= 2' true
-    jq -r '"player: " + .event + (if .actor then " " + .actor else "" end)' player.jsonl |
-        grep -v 'contention\|imbalance\|fifo' >expected
-    qosprof query player.db --csv "SELECT name FROM events WHERE kind = 'mark'" | tr -d '\r' |
-        grep -v '^name$\|contention\|imbalance\|fifo' | diff expected -
+    jq -r '["player:", .event, .actor // .channel // (.cpu | values | "CPU \(.)")] | join(" ")' \
+        player.jsonl | sort >expected
+    qosprof query player.db --csv "SELECT name FROM events WHERE kind = 'mark'" | tr -d '\r"' |
+        sed 1d | sort | diff expected -
 }
 
 # blur LOAD UNTIL
@@ -113,7 +113,7 @@ blur() {
 
 test_perforation_from_a_real_plan_is_the_last_resort_and_ends_with_the_pressure() {
     qcc -O2 "$sources/blur.c" -o blur
-    qosprof explore --max-loss 0.05 --rate 0.25,0.5,0.75 --strategy sample --memcheck none \
+    qosprof explore --max-loss 0.05 --rate 0.5 --rate 0.75 --strategy sample --memcheck none \
         --timed-pairs 0 -o plan.json -- ./blur >explored
     blur 1.5 perforate
     expect_event perforate '.perforate | test("mean_slope")' true

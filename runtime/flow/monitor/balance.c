@@ -1,7 +1,9 @@
 #include "runtime/flow/monitor/balance.h"
 
 #include "runtime/common/sort.h"
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
+
+#include <math.h>
 
 #define COMFORTABLE 0.95 /* the highest load at which other cores "can carry" the actors */
 #define LEAST_GAIN 0.05  /* a smaller one is within the error of a survey */

@@ -1,6 +1,6 @@
 #include "runtime/flow/monitor/board.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 #include "runtime/flow/monitor/findings.h"
 #include "runtime/flow/monitor/remedies.h"
 #include "runtime/flow/monitor/stages.h"
@@ -89,7 +89,7 @@ static void tell_end(struct watch *watch)
 
     rate_event(&event, watch, "ended", seconds > 0 ? tokens / seconds : 0);
     json_put_figure(&event, "tokens", tokens);
-    json_put_figure(&event, "duration_ns", whole_ns(seconds));
+    json_put_figure(&event, "duration_ns", rounded(seconds * 1e9));
     json_put_flag(&event, "short", watch->is_short);
     event_send(&event, "%.0f tokens in %s", tokens, time_text(seconds * 1e9).text);
 }

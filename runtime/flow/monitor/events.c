@@ -1,7 +1,9 @@
 #include "runtime/flow/monitor/events.h"
 
 #include "runtime/common/text.h"
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
+
+#include <math.h>
 #include "runtime/flow/monitor/machine.h"
 
 #include <errno.h>
@@ -93,7 +95,7 @@ void event_begin(struct event *event, struct event_sink *sink, struct qosprof_fl
     json_put_opening(event, NULL, '{');
     json_put_words(event, "format", MONITOR_FORMAT);
     json_put_figure(event, "version", MONITOR_VERSION);
-    json_put_figure(event, "time_ns", whole_ns(event->told.seconds));
+    json_put_figure(event, "time_ns", rounded(event->told.seconds * 1e9));
     json_put_words(event, "flow", flow_name(flow));
     json_put_words(event, "event", kind);
 }

@@ -1,6 +1,8 @@
 #include "runtime/flow/monitor/findings.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
+
+#include <math.h>
 
 #define MEMORY_BOUND_FROM 0.3 /* of an actor's time */
 

@@ -1,7 +1,8 @@
 #include "runtime/flow/monitor/machine.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

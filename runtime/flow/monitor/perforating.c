@@ -1,7 +1,7 @@
 /* The last resort: hands the flows' load to the runtime's controller, which perforates loops. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 #include "runtime/flow/monitor/symbol.h"
 #include "runtime/hold/entries.h"
 

@@ -1,7 +1,7 @@
 /* Moves actors between cores, and FIFOs between NUMA nodes. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 
 #include <stdlib.h>
 
@@ -156,8 +156,8 @@ static void carry_out(struct watch *watch, const char *kind, struct moment began
     json_put_figure(&event, "moves", (double)moves);
     json_put_figure(&event, "load_before", balance->strain_before);
     json_put_figure(&event, "load", balance->strain_after);
-    json_put_figure(&event, "duration_ns", whole_ns(done.wall_s - began.wall_s));
-    json_put_figure(&event, "cpu_ns", whole_ns(done.cpu_s - began.cpu_s));
+    json_put_figure(&event, "duration_ns", rounded((done.wall_s - began.wall_s) * 1e9));
+    json_put_figure(&event, "cpu_ns", rounded((done.cpu_s - began.cpu_s) * 1e9));
     event_send(&event, "%zu %s, and the fullest core's load goes from %.0f%% to %.0f%%", moves,
                moves == 1 ? "actor moves" : "actors move", 100 * balance->strain_before,
                100 * balance->strain_after);

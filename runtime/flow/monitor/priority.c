@@ -1,7 +1,7 @@
 /* Suspends flows for one of higher priority, and resumes them. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 
 #include <stdlib.h>
 

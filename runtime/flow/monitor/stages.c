@@ -1,6 +1,6 @@
 #include "runtime/flow/monitor/stages.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 #include "runtime/flow/monitor/findings.h"
 #include "runtime/flow/monitor/remedies.h"
 
@@ -77,7 +77,7 @@ static void begin_episode(struct watch *watch)
 static void end_episode(struct watch *watch)
 {
     double rate = pulse_rate(&watch->mark, &watch->last);
-    double took_ns = whole_ns(watch->last.at_s - watch->short_s);
+    double took_ns = rounded((watch->last.at_s - watch->short_s) * 1e9);
     struct event event;
 
     watch->is_short = watch->is_confirmed = watch->needs_memory_survey = false;

@@ -1,6 +1,6 @@
 #include "runtime/flow/monitor/survey.h"
 
-#include "runtime/flow/monitor/figures.h"
+#include "runtime/flow/numbers.h"
 
 #include <stdlib.h>
 
