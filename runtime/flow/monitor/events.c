@@ -3,8 +3,8 @@
 #include "runtime/common/text.h"
 #include "runtime/flow/numbers.h"
 
-#include <math.h>
 #include "runtime/flow/monitor/machine.h"
+#include <math.h>
 
 #include <errno.h>
 #include <inttypes.h>
