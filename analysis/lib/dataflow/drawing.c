@@ -15,7 +15,8 @@
 
 enum {
     LONGEST_NAME = 80,
-    MOST_DRAWN = 300, /* actors, and channels: dot's time grows much faster than they do */
+    MOST_POLISHED = 100, /* channels; past it, dot makes fewer passes */
+    MOST_DRAWN = 300,    /* actors, and channels: dot's time grows much faster than they do */
 };
 
 /* Graphviz gives a meaning to backslashes and to entities in a label. */
@@ -101,6 +102,8 @@ void dataflow_print_dot(const struct dataflow *graph, FILE *out)
           "fontname=\"sans-serif\", fontsize=12];\n"
           "  edge [color=\"#5f6368\", fontname=\"sans-serif\", fontsize=10];\n",
           out);
+    if (graph->channel_names.count > MOST_POLISHED)
+        fputs("  nslimit=2;\n  mclimit=0.3;\n", out);
     for (size_t i = 0; i < graph->actors.count; i++)
         print_actor(graph, i, out);
     for (size_t i = 0; i < graph->channel_names.count; i++)
