@@ -117,7 +117,7 @@ test_perforation_from_a_real_plan_is_the_last_resort_and_ends_with_the_pressure(
         --timed-pairs 0 -o plan.json -- ./blur >explored
     blur 1.5 perforate
     expect_event perforate '.perforate | test("mean_slope")' true
-    blur 30 cannot-hold
+    blur 10 cannot-hold
     expect_event cannot-hold '[.max_loss, .level > 0]' '[0.05,true]'
     need_node
     node "$ROOT/t/schemas/validate.mjs" log.jsonl

@@ -219,10 +219,11 @@ bool balance_plan(struct balance *balance)
 
     bool can_avoid = contended && contended < balance->core_count;
     size_t evicted = can_avoid ? make_plan(balance, false) : 0;
+    balance->clears_contended = evicted && balance->strain_after <= COMFORTABLE;
+    if (balance->clears_contended)
+        return true;
     if (!can_avoid || balance->strain_after > COMFORTABLE)
         make_plan(balance, true);
-    else if (evicted)
-        return true;
     if (balance->strain_after > COMFORTABLE)
         try_dealing_again(balance);
     return balance->strain_after < balance->strain_before * (1 - LEAST_GAIN);

@@ -33,6 +33,7 @@ struct balance {
     /* Part of the answer: the highest load of any core. */
     double strain_before;
     double strain_after;
+    bool clears_contended; /* actors leave contended cores, and none stays */
 };
 
 /* Returns whether the plan is worth its moves.

@@ -53,6 +53,8 @@ struct watch {
     bool *was_contended; /* for each core, when actors were last moved */
     int *fifo_nodes;     /* for each channel: the last that was asked for, or -1 */
     bool is_displaced;
+    bool has_gathered;
+    double rate_apart; /* 0 unless gathering is on trial */
     struct patience reclaiming;
 
     /* batching.c */

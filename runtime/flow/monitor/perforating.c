@@ -50,13 +50,24 @@ static void focus_on(struct watch *watch, size_t actor)
                    function);
 }
 
+/* If the cores could even take turns and have time left, cheaper firings would not bring the rate.
+ */
+static bool is_short_of_time(const struct watch *watch)
+{
+    double in_turns = 0;
+
+    for (size_t i = 0; i < watch->survey.core_count; i++)
+        in_turns += watch->survey.cores[i].demand / watch->survey.cores[i].capacity;
+    return watch->is_short && watch->latest.cause != CAUSE_WAITING && in_turns > 0.7;
+}
+
 bool perforating_begin(struct watch *watch)
 {
     struct board *board = watch->board;
     size_t actor = watch->latest.cause == CAUSE_BOTTLENECK ? watch->latest.subject
                                                            : heaviest_actor(&watch->survey);
 
-    if (!board->has_plan)
+    if (!board->has_plan || !is_short_of_time(watch))
         return false;
     /* Perforating one actor makes another the heaviest, so the focus stays for the episode. */
     if (!board->is_holding) {
@@ -76,7 +87,7 @@ void perforating_note_load(struct watch *watch)
     double rate = watch->survey.rate;
 
     watch->load = strain * watch->drag;
-    if (!watch->is_confirmed || watch->latest.cause == CAUSE_WAITING || rate <= 0 || strain > 1)
+    if (!watch->is_confirmed || !is_short_of_time(watch) || rate <= 0 || strain > 1)
         return;
     watch->load = larger(strain, watch->facts.tokens_per_second / rate);
     /* As in a feedback loop, where cores take turns. That stays when the rate is held again. */
@@ -145,7 +156,7 @@ void perforating_report(struct board *board)
     for (size_t i = 0; i < board->watch_count; i++) {
         struct watch *watch = board->watches[i];
         watch->load = -1;
-        is_needed |= is_judged(watch) && watch->is_short && watch->latest.cause != CAUSE_WAITING;
+        is_needed |= is_judged(watch) && is_short_of_time(watch);
     }
     if (state.event == QOSPROF_HOLD_STOPPED) {
         board->has_plan = board->is_holding = false;

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#define ROOMY 0.8
 #define FREE_FROM 0.85 /* of capacity: well above contention, so that noise cannot toggle it */
 
 bool placement_init(struct watch *watch)
@@ -184,12 +185,61 @@ bool placement_rebalance(struct watch *watch)
     if (!watch->board->settings[QOSPROF_MONITOR_MOVE_ACTORS] || !plan(watch))
         return false;
     /* Evening out cores that all have room does nothing for the rate. */
-    if (watch->balance.strain_before < 0.8 && watch->latest.cause != CAUSE_CONTENTION)
+    if (watch->balance.strain_before < ROOMY &&
+        !(watch->balance.clears_contended && watch->is_short &&
+          watch->latest.cause == CAUSE_CONTENTION))
         return false;
     carry_out(watch, "rebalance", began);
     note_contention(watch);
     if (watch->is_displaced)
         patience_begin(&watch->reclaiming, began.wall_s, watch->goal.period_s);
+    return true;
+}
+
+static size_t roomiest_core(const struct survey *survey)
+{
+    size_t best = 0;
+
+    for (size_t i = 1; i < survey->core_count; i++)
+        if (survey->cores[i].capacity > survey->cores[best].capacity)
+            best = i;
+    return best;
+}
+
+bool placement_gather(struct watch *watch)
+{
+    const struct survey *survey = &watch->survey;
+    struct moment began = this_moment();
+    size_t core = roomiest_core(survey);
+    double demand = 0;
+
+    for (size_t i = 0; i < survey->actor_count; i++) {
+        const struct actor_load *actor = &survey->actors[i];
+        watch->balance.actors[i] = (struct balance_actor){i, actor->demand, actor->core, core};
+        demand += actor->demand;
+    }
+    watch->balance.strain_before = survey_strain(survey);
+    watch->balance.strain_after = demand / survey->cores[core].capacity;
+    if (!watch->board->settings[QOSPROF_MONITOR_MOVE_ACTORS] || watch->has_gathered ||
+        watch->latest.cause == CAUSE_WAITING || watch->balance.strain_after >= ROOMY ||
+        survey->cores[core].actor_count == survey->actor_count)
+        return false;
+    watch->has_gathered = true;
+    watch->is_displaced = false;
+    watch->rate_apart = survey->rate;
+    carry_out(watch, "gather", began);
+    return true;
+}
+
+bool placement_scatter(struct watch *watch)
+{
+    struct moment began = this_moment();
+    double rate_apart = watch->rate_apart;
+
+    watch->rate_apart = 0;
+    if (watch->survey.rate >= rate_apart * 0.95 || !plan(watch))
+        return false;
+    carry_out(watch, "rebalance", began);
     return true;
 }
 

@@ -10,6 +10,10 @@ bool placement_init(struct watch *watch); /* false if there is no memory */
 void placement_release(struct watch *watch);
 bool placement_move_fifos(struct watch *watch);
 bool placement_rebalance(struct watch *watch);
+/* Actors that would fit on one core may be faster there, where none waits for another's thread.
+ * That is tried once in an episode, and taken back at the next survey if it was slower. */
+bool placement_gather(struct watch *watch);
+bool placement_scatter(struct watch *watch);
 /* Uses a core again once the load that drove actors from it has gone. */
 bool placement_reclaim(struct watch *watch);
 
@@ -27,7 +31,7 @@ void priority_release(struct watch *watch, const char *reason);
 void priority_forget(struct watch *watch);
 
 /* perforating.c */
-bool perforating_begin(struct watch *watch); /* false if there is no plan */
+bool perforating_begin(struct watch *watch); /* false if there is no plan, or it cannot help */
 void perforating_note_load(struct watch *watch);
 /* Tells the controller the highest load, once each running flow has a new one. */
 void perforating_report(struct board *board);

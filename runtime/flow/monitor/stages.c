@@ -67,7 +67,7 @@ static void begin_episode(struct watch *watch)
     watch->short_s = watch->next_survey_s = watch->last.at_s;
     watch->surveys = watch->failures = 0;
     watch->latest = watch->told = (struct diagnosis){CAUSE_NONE, 0};
-    watch->has_given_up = watch->batch_is_settled = false;
+    watch->has_given_up = watch->has_gathered = watch->batch_is_settled = false;
     stages_restart(watch);
     rate_event(&event, watch, "short", rate);
     event_send(&event, "%.4g tokens a second, and %.4g are required", rate,
@@ -82,6 +82,7 @@ static void end_episode(struct watch *watch)
 
     watch->is_short = watch->is_confirmed = watch->needs_memory_survey = false;
     watch->batch_before = 0;
+    watch->rate_apart = 0;
     watch->arrears = (struct arrears){.since = watch->last};
     rate_event(&event, watch, "recovered", rate);
     json_put_figure(&event, "duration_ns", took_ns);
@@ -143,7 +144,8 @@ static void give_up(struct watch *watch)
 /* What costs the user nothing comes first. The rest waits for a second survey to agree. */
 static bool apply_remedy(struct watch *watch)
 {
-    if (batching_take_back(watch) || placement_rebalance(watch) ||
+    if (batching_take_back(watch) || placement_scatter(watch) || placement_rebalance(watch) ||
+        placement_gather(watch) ||
         (watch->latest.cause != CAUSE_WAITING && placement_move_fifos(watch)) ||
         batching_grow(watch)) {
         watch->failures = 0;

@@ -12,6 +12,10 @@
 #include <string.h>
 #include <time.h>
 
+enum {
+    RATE = 500
+};
+
 static _Atomic int sample_count = 200000;
 static _Atomic int skipped_firings;
 static int is_endless;
@@ -82,7 +86,8 @@ int main(int argc, char **argv)
     qosprof_flow_channel(flow, middle, 1, qosprof_flow_actor(flow, "sink", print, NULL), 1,
                          sizeof(double));
     if ((is_endless = argc == 3)) {
-        qosprof_flow_require(flow, channel, atof(argv[2]) / firing_s());
+        sample_count = (int)(sample_count * atof(argv[2]) / RATE / firing_s());
+        qosprof_flow_require(flow, channel, RATE);
         qosprof_flow_pace(flow, source);
         qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS, 20);
         qosprof_monitor_on_event(monitor, hear, NULL);

@@ -253,6 +253,20 @@ Test(placement, with_its_actions_off_the_monitor_only_reports)
     expect_story("short, imbalance 0, cannot-hold");
 }
 
+Test(placement, light_actors_that_wait_for_each_other_are_gathered_on_one_core)
+{
+    START(2, {.required = 1e4, .wake_ms = 0.2, .actors = {{"a", 0.02, 0}, {"b", 0.02, 1}}});
+    world_run(10);
+    expect_story("short, handover, gather, move b, recovered");
+}
+
+Test(placement, and_are_spread_again_if_that_was_slower)
+{
+    START(2, {.required = 1e4, .handover_ms = 0.1, .actors = {{"a", 0.02, 0}, {"b", 0.02, 1}}});
+    world_run(30);
+    expect_story("short, handover, gather, move b, rebalance, move a, cannot-hold");
+}
+
 static void use_two_nodes(void)
 {
     setenv("HWLOC_SYNTHETIC", "package:2 [numa] core:1 pu:1", 1);
@@ -384,6 +398,14 @@ Test(perforation, it_is_not_used_where_placement_is_enough)
     world.hogs[1] = 1;
     world_run(10);
     expect_story("short, contention 1, rebalance, move b, recovered");
+}
+
+Test(perforation, nor_where_the_firings_are_not_what_takes_the_time)
+{
+    START(1, {.required = 100, .handover_ms = 20, .actors = {{"b", 1, .is_perforable = true}}});
+    perforating_set_plan(&world.board, "plan", -1);
+    world_run(10);
+    expect_story("short, handover, cannot-hold");
 }
 
 Test(perforation, the_monitor_says_once_that_the_bound_is_not_enough)

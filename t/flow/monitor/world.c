@@ -87,6 +87,9 @@ static double top_rate(const struct qosprof_flow *flow)
     for (size_t i = 0; i < actor_count(flow); i++)
         if (flow->actors[i].is_stuck || flow->suspenders || flow->is_draining)
             return 0;
+    for (size_t i = 1; i < actor_count(flow); i++)
+        if (flow->wake_ms && flow->actors[i].core != flow->actors[i - 1].core)
+            rate = fmin(rate, 1e3 / flow->wake_ms);
     rate = fmin(rate, flow->input_rate ? flow->input_rate : INFINITY);
     return fmin(rate, flow->loop_ms ? 1e3 / flow->loop_ms : INFINITY);
 }

@@ -31,6 +31,7 @@ struct qosprof_flow {
     double input_rate;  /* if not 0, the first actor waits for input that comes at this rate */
     double handover_ms; /* of each core's time, for a batch */
     double loop_ms;     /* if not 0, a feedback loop takes this long for an iteration */
+    double wake_ms;     /* if not 0, what an iteration takes when a channel joins two cores */
     unsigned batch;
     unsigned max_batch;
     int priority;
