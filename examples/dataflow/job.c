@@ -28,13 +28,11 @@ static double rate_of(void)
 struct job job_parse(int argc, char **argv, bool has_combine)
 {
     static const struct option options[] = {
-        {"rate", required_argument, NULL, 'r'},
-        {"pace", no_argument, NULL, 'p'},
-        {"repeat", required_argument, NULL, 'n'},
-        {"workers", required_argument, NULL, 'w'},
-        {"batch", required_argument, NULL, 'b'},
-        {"slow-combine", required_argument, NULL, 's'},
-        {0},
+        {"rate", required_argument, NULL, 'r'},    {"pace", no_argument, NULL, 'p'},
+        {"repeat", required_argument, NULL, 'n'},  {"workers", required_argument, NULL, 'w'},
+        {"batch", required_argument, NULL, 'b'},   {"slow-combine", required_argument, NULL, 's'},
+        {"monitor", required_argument, NULL, 'm'}, {"plan", required_argument, NULL, 'l'},
+        {"only-report", no_argument, NULL, 'o'},   {0},
     };
     struct job job = {.repeats = 1, .batch = 1};
     int option;
@@ -52,13 +50,23 @@ struct job job_parse(int argc, char **argv, bool has_combine)
             job.batch = count_of("batch");
         else if (option == 's' && has_combine)
             job.slow_us = count_of("slow-combine");
+        else if (option == 'm')
+            job.log = optarg;
+        else if (option == 'l')
+            job.plan = optarg;
+        else if (option == 'o')
+            job.only_reports = true;
         else
             break;
     }
     if (option != -1 || optind == argc || argc - optind > 2)
-        fail(
-            "usage: %s [--rate N] [--pace] [--repeat N] [--workers N] [--batch N]%s INPUT [OUTPUT]",
-            argv[0], has_combine ? " [--slow-combine MICROSECONDS]" : "");
+        fail("usage: %s [--rate N] [--pace] [--repeat N] [--workers N] [--batch N]%s "
+             "[--monitor LOG [--plan FILE | --only-report]] INPUT [OUTPUT]",
+             argv[0], has_combine ? " [--slow-combine MICROSECONDS]" : "");
+    if ((job.plan || job.only_reports) && !job.log)
+        fail("--%s needs --monitor", job.plan ? "plan" : "only-report");
+    if (job.plan && job.only_reports)
+        fail("found both --plan and --only-report; expected one of them");
     job.input = argv[optind];
     job.output = argv[optind + 1];
     return job;

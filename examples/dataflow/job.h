@@ -17,6 +17,9 @@ struct job {
     int batch;
     int slow_us;
     bool is_paced;
+    const char *log;  /* of a monitor; NULL for none */
+    const char *plan; /* for the monitor; or NULL */
+    bool only_reports;
 };
 
 struct job job_parse(int argc, char **argv, bool has_combine);

@@ -23,6 +23,7 @@ test_the_filter_bank_gives_the_sound_back() {
     run_example Sound
     expect_equal "$(awk '/^SNR/ { print $2 }' out | xargs)" '56.7 47.6 56.7'
     expect_text err '1000000.0 required'
+    expect_text err 'bottleneck   combine takes'
     expect_status 0 qosprof judge --metric snr --at-least 56 "$sound" exact.wav
     expect_status 0 ./filterbank --workers 5 --batch 3 "$sound"
     expect_text out "$(head -n 1 sums)"

@@ -52,6 +52,7 @@ struct watch {
     struct balance balance;
     bool *was_contended; /* for each core, when actors were last moved */
     int *fifo_nodes;     /* for each channel: the last that was asked for, or -1 */
+    unsigned rebalances; /* in this episode */
     bool is_displaced;
     bool has_gathered;
     double rate_apart; /* 0 unless gathering is on trial */

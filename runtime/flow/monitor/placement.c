@@ -178,6 +178,17 @@ static void note_contention(struct watch *watch)
     }
 }
 
+/* Where no mapping holds the rate, loads that vary would make another look better at each survey.
+ * So each further plan of an episode must promise more. */
+static bool promises_enough(const struct watch *watch)
+{
+    const struct balance *balance = &watch->balance;
+    double least_gain = smaller(0.15 * watch->rebalances, 0.4);
+
+    return balance->strain_after <= 1 ||
+           balance->strain_after <= balance->strain_before * (1 - least_gain);
+}
+
 bool placement_rebalance(struct watch *watch)
 {
     struct moment began = this_moment();
@@ -189,6 +200,9 @@ bool placement_rebalance(struct watch *watch)
         !(watch->balance.clears_contended && watch->is_short &&
           watch->latest.cause == CAUSE_CONTENTION))
         return false;
+    if (!promises_enough(watch))
+        return false;
+    watch->rebalances++;
     carry_out(watch, "rebalance", began);
     note_contention(watch);
     if (watch->is_displaced)

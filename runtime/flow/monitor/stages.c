@@ -65,7 +65,7 @@ static void begin_episode(struct watch *watch)
 
     watch->is_short = true;
     watch->short_s = watch->next_survey_s = watch->last.at_s;
-    watch->surveys = watch->failures = 0;
+    watch->surveys = watch->failures = watch->rebalances = 0;
     watch->latest = watch->told = (struct diagnosis){CAUSE_NONE, 0};
     watch->has_given_up = watch->has_gathered = watch->batch_is_settled = false;
     stages_restart(watch);

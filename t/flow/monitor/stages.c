@@ -245,6 +245,17 @@ Test(placement, noise_moves_nothing_back_and_forth_in_an_overload)
     cr_assert_leq(world_count("rebalance"), 1);
 }
 
+Test(placement, nor_does_a_load_that_wanders_between_the_cores)
+{
+    START(2, PLAYER({"a", 7, 0}, {"b", 4, 0}, {"c", 2, 0}, {"d", 7, 1}, {"e", 4, 1}, {"f", 2, 1}));
+    for (int i = 0; i < 170; i++) {
+        world.hogs[i % 2] = 0.25;
+        world.hogs[1 - i % 2] = 0;
+        world_run(0.7);
+    }
+    cr_assert_leq(world_count("rebalance"), 2);
+}
+
 Test(placement, with_its_actions_off_the_monitor_only_reports)
 {
     START(2, PLAYER({"a", 6, 0}, {"b", 6, 0}));
