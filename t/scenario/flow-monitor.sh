@@ -103,7 +103,7 @@ test_diagnoses_show_in_the_trace_and_its_outline() {
 
 # blur LOAD UNTIL
 blur() {
-    UNTIL=$2 expect_status 0 timeout 100 ./blur plan.json "$1"
+    expect_status 0 timeout 100 ./blur plan.json "$@"
     mv out log.jsonl
     expect_event focus '[.actor, .function, .settings > 0]' '["middle","average_samples",true]'
     expect_equal "$(jq -s 'map(.loss // 0) | max | . > 0 and . <= 0.05' log.jsonl)" true 'the loss'

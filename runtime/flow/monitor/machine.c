@@ -18,20 +18,34 @@ double machine_now_s(void)
     return machine_cpu_s(CLOCK_MONOTONIC);
 }
 
+/* Returns how many whole numbers the text starts with, up to `most`. */
+static size_t read_numbers(const char *text, unsigned long long *numbers, size_t most)
+{
+    size_t count = 0;
+
+    for (char *end; count < most; text = end, count++) {
+        numbers[count] = strtoull(text, &end, 10);
+        if (end == text)
+            break;
+    }
+    return count;
+}
+
+/* The file has the time that the thread ran, the time that it waited, and its turns, which are 0
+ * where the kernel does not count. */
 double machine_queued_s(pid_t thread_id)
 {
-    char path[64];
-    unsigned long long waited_ns;
-    unsigned long long turns;
+    char text[80];
+    unsigned long long numbers[3];
 
-    snprintf(path, sizeof path, "/proc/self/task/%d/schedstat", (int)thread_id);
-    FILE *file = fopen(path, "re");
+    snprintf(text, sizeof text, "/proc/self/task/%d/schedstat", (int)thread_id);
+    FILE *file = fopen(text, "re");
     if (!file)
         return -1;
-    /* The turns are 0 where the kernel does not count. */
-    bool is_counted = fscanf(file, "%*u %llu %llu", &waited_ns, &turns) == 2 && turns;
+    bool is_counted =
+        fgets(text, sizeof text, file) && read_numbers(text, numbers, 3) == 3 && numbers[2];
     fclose(file);
-    return is_counted ? (double)waited_ns / 1e9 : -1;
+    return is_counted ? (double)numbers[1] / 1e9 : -1;
 }
 
 double machine_timing_cost_ns(void)
@@ -51,22 +65,26 @@ double machine_timing_cost_ns(void)
  * Idle time is measured. */
 void machine_parse_cpus(FILE *text, double tick_s, struct cpu_times *cpus, size_t count)
 {
+    enum {
+        IDLE = 4,
+        IO_WAIT = 5,
+        STEAL = 8,
+        COLUMN_COUNT
+    };
     char line[512];
     size_t next = 0;
 
     while (next < count && fgets(line, sizeof line, text) && strncmp(line, "cpu", 3) == 0) {
-        int cpu;
-        unsigned long long idle;
-        unsigned long long io_wait;
-        unsigned long long stolen = 0;
-        if (line[3] == ' ' || sscanf(line, "cpu%d %*u %*u %*u %llu %llu %*u %*u %llu", &cpu, &idle,
-                                     &io_wait, &stolen) < 3)
+        unsigned long long columns[COLUMN_COUNT] = {0};
+        if (line[3] == ' ' || read_numbers(line + 3, columns, COLUMN_COUNT) <= IO_WAIT)
             continue;
+        int cpu = (int)columns[0];
         while (next < count && cpus[next].cpu < cpu)
             next++;
         if (next < count && cpus[next].cpu == cpu)
-            cpus[next++] = (struct cpu_times){cpu, true, (double)(idle + io_wait) * tick_s,
-                                              (double)stolen * tick_s};
+            cpus[next++] =
+                (struct cpu_times){cpu, true, (double)(columns[IDLE] + columns[IO_WAIT]) * tick_s,
+                                   (double)columns[STEAL] * tick_s};
     }
 }
 

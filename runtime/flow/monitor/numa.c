@@ -20,7 +20,7 @@
     F(hwloc_get_obj_by_depth)                                                                      \
     F(hwloc_bitmap_next)                                                                           \
     F(hwloc_bitmap_weight)
-#define DECLARE(name) __typeof__(name) *name;
+#define DECLARE(name) __typeof__(name) *(name);
 #define FIND(name) &&find(library, #name, &calls.name)
 
 static struct {

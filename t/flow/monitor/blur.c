@@ -1,8 +1,8 @@
 /* A flow whose middle actor can be perforated.
  *
- *   blur              prints its results, for `qosprof explore`
- *   blur PLAN LOAD    the actor needs LOAD times its budget, until the monitor has answered with
- *                     the event UNTIL from the environment; then next to nothing, until it is exact
+ *   blur                    prints its results, for `qosprof explore`
+ *   blur PLAN LOAD EVENT    the actor needs LOAD times its budget until the monitor has answered
+ *                           with EVENT; then next to nothing, until it is exact
  */
 #include <qosprof-flow.h>
 
@@ -52,11 +52,10 @@ static int print(const struct qosprof_firing *firing)
     return QOSPROF_FLOW_OK;
 }
 
-static void hear(const struct qosprof_monitor_event *event, void *unused)
+static void hear(const struct qosprof_monitor_event *event, void *until)
 {
-    (void)unused;
     puts(event->json);
-    if (strcmp(event->kind, getenv("UNTIL")) == 0 && sample_count > 100)
+    if (strcmp(event->kind, until) == 0 && sample_count > 100)
         sample_count = 100;
     else if (strcmp(event->kind, "exact") == 0 && sample_count == 100)
         qosprof_flow_stop(event->flow);
@@ -85,12 +84,12 @@ int main(int argc, char **argv)
 
     qosprof_flow_channel(flow, middle, 1, qosprof_flow_actor(flow, "sink", print, NULL), 1,
                          sizeof(double));
-    if ((is_endless = argc == 3)) {
-        sample_count = (int)(sample_count * atof(argv[2]) / RATE / firing_s());
+    if ((is_endless = argc == 4)) {
+        sample_count = (int)(sample_count * strtod(argv[2], NULL) / RATE / firing_s());
         qosprof_flow_require(flow, channel, RATE);
         qosprof_flow_pace(flow, source);
         qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS, 20);
-        qosprof_monitor_on_event(monitor, hear, NULL);
+        qosprof_monitor_on_event(monitor, hear, argv[3]);
         qosprof_monitor_miss_event(monitor, "sde:::None::none");
         if (qosprof_monitor_perforate(monitor, argv[1], -1) != 0 ||
             qosprof_monitor_watch(monitor, flow, 0) != 0) {

@@ -3,7 +3,7 @@
  *   chain [KEY=VALUE]... NAME:CPU_MS[:SLEEP_MS[:MISSES]]...
  *
  * The budget is 2 ms. It runs until the event `until`. `rival=1` adds a flow of low priority that
- * never rests, `early=1` destroys the monitor first, and `alternate=1` deals the actors out. */
+ * never rests, and `early=1` destroys the monitor first. */
 #include "runtime/include/qosprof-flow.h"
 
 #include <semaphore.h>
@@ -65,6 +65,17 @@ static void hear(const struct qosprof_monitor_event *event, void *monitor)
         sem_post(&has_happened);
 }
 
+static void read_step(char *text, struct step *step)
+{
+    size_t length = strcspn(text, ":");
+
+    snprintf(step->name, sizeof step->name, "%.*s", (int)length, text);
+    text += length;
+    step->cpu_ms = *text ? strtod(text + 1, &text) : 0;
+    step->sleep_ms = *text ? strtod(text + 1, &text) : 0;
+    step->misses = *text ? (int)strtol(text + 1, NULL, 10) : 0;
+}
+
 static struct qosprof_flow *make_chain(struct step *steps)
 {
     struct qosprof_flow *flow = qosprof_flow_create(option("name=", "chain"));
@@ -72,11 +83,11 @@ static struct qosprof_flow *make_chain(struct step *steps)
 
     for (char **next = arguments; *next; next++) {
         struct step *step = &steps[count];
-        if (sscanf(*next, "%31[a-z]:%lf:%lf:%d", step->name, &step->cpu_ms, &step->sleep_ms,
-                   &step->misses) < 2)
+        if (strchr(*next, '='))
             continue;
+        read_step(*next, step);
         qosprof_flow_actor(flow, step->name, work, step);
-        qosprof_flow_place(flow, count, option("alternate=", NULL) ? (unsigned)count % 2 : 0);
+        qosprof_flow_place(flow, count, 0);
         if (count++) {
             step[-1].has_output = 1;
             qosprof_flow_channel(flow, count - 2, 1, count - 1, 1, 1);
@@ -112,11 +123,10 @@ int main(int argc, char **argv)
 
     arguments = argv + (argc > 0);
     sem_init(&has_happened, 0, 0);
-    check(qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS, atof(option("period=", "20"))) ||
+    check(qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS, 20) ||
               qosprof_monitor_on_event(monitor, hear, monitor) ||
               qosprof_monitor_log(monitor, option("log=", NULL)) ||
               qosprof_monitor_miss_event(monitor, option("event=", "sde:::None::none")) ||
-              qosprof_monitor_perforate(monitor, option("plan=", NULL), -1) ||
               qosprof_monitor_watch(monitor, idle, 0),
           qosprof_monitor_error(monitor));
 

@@ -87,7 +87,9 @@ static int compare(const void *a, const void *b)
 static void calibrate(double component_us)
 {
     double before_s = process_s();
-    for (volatile float value = 0, i = 0; i < 20; i++)
+    volatile float value = 0;
+
+    for (int i = 0; i < 20; i++)
         value = convolve(value);
     samples = (long)((double)samples * component_us / ((process_s() - before_s) * 1e6 / 20)) + 1;
     slice_firings = (uint64_t)(SLICE_US / component_us / ACTOR_COUNT) + 1;
@@ -95,9 +97,11 @@ static void calibrate(double component_us)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 || atof(argv[1]) <= 0 || (rounds = atoi(argv[2])) < 1 || rounds > MOST_ROUNDS)
+    double component_us = argc == 3 ? strtod(argv[1], NULL) : 0;
+
+    if (component_us <= 0 || (rounds = (int)strtol(argv[2], NULL, 10)) < 1 || rounds > MOST_ROUNDS)
         return 2;
-    calibrate(atof(argv[1]));
+    calibrate(component_us);
     monitor = qosprof_monitor_create();
 
     struct qosprof_flow *flow = qosprof_flow_create("cost");

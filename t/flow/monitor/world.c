@@ -171,7 +171,7 @@ const char *world_story(void)
 {
     static char told[sizeof story];
 
-    strcpy(told, story);
+    memcpy(told, story, sizeof told);
     *story = '\0';
     return told;
 }
