@@ -12,6 +12,15 @@ enum {
 
 static unsigned long steps, iterations;
 static uint64_t result;
+static double start_ns, end_ns;
+
+static double now_ns(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
 
 static uint64_t churn(uint64_t value)
 {
@@ -22,6 +31,8 @@ static uint64_t churn(uint64_t value)
 
 static int first(const struct qosprof_firing *firing)
 {
+    if (firing->number == 0)
+        start_ns = now_ns();
     *(uint64_t *)firing->out[0] = churn(firing->number);
     return firing->number < iterations ? QOSPROF_FLOW_OK : QOSPROF_FLOW_END;
 }
@@ -35,6 +46,8 @@ static int middle(const struct qosprof_firing *firing)
 static int last(const struct qosprof_firing *firing)
 {
     result = churn(result * 3 + *(const uint64_t *)firing->in[0]);
+    if (firing->number + 1 == iterations)
+        end_ns = now_ns();
     return QOSPROF_FLOW_OK;
 }
 
@@ -68,14 +81,6 @@ static int run_flow(unsigned workers, unsigned batch)
     return status;
 }
 
-static double now_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 int main(int argc, char **argv)
 {
     if (argc != 5)
@@ -84,11 +89,10 @@ int main(int argc, char **argv)
     steps = strtoul(argv[3], NULL, 10);
     iterations = strtoul(argv[4], NULL, 10);
 
-    double start_ns = now_ns();
     if (workers == 0)
         run_loop();
     else if (run_flow(workers, strtoul(argv[2], NULL, 10)) != 0)
         return 1;
     printf("%llx %.1f\n", (unsigned long long)result,
-           (now_ns() - start_ns) / STAGES / (double)iterations);
+           (end_ns - start_ns) / STAGES / (double)iterations);
 }
