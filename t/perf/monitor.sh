@@ -37,30 +37,33 @@ one_cpu_rate() {
     awk -v us="$(least "$1")" -v repeats="$3" 'NR == 1 { print $1 * 1e6 / us, $1 / repeats }' "$1.out"
 }
 
-# with_hog LABEL PROGRAM OPTION...: a hog has the second CPU from 1 s to 4 s. Prints the mean rate in
-# its last 1.5 s, from the trace.
+# with_hog LABEL PROGRAM OPTION...: $hogs processes spin on the second CPU from 1 s to 4 s. Prints the
+# mean rate in their last 1.5 s, from the trace.
 with_hog() {
-    local player
+    local player hog
     QOSPROF_TRACE=$1.trace QOSPROF_TRACE_FUNCTIONS='-*' taskset -c "${cpus[0]},${cpus[1]}" \
         "flows/dataflow/$2" --pace --monitor "$1.jsonl" "${@:3}" >"$1.out" 2>"$1.err" &
     player=$!
     sleep 1
-    taskset -c "${cpus[1]}" timeout 3 sh -c 'while :; do :; done' || (($? == 124))
+    for ((hog = 0; hog < hogs; hog++)); do
+        taskset -c "${cpus[1]}" timeout 3 sh -c 'while :; do :; done' >/dev/null &
+    done
     wait $player || fail "$(cat "$1.err")"
+    wait
     qosprof import "$1.trace" -o "$1.db" >/dev/null 2>&1
     qosprof outline "$1.db" --event '*: rate' --fn avg --of value --from 2.5s --until 4s -n 1 --json |
         jq '.series[0].values[0]'
 }
 
-# try_hog PROGRAM INPUT REPEATS CPUS: the required rate is that which so many CPUs give.
+# try_hog PROGRAM INPUT REPEATS CPUS HOGS: the required rate is that which so many CPUs give.
 try_hog() {
-    local most each rate repeats fixed adapted
+    local most each rate repeats fixed adapted hogs=$5
     read -r most each < <(one_cpu_rate "$1" "$2" "$3")
     read -r rate repeats < <(awk "BEGIN { print $most * $4, int(5.5 * $most * $4 / $each) + 1 }")
     fixed=$(with_hog "$1-$4-fixed" "$1" --rate "$rate" --repeat "$repeats" --only-report "$2")
     adapted=$(with_hog "$1-$4" "$1" --rate "$rate" --repeat "$repeats" "$2")
     expect_same_output "$1-$4-fixed" "$1-$4"
-    jq -rs --arg row "$1 $4 $rate $fixed $adapted" --argjson cpu "${cpus[1]}" '
+    jq -rs --arg row "$1 $4/$5 $rate $fixed $adapted" --argjson cpu "${cpus[1]}" '
         def all_of($kind): map(select(.event == $kind));
         [$row, (all_of("contention") | any(.cpu == $cpu)),
          (all_of("recovered") | map(.time_ns / 1e9 - 1 | select(. > 0 and . < 3)) | last // -1),
@@ -70,18 +73,19 @@ try_hog() {
 }
 
 measure_hog() {
-    try_hog filterbank $xylophone 10 0.85
-    try_hog filterbank $xylophone 10 1.2
-    try_hog video flows/clip.y4m 5 1.2
+    # One hog leaves half a CPU, which is enough for half of a flow that fits on one.
+    try_hog filterbank $xylophone 10 0.85 2
+    try_hog filterbank $xylophone 10 1.2 1
+    try_hog video flows/clip.y4m 10 0.85 2
     # shellcheck disable=SC2016
-    table "A hog on one of two CPUs: the share of the required rate; the longest rebalance, in ms" '
+    table "Hogs on one of two CPUs: the share of the required rate; the longest rebalance, in ms" '
         BEGIN {
-            printf "  %-11s %5s %6s %8s %10s %11s %11s %6s %6s %8s  at least %.2f; at most %d ms of CPU\n",
-                "program", "needs", "fixed", "adapted", "diagnosed", "recovered", "rebalances", "CPU",
+            printf "  %-11s %9s %6s %8s %10s %11s %11s %6s %6s %8s  at least %.2f; at most %d ms of CPU\n",
+                "program", "CPUs/hogs", "fixed", "adapted", "diagnosed", "recovered", "rebalances", "CPU",
                 "wall", "reclaim", least = '$min_recovered', most = '$max_rebalance_ms'
         }
         {
-            printf "  %-11s %5.2f %6.3f %8.3f %10s %11s %11d %6.3f %6.3f %8s  %s\n", $1, $2, $4 / $3,
+            printf "  %-11s %9s %6.3f %8.3f %10s %11s %11d %6.3f %6.3f %8s  %s\n", $1, $2, $4 / $3,
                 $5 / $3, $6, ($7 < 0 ? "-" : sprintf("%.1f s", $7)), $8, $9, $10, $11,
                 verdict($5 / $3 >= least && ($6 == "true" || $4 / $3 >= least) && $9 <= most)
         }'
