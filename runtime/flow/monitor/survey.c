@@ -7,6 +7,8 @@
 #define LEAST_CAPACITY 0.02
 #define ALWAYS_READY 0.85 /* a thread that ran or queued for this share hardly slept */
 #define EQUAL_SHARE 0.5   /* what the scheduler gives one of two threads */
+#define TELLING_SHARE 0.2
+#define GIVES_WAY 0.85
 #define FREE_BELOW 0.15
 
 struct core_counts {
@@ -167,19 +169,22 @@ static double share_of(double seconds, double window_s)
 }
 
 /* A thread that is always ready shows what it can get. One that sleeps could have the idle time, or
- * take its fair share from a load that would use everything. */
+ * take its share from the other load: nearly all, if that gives way at once as a niced one does. */
 static void estimate_capacity(struct core_load *core)
 {
     double ready = core->used + core->queued;
+    double speed = ready > 0 ? core->used / ready : 0;
 
+    if (ready >= ALWAYS_READY || (ready >= TELLING_SHARE && speed >= GIVES_WAY))
+        core->fair = speed;
+    else if (ready >= TELLING_SHARE)
+        core->fair = smaller(speed, EQUAL_SHARE);
+    core->capacity = core->fair ? core->fair : EQUAL_SHARE;
+    if (ready < ALWAYS_READY)
+        core->capacity = larger(core->capacity, 1 - core->foreign);
+    core->capacity = larger(core->capacity, LEAST_CAPACITY);
     if (core->foreign < FREE_BELOW)
         core->fair = 0;
-    if (ready >= ALWAYS_READY)
-        core->capacity = core->fair = core->used / ready;
-    else
-        core->capacity =
-            larger(1 - core->foreign, smaller(core->fair ? core->fair : 1, EQUAL_SHARE));
-    core->capacity = larger(core->capacity, LEAST_CAPACITY);
 }
 
 static void weigh_core(struct survey *survey, size_t index, double window_s)

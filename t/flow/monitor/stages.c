@@ -216,6 +216,15 @@ Test(placement, all_actors_leave_a_hogs_core_and_it_is_used_again_afterwards)
     }
 }
 
+Test(placement, a_load_that_gives_way_does_not_keep_actors_from_its_core)
+{
+    START(2, PLAYER({"a", 3.5, 0}, {"b", 5, 1}, {"c", 0.5, 1}));
+    world.niced[0] = 1;
+    world.hogs[1] = 1;
+    world_run(10);
+    expect_story("short, contention 1, rebalance, move b, move c, recovered");
+}
+
 Test(placement, a_hogs_core_keeps_what_the_others_cannot_carry)
 {
     START(2, PLAYER({"a", 4, 0}, {"b", 2, 0}, {"c", 3, 1}, {"d", 3, 1}, {"e", 1, 1}));

@@ -135,7 +135,8 @@ void world_run(double seconds)
         for (size_t i = 0; i < flow_count; i++)
             step_flow(flows[i], busy);
         for (size_t core = 0; core < world.core_count; core++)
-            world.idle_s[core] += fmax(0, 1 - busy[core] - world.hogs[core]) * STEP_S;
+            world.idle_s[core] +=
+                fmax(0, 1 - busy[core] - world.hogs[core] - world.niced[core]) * STEP_S;
         world.now_s += STEP_S;
         if (world.now_s + 1e-9 >= next_tick_s) {
             board_tick(&world.board);

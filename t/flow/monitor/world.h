@@ -53,9 +53,10 @@ struct qosprof_flow {
 
 extern struct world {
     size_t core_count;
-    double hogs[WORLD_CORES]; /* the share that another process wants */
-    double quota;             /* if not 0, the most that a worker is given */
-    double jitter;            /* of costs and of ticks, as a share */
+    double hogs[WORLD_CORES];  /* the share that another process wants */
+    double niced[WORLD_CORES]; /* and one that takes only idle time */
+    double quota;              /* if not 0, the most that a worker is given */
+    double jitter;             /* of costs and of ticks, as a share */
     bool hides_idle;
     bool hides_queues;
     bool counts_misses;
