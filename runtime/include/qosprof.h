@@ -262,7 +262,7 @@ QOSPROF_WRAPPER_ int qosprof_hold(const char *plan_, double rate_, double max_lo
                                   struct qosprof_problem *problem_)
 {
     QOSPROF_WANT_(plan);
-    return QOSPROF_CALL_(__qosprof_hold, (plan_, rate_, max_loss_, problem_),
+    return QOSPROF_CALL_(__qosprof_hold, (plan_, rate_ > 0 ? rate_ : -1, max_loss_, problem_),
                          qosprof_absent_(problem_));
 }
 

@@ -14,6 +14,7 @@
 
 static volatile double busy_s, asleep_s, pressure;
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
     double seconds = busy_s + (clock == CLOCK_THREAD_CPUTIME_ID ? 0 : asleep_s);
@@ -73,10 +74,10 @@ int main(int argc, char **argv)
         puts(problem.text);
 #endif
     for (int i = 1; i < argc; i++) {
-        int frames = 0;
-        double next;
-        if (sscanf(argv[i], "%d:%lf", &frames, &next) == 2)
-            pressure = next;
+        char *rest;
+        long frames = strtol(argv[i], &rest, 10);
+        if (*rest == ':')
+            pressure = strtod(rest + 1, NULL);
         else
             obey(argv[i]);
         while (frames-- > 0) {

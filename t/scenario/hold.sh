@@ -92,6 +92,36 @@ test_threads_may_beat_at_once() {
     expect_run 0 'stopped 100' timeout 60 ./threads
 }
 
+test_beats_do_not_race() {
+    [[ -e $BUILD/t/threads/libqosprof.so.1 ]] || skip "there is no $BUILD/t/threads; make check builds it"
+    write_plan
+    qcc -O2 -c "$ROOT/t/hold/threads.c"
+    qcc -fsanitize=thread -pthread threads.o -o threads
+    expect_run 0 'stopped 100' LD_LIBRARY_PATH="$BUILD/t/threads" QOSPROF_HOLD_LOG=log.json \
+        TSAN_OPTIONS=atexit_sleep_ms=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0 timeout 60 ./threads
+    expect_empty err
+}
+
+test_a_frame_is_an_outermost_call_however_it_ends() {
+    cat >film.cc <<'END'
+#include <time.h>
+static volatile long seconds, sink;
+extern "C" int clock_gettime(clockid_t, timespec *time) { *time = {seconds, 0}; return 0; }
+void shade() { for (int i = 0; i < 100; i++) sink = i; }
+namespace film {
+[[gnu::noinline]] void plain(int n) { seconds = seconds + 1; if (n % 3 == 0) throw n; }
+[[gnu::noinline]] void deep(int depth, int n) { depth ? deep(depth - 1, n) : plain(n); sink = depth; }
+}
+int main() { for (int n = 0; n < 30; n++) try { film::deep(3, n); } catch (int) {} }
+END
+    write_plan
+    q++ -O1 film.cc -o film
+    for name in film::plain film::deep; do
+        env "${holding[@]}" QOSPROF_HOLD_FUNCTION=$name QOSPROF_HOLD_LOG=log.json ./film
+        expect_json log.json .frames 29
+    done
+}
+
 test_a_wrong_setting_gets_one_line_and_changes_nothing() {
     local setting text
     build_player

@@ -105,8 +105,9 @@ static double bearable_need(struct world *world)
 
 #define EACH_WORLD(world, noise)                                                                   \
     static struct world world;                                                                     \
-    for (uint64_t number = 0; number < SEEDS * KIND_COUNT &&                                       \
-                              (make(&world, number / KIND_COUNT, number % KIND_COUNT, noise), 1);  \
+    for (uint64_t number = 0;                                                                      \
+         number < SEEDS * KIND_COUNT &&                                                            \
+         (make(&(world), number / KIND_COUNT, number % KIND_COUNT, noise), 1);                     \
          number++)
 
 Test(governor, leaves_a_program_exact_that_keeps_up)
