@@ -12,6 +12,7 @@
 enum {
     CALM = 8,
     PROBATION = 1024,
+    SHORT_WAIT = 16,
     BLIND_WAIT = 32,
     DOUBTFUL_WAIT = 128,
     CERTAIN_WAIT = 2048,
@@ -342,8 +343,9 @@ static size_t wait_for_trial(const struct governor *governor, size_t below)
                        governor->levels[below].is_doubted || expected <= 1;
     size_t wait = !governor->stretch ? BLIND_WAIT : is_doubtful ? DOUBTFUL_WAIT : CERTAIN_WAIT;
 
+    /* The costs have been measured one from another, so their errors have added up. */
     if (governor->was_easing)
-        return wait;
+        return governor->stretch && !governor->setbacks && expected <= SURPRISE ? SHORT_WAIT : wait;
     return wait << (governor->setbacks < 3 ? 2 * governor->setbacks : MOST_SETBACKS);
 }
 
@@ -357,7 +359,7 @@ static enum qosprof_hold_event ease(struct governor *governor)
             break;
     while (!is_usable(governor, below))
         below--;
-    if (level == governor->level && count % BLIND_WAIT == 0 &&
+    if (level == governor->level && count % SHORT_WAIT == 0 &&
         count >= wait_for_trial(governor, below)) {
         level = below;
         window = BLIND_WAIT;

@@ -1,7 +1,7 @@
 # Judges and plots the runs of hold.sh. A row starts with its run, `free` or `held`.
 
 BEGIN {
-    WINDOW = 10 # frames in a rate
+    WINDOW = 5 # frames in a rate
     LEAST = 0.95
     MOST_FRAMES = 20
     LEFT = 56; RIGHT = 744; TOP = 40; BOTTOM = 240; LOSS_TOP = 270; LOSS_BOTTOM = 340
@@ -31,16 +31,21 @@ function verdict(met) {
     return met ? "met" : "MISSED"
 }
 
+# The frames just before this one, those just after it, and the rest of the load.
+function holds_from(frame) {
+    return rate("held", frame - WINDOW, frame) >= LEAST && rate("held", frame, last) >= LEAST &&
+        rate("held", frame, frame + WINDOW) >= LEAST
+}
+
 function judge(    frame) {
     for (frame = 1; frame < count["held"]; frame++)
         if (!(frame in losses))
             losses[frame] = losses[frame - 1]
     first = frame_at("held", begins["held"])
     last = frame_at("held", ends["held"])
-    for (back = first; back + WINDOW < last; back++)
-        if (rate("held", back, back + WINDOW) >= LEAST && rate("held", back, last) >= LEAST)
-            break
-    is_back = back + WINDOW < last
+    for (back = first + WINDOW; back + MOST_FRAMES < last && !holds_from(back); back++)
+        continue
+    is_back = back + MOST_FRAMES < last
     for (exact = last; exact < count["held"] && losses[exact] > 0; exact++)
         continue
     is_exact = exact < count["held"] && !losses[count["held"] - 1]
@@ -95,9 +100,9 @@ function line(points, colour) {
 }
 
 function draw_rate(run, colour,    frame, x, points) {
-    for (frame = WINDOW / 2; frame < count[run]; frame++)
+    for (frame = WINDOW; frame < count[run]; frame++)
         if ((x = x_of(run, starts[run, frame])) >= LEFT && x <= RIGHT)
-            points = points sprintf("%.0f,%.0f ", x, rate_y(rate(run, frame - WINDOW / 2, frame)))
+            points = points sprintf("%.0f,%.0f ", x, rate_y(rate(run, frame - WINDOW, frame)))
     line(points, colour)
 }
 
@@ -131,7 +136,7 @@ function draw() {
         " height=\"412\" font-family=\"sans-serif\" font-size=\"13\">" >plot
     print "<rect width=\"760\" height=\"412\" fill=\"#fff\"/>" >plot
     draw_axes()
-    text(LEFT, TOP - 12, "start", "#222", "Frames a second, over " WINDOW / 2 " frames")
+    text(LEFT, TOP - 12, "start", "#222", "Frames a second, over " WINDOW " frames")
     text(RIGHT - 150, TOP - 12, "end", "#1d4ed8", "with the controller")
     text(RIGHT, TOP - 12, "end", "#777", "without it")
     text(LEFT, LOSS_TOP - 8, "start", "#222", "The plan's loss at the level in force, and the bound")

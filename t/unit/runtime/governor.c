@@ -266,6 +266,17 @@ Test(governor, gets_back_to_exact_though_the_pressure_ended_just_as_it_moved)
     }
 }
 
+Test(governor, gets_back_to_exact_soon_though_that_leaves_little_room)
+{
+    EACH_WORLD(world, 0.05)
+    {
+        steady(&world, 50, 0.93);
+        steady(&world, 100, bearable_need(&world));
+        steady(&world, world.kind == PACED_UNSEEN ? 600 : 60, 0.93);
+        CHECK(world, world.governor.level == 0);
+    }
+}
+
 Test(governor, starts_from_the_preferred_levels_and_widens_if_they_fall_short)
 {
     static struct world world;
