@@ -265,15 +265,25 @@ static bool may_try_again(struct governor *governor)
 }
 
 /* An easing is to blame for what is late at once, or only a little. The rest is new pressure. */
-static void judge_easing(struct governor *governor)
+static bool blame_easing(struct governor *governor)
 {
-    if (!governor->was_easing)
-        return;
-    governor->was_easing = false;
-    if (governor->loads.count <= 4 * CALM || governor->load < NEW_PRESSURE)
+    bool is_to_blame = governor->was_easing &&
+                       (governor->loads.count <= 8 * CALM || governor->load < NEW_PRESSURE);
+
+    if (is_to_blame)
         governor->setbacks += governor->setbacks < MOST_SETBACKS;
-    else
+    else if (governor->was_easing)
         governor->setbacks -= governor->setbacks > 0;
+    governor->was_easing = false;
+    return is_to_blame;
+}
+
+/* The periods that gave the alarm overstate the load, and the level before is known to do. */
+static size_t take_back(const struct governor *governor, size_t level)
+{
+    size_t from = governor->move.from;
+    return level > from && governor->load * relative_cost(governor, from) < NEW_PRESSURE ? from
+                                                                                         : level;
 }
 
 static enum qosprof_hold_event catch_up(struct governor *governor, size_t window)
@@ -285,10 +295,11 @@ static enum qosprof_hold_event catch_up(struct governor *governor, size_t window
     measure_move(governor);
     governor->load = greater(history_present(&governor->loads, window),
                              history_calm_mean(&governor->loads, window));
-    judge_easing(governor);
     governor->levels[governor->level].is_tried = true;
 
     size_t level = next_try(governor);
+    if (blame_easing(governor))
+        level = take_back(governor, level);
     if (level == governor->level && governor->is_focused) {
         governor->is_focused = false;
         level = next_try(governor);

@@ -2,6 +2,7 @@
 
 BEGIN {
     WINDOW = 5 # frames in a rate
+    STAY = 50  # frames for which it must then be exact
     LEAST = 0.95
     MOST_FRAMES = 20
     LEFT = 56; RIGHT = 744; TOP = 40; BOTTOM = 240; LOSS_TOP = 270; LOSS_BOTTOM = 340
@@ -46,9 +47,10 @@ function judge(    frame) {
     for (back = first + WINDOW; back + MOST_FRAMES < last && !holds_from(back); back++)
         continue
     is_back = back + MOST_FRAMES < last
-    for (exact = last; exact < count["held"] && losses[exact] > 0; exact++)
-        continue
-    is_exact = exact < count["held"] && !losses[count["held"] - 1]
+    for (frame = exact = last; frame < count["held"] && frame - exact < STAY; frame++)
+        if (losses[frame] > 0)
+            exact = frame + 1
+    is_exact = frame - exact == STAY
     free_rate = rate("free", frame_at("free", begins["free"]), frame_at("free", ends["free"]))
 }
 

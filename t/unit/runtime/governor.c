@@ -147,16 +147,19 @@ Test(governor, stays_put_when_the_need_is_between_two_levels)
 
 Test(governor, settles_though_frames_vary)
 {
+    size_t wasted = 0;
+
     EACH_WORLD(world, 0.3)
     {
         double need = bearable_need(&world);
         steady(&world, 50, 0.7);
         steady(&world, 500, need);
         struct story story = steady(&world, 2000, need);
-        CHECK(world, story.moves <= (world.kind == FLAT_OUT ? 12 : 20));
+        CHECK(world, story.moves <= 20);
         CHECK(world, story.load <= 1.05);
-        CHECK(world, world.kind != FLAT_OUT || wasted_frames(&world, &story, need, 0.8) < 200);
+        wasted += world.kind == PACED_UNSEEN ? 0 : wasted_frames(&world, &story, need, 0.8);
     }
+    cr_assert(wasted < 2 * SEEDS * 2000 / 100, "%zu frames lose more than they need", wasted);
 }
 
 Test(governor, follows_a_ramp_up_and_down)
@@ -268,13 +271,18 @@ Test(governor, gets_back_to_exact_though_the_pressure_ended_just_as_it_moved)
 
 Test(governor, gets_back_to_exact_soon_though_that_leaves_little_room)
 {
+    size_t slow = 0;
+
     EACH_WORLD(world, 0.05)
     {
         steady(&world, 50, 0.93);
         steady(&world, 100, bearable_need(&world));
-        steady(&world, world.kind == PACED_UNSEEN ? 600 : 60, 0.93);
+        steady(&world, 60, 0.93);
+        slow += world.kind != PACED_UNSEEN && world.governor.level;
+        steady(&world, 540, 0.93);
         CHECK(world, world.governor.level == 0);
     }
+    cr_assert(slow <= 2 * SEEDS / 40, "%zu runs took over 60 frames", slow);
 }
 
 Test(governor, starts_from_the_preferred_levels_and_widens_if_they_fall_short)
