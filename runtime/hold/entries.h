@@ -11,6 +11,8 @@
 
 #define HOLD_ENTRY __attribute__((weak, visibility("default")))
 
+/* NOLINTBEGIN(readability-redundant-declaration): qosprof.h has two, which may not be weak */
+
 /* Takes the front of a report from `qosprof explore`, and starts exact. A `max_loss` below 0 stands
  * for the plan's. `rate` is 0 if the caller reports loads, and otherwise the beats a second. A plan
  * of NULL or "" stops the controller, and leaves the program exact. Returns 0; or -1, having
@@ -35,5 +37,7 @@ HOLD_ENTRY enum qosprof_hold_event __qosprof_hold_report(double load,
 
 /* Returns 0, or -1 if there has never been a plan. */
 HOLD_ENTRY int __qosprof_holding(struct qosprof_holding *state);
+
+/* NOLINTEND(readability-redundant-declaration) */
 
 #endif

@@ -124,6 +124,11 @@ tour_monitor() {
     ./chain "name=$odd" log=kept/monitor.jsonl until=bottleneck a:0 b:10 >/dev/null
 }
 
+tour_hold() {
+    QOSPROF_STRICT=1 QOSPROF_HOLD_PLAN=$odd.plan QOSPROF_HOLD_RATE=1 QOSPROF_HOLD_FUNCTION=frame \
+        QOSPROF_HOLD_LOG=kept/hold.json ./program >/dev/null
+}
+
 tour_live() {
     # shellcheck disable=SC2016
     launch env QOSPROF_CONTROL=1 bash -c 'exec "./$0" wait' "$odd"
@@ -157,6 +162,7 @@ test_every_command_keeps_names_as_text_and_fits_its_schema() {
     tour_outlines
     tour_search
     tour_monitor
+    tour_hold
     tour_live
     expect_equal "$(sort -u commands | xargs)" \
         "$(qosprof --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' | sort | xargs)" \

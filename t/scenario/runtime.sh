@@ -29,7 +29,8 @@ calls() {
 
 test_the_libraries_show_only_the_abi_and_the_calls_that_they_stand_in_for() {
     local expected
-    expected=$(grep -oh '__qosprof_[a-z_]*(' "$ROOT"/runtime/include/qosprof{,-abi}.h | tr -d '(' | sort -u)
+    expected=$(grep -oh '__qosprof_[a-z_]*(' "$ROOT"/runtime/{include/qosprof{,-abi},hold/entries}.h |
+        tr -d '(' | sort -u)
     expect_equal "$(nm -Dj --defined-only "$BUILD/lib/libqosprof.so" | xargs)" \
         "_Exit $(xargs <<<"$expected") __sysv_signal _exit daemon execl execle execlp execv execve\
  execveat execvp execvpe fexecve fork sigaction signal"
