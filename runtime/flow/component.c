@@ -94,7 +94,7 @@ static uint64_t fire(struct worker *worker, struct actor *actor, uint64_t fired,
 static uint64_t fire_timed(struct worker *worker, struct actor *actor, uint64_t fired,
                            uint64_t count, int *status)
 {
-    struct stopwatch stopwatch = stopwatch_start(worker);
+    struct stopwatch stopwatch = stopwatch_start(worker, actor);
     uint64_t made = fire(worker, actor, fired, count, status);
 
     if (*status == QOSPROF_FLOW_OK)

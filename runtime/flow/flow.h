@@ -44,6 +44,10 @@ int flow_observe(struct qosprof_flow *flow, const struct flow_observer *observer
 int flow_refuse(struct qosprof_flow *flow, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* True while this thread runs the program's handler of an observer's event. The observer then holds
+ * a lock that actors and the flow's start and end may need, so no call may wait for those. */
+extern _Thread_local bool flow_in_handler;
+
 /* ---- Seeing ---- */
 
 enum flow_state {
@@ -91,8 +95,9 @@ struct flow_pacing flow_pacing(const struct qosprof_flow *flow);
 struct flow_times {
     uint64_t firings;
     uint64_t components;
-    uint64_t cpu_ns;  /* the thread's CPU time, read outside the loop of firings */
-    uint64_t wall_ns; /* with preemption, and with what the actor itself waited for */
+    uint64_t brief_components; /* of those: their wall time stands for their CPU time */
+    uint64_t cpu_ns;           /* the thread's CPU time, read outside the loop of firings */
+    uint64_t wall_ns;          /* with preemption, and with what the actor itself waited for */
     uint64_t gauged_firings;
     uint64_t gauges[FLOW_GAUGES];
 };

@@ -84,6 +84,7 @@ struct actor {
     alignas(FLOW_LINE_BYTES) struct worker *_Atomic holder;
     double due_ns; /* if paced: of its next firing, since the start */
     bool was_early;
+    bool was_brief;                 /* its last timed component */
     _Atomic unsigned times_version; /* its low bit says which copy is current */
     _Atomic uint64_t times[2][FLOW_TIME_WORDS];
 };

@@ -12,7 +12,7 @@ struct stopwatch {
 };
 
 /* For the worker that holds the actor. */
-struct stopwatch stopwatch_start(const struct worker *worker);
+struct stopwatch stopwatch_start(struct worker *worker, const struct actor *actor);
 void stopwatch_stop(const struct stopwatch *stopwatch, const struct worker *worker,
                     struct actor *actor, uint64_t firings);
 

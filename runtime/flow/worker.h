@@ -27,6 +27,8 @@ struct worker {
 
     /* Its thread's own. */
     alignas(FLOW_LINE_BYTES) struct orders orders;
+    uint64_t anchor_cpu_ns; /* the stopwatch's last reading of both clocks */
+    uint64_t anchor_wall_ns;
     struct actor **actors;
     size_t actor_count;
     uint64_t alarm_ns; /* when a paced actor is next due, on the monotonic clock; or 0 */

@@ -409,6 +409,32 @@ static void check_workers(void *data, struct qosprof_flow *finished)
     EXPECT(finished == flow && atomic_exchange(&ended_workers, 0) == 3);
 }
 
+/* After brief firings, one sleeps for 20 ms and one works for 2. */
+static int surprise(const struct qosprof_firing *firing)
+{
+    struct timespec began, now;
+
+    if (firing->number == 100)
+        usleep(20000);
+    if (firing->number == 200) {
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &began);
+        do
+            clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+        while ((now.tv_sec - began.tv_sec) * 1000000000 + now.tv_nsec - began.tv_nsec < 2000000);
+    }
+    return firing->number < 300 ? QOSPROF_FLOW_OK : QOSPROF_FLOW_END;
+}
+
+static void brief_timing(void)
+{
+    make_pair(1, surprise, NULL);
+    flow_set_timing(flow, FLOW_TIME_ACTORS);
+    EXPECT(qosprof_flow_run(flow) == 0);
+    struct flow_times times = flow_actor_facts(flow, 0).times;
+    EXPECT(times.firings == 300 && times.brief_components > 0);
+    EXPECT(times.cpu_ns >= 1800000 && times.wall_ns >= times.cpu_ns + 19000000);
+}
+
 static void timing(void)
 {
     for (enum flow_timing level = FLOW_TIME_NOTHING; level <= FLOW_TIME_GAUGES; level++) {
@@ -432,11 +458,11 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } cases[] = {
-        {"leftovers", leftovers}, {"bad_graphs", bad_graphs}, {"bad_calls", bad_calls},
-        {"limit", limit},         {"failure", failure},       {"stopping", stopping},
-        {"pinning", pinning},     {"mapping", mapping},       {"pipelining", pipelining},
-        {"lending", lending},     {"sleeping", sleeping},     {"pacing", pacing},
-        {"timing", timing},
+        {"leftovers", leftovers}, {"bad_graphs", bad_graphs},     {"bad_calls", bad_calls},
+        {"limit", limit},         {"failure", failure},           {"stopping", stopping},
+        {"pinning", pinning},     {"mapping", mapping},           {"pipelining", pipelining},
+        {"lending", lending},     {"sleeping", sleeping},         {"pacing", pacing},
+        {"timing", timing},       {"brief_timing", brief_timing},
     };
 
     sem_init(&has_entered, 0, 0);

@@ -129,6 +129,7 @@ test_a_paced_source_waits_and_says_what_it_lost() {
 
 test_components_are_timed_only_when_asked() {
     expect_case timing
+    expect_case brief_timing
 }
 
 test_the_manuals_example_builds_in_every_way() {

@@ -219,6 +219,7 @@ static void weigh_actor(struct survey *survey, size_t index, double window_s)
     struct flow_actor_facts facts = flow_actor_facts(survey->flow, index);
     double firings = (double)(facts.times.firings - actor->times.firings);
     double components = (double)(facts.times.components - actor->times.components);
+    double brief = (double)(facts.times.brief_components - actor->times.brief_components);
     double cpu_ns = (double)(facts.times.cpu_ns - actor->times.cpu_ns);
     double wall_ns = (double)(facts.times.wall_ns - actor->times.wall_ns);
     double gauged = (double)(facts.times.gauged_firings - actor->times.gauged_firings);
@@ -228,7 +229,7 @@ static void weigh_actor(struct survey *survey, size_t index, double window_s)
     actor->misses = gauged ? (double)(facts.times.gauges[0] - actor->times.gauges[0]) / gauged : -1;
     actor->blocked = 0;
     if (actor->is_timed) {
-        double own_ns = larger(0, cpu_ns - components * survey->timing_cost_ns);
+        double own_ns = larger(0, cpu_ns - (components - brief) * survey->timing_cost_ns);
         double preempted = core->queued + (core->worker_count > 1 ? core->used : 0);
         actor->cost_ns = own_ns / firings;
         actor->component_ns = own_ns / components;
