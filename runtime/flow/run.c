@@ -6,6 +6,8 @@
 #include "runtime/flow/preparation.h"
 #include "runtime/flow/worker.h"
 
+_Thread_local bool flow_in_handler;
+
 int flow_observe(struct qosprof_flow *flow, const struct flow_observer *observer)
 {
     if (!flow_is_building(flow, "monitoring"))
@@ -34,6 +36,8 @@ static void dismiss_workers(struct qosprof_flow *flow)
 
 int qosprof_flow_start(struct qosprof_flow *flow)
 {
+    if (flow_in_handler)
+        return flow_refuse(flow, "%s: a monitor's handler cannot start a flow", __func__);
     if (!flow_is_building(flow, __func__) || !workers_create(flow) || !preparation_make(flow) ||
         !mapping_make(flow))
         return -1;
@@ -73,6 +77,8 @@ int qosprof_flow_wait(struct qosprof_flow *flow)
         return -1;
     if (worker_is_caller(flow))
         return flow_refuse(flow, "%s: an actor cannot wait for its own flow", __func__);
+    if (flow_in_handler)
+        return flow_refuse(flow, "%s: a monitor's handler cannot wait for a flow", __func__);
     if (flow->phase == PHASE_BUILDING)
         flow_fail(flow, "%s: flow '%s' has not been started", __func__, flow->name);
     finish(flow);
@@ -91,6 +97,10 @@ void qosprof_flow_destroy(struct qosprof_flow *flow)
     qosprof_flow_cancel(flow);
     if (worker_is_caller(flow)) {
         flow_fail(flow, "%s: an actor cannot destroy its own flow", __func__);
+        return;
+    }
+    if (flow_in_handler) {
+        flow_fail(flow, "%s: a monitor's handler cannot destroy a flow", __func__);
         return;
     }
     finish(flow);

@@ -93,7 +93,7 @@ int qosprof_flow_suspend(struct qosprof_flow *flow)
     if (!flow_is_usable(flow))
         return -1;
     flow_suspend(flow, FLOW_BY_USER);
-    if (worker_is_caller(NULL))
+    if (worker_is_caller(NULL) || flow_in_handler)
         return 0;
     for (size_t i = 0; i < flow->actor_count; i++)
         while (flow->actors[i]->holder && user_has_suspended(flow))

@@ -168,8 +168,9 @@ int qosprof_flow_worker_of(const struct qosprof_flow *flow, int actor);
  *   qosprof_flow_run(flow);
  *   qosprof_monitor_destroy(monitor);
  *
- * Any thread may make these calls, but a handler may not. One that fails returns -1 and changes
- * nothing. A NULL monitor is one that could not be made, and all calls on it fail. */
+ * Any thread may make these calls, but not a handler or the child of a fork. One that fails returns
+ * -1 and changes nothing. A NULL monitor is one that could not be made, and all calls on it fail.
+ */
 struct qosprof_monitor;
 
 /* It lasts for one call of the handler. Only the library makes one, and may add members at the end.
@@ -186,7 +187,8 @@ struct qosprof_monitor_event {
 };
 
 /* Calls come one at a time, from the monitor's thread or from within qosprof_flow_start, _wait or
- * _destroy. The handler may steer or stop a flow, but not make those three calls. */
+ * _destroy. The handler may steer or stop a flow, but those three calls are refused, and
+ * qosprof_flow_suspend does not wait for the firings that are under way. */
 typedef void qosprof_monitor_handler(const struct qosprof_monitor_event *event, void *data);
 
 enum qosprof_monitor_setting {

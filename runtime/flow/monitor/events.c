@@ -1,13 +1,12 @@
 #include "runtime/flow/monitor/events.h"
 
 #include "runtime/common/text.h"
-#include "runtime/flow/numbers.h"
-
 #include "runtime/flow/monitor/machine.h"
-#include <math.h>
+#include "runtime/flow/numbers.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,8 +181,10 @@ static int deliver(struct event *event, const char *sentence)
         event->bytes[event->length - 1] = '\0';
     event->told.text = sentence;
     event->told.json = is_whole ? event->bytes : "{}";
+    flow_in_handler = true;
     if (sink->handler)
         sink->handler(&event->told, sink->data);
+    flow_in_handler = false;
     free(event->bytes);
     return error_number;
 }

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 struct qosprof_monitor {
-    pthread_mutex_t lock; /* for all below. It checks for errors, which catches a handler's call */
+    pid_t process;
+    pthread_mutex_t lock; /* for all below */
     pthread_cond_t changed;
     pthread_t thread;
     bool is_destroyed;
@@ -63,10 +64,15 @@ const char *qosprof_monitor_error(const struct qosprof_monitor *monitor)
 
 static bool enter(struct qosprof_monitor *monitor)
 {
-    if (monitor && pthread_mutex_lock(&monitor->lock) == 0)
-        return true;
-    refuse("a handler cannot call its monitor");
-    return false;
+    if (!monitor)
+        return false;
+    if (flow_in_handler || monitor->process != getpid()) {
+        refuse(flow_in_handler ? "a handler cannot call a monitor"
+                               : "a monitor cannot be used in the child of a fork");
+        return false;
+    }
+    pthread_mutex_lock(&monitor->lock);
+    return true;
 }
 
 static int leave(struct qosprof_monitor *monitor, int result)
@@ -135,14 +141,12 @@ static bool start_thread(struct qosprof_monitor *monitor)
 struct qosprof_monitor *qosprof_monitor_create(void)
 {
     struct qosprof_monitor *monitor = calloc(1, sizeof *monitor);
-    pthread_mutexattr_t checked;
     pthread_condattr_t monotonic;
 
     if (!monitor)
         return NULL;
-    pthread_mutexattr_init(&checked);
-    pthread_mutexattr_settype(&checked, PTHREAD_MUTEX_ERRORCHECK);
-    pthread_mutex_init(&monitor->lock, &checked);
+    monitor->process = getpid();
+    pthread_mutex_init(&monitor->lock, NULL);
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&monitor->changed, &monotonic);
