@@ -22,7 +22,8 @@ struct reading {
 static _Atomic uint64_t due_ns = NEVER; /* the first beat from then on ends the period */
 static _Atomic uint64_t frames;
 
-/* The process's lock guards these two. */
+/* The process's lock guards these three. */
+static bool has_ended_a_frame;
 static double beats_a_second;
 static struct reading start;
 
@@ -32,6 +33,11 @@ void beats_restart(double rate)
     start.thread = NULL;
     frames = 0;
     due_ns = rate ? 0 : NEVER;
+}
+
+bool beats_had_one_only(void)
+{
+    return start.thread && !frames && !has_ended_a_frame;
 }
 
 static struct reading take_reading(void)
@@ -59,6 +65,7 @@ static struct period end_period(void)
     if (!start.thread || !period.frames) {
         period.frames = 0;
     } else {
+        has_ended_a_frame = true;
         period.load = (double)(end.now_ns - start.now_ns) / allowed_ns;
         if (end.thread == start.thread && end.busy_ns > start.busy_ns)
             period.busy = lesser(period.load, (double)(end.busy_ns - start.busy_ns) / allowed_ns);
@@ -124,5 +131,6 @@ enum qosprof_hold_event beats_report(double load, struct qosprof_holding *state)
     struct steering *steering = process_hold();
     struct period period = {.frames = load >= 0 && !beats_a_second, .load = lesser(load, 1e6)};
     period.busy = period.load;
+    period.is_rest = load < 0 && !beats_a_second;
     return conclude(steering, period, state);
 }

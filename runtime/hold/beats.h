@@ -5,12 +5,17 @@
 
 #include "runtime/include/qosprof.h"
 
+#include <stdbool.h>
+
 enum {
     BEATS_SHORTEST_PERIOD_NS = 10 * 1000 * 1000 /* a few of the scheduler's slices */
 };
 
 /* Holding the process's lock. Beats are ignored while the rate is 0, as it is at first. */
 void beats_restart(double rate);
+
+/* Whether a frame began and none ever ended. Hold the process's lock. */
+bool beats_had_one_only(void);
 
 /* Outside a visit, from any thread: a frame begins, or a period with this load has ended. `state`
  * may be NULL. */

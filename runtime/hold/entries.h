@@ -25,6 +25,9 @@ HOLD_ENTRY int __qosprof_hold(const char *plan, double rate, double max_loss,
  * Naming the same function again costs little and changes nothing. */
 HOLD_ENTRY int __qosprof_hold_focus(const char *function);
 
+/* As a load: nothing needs a rate for now, so the program is exact at once. */
+#define HOLD_NO_LOAD (-1.0)
+
 /* One period has passed, all of it under the present setting. `load` is the time that its work
  * needed over the time that it may take: required rate / achieved rate while behind, and 1 - slack
  * (the busy share of the busiest thread, waits for the pace left out) while ahead. Go on reporting

@@ -390,6 +390,18 @@ static enum qosprof_hold_event ease(struct governor *governor)
 
 /* ---- Periods ---- */
 
+enum qosprof_hold_event governor_rest(struct governor *governor)
+{
+    enum qosprof_hold_event event = governor->level ? QOSPROF_HOLD_EXACT : QOSPROF_HOLD_NOTHING;
+
+    governor->level = governor->move.window = governor->setbacks = governor->retries = 0;
+    governor->cannot_hold = governor->was_easing = false;
+    governor->load = 0;
+    clear_histories(governor);
+    governor_refocus(governor);
+    return event;
+}
+
 enum qosprof_hold_event governor_observe(struct governor *governor, double load, double busy)
 {
     history_add(&governor->loads, load);

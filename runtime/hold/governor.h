@@ -55,6 +55,9 @@ struct governor {
 /* Both figures are finite, and 0 <= busy <= load. Afterwards, `level` is the one to use. */
 enum qosprof_hold_event governor_observe(struct governor *governor, double load, double busy);
 
+/* Goes back to level 0, and forgets all but the costs. */
+enum qosprof_hold_event governor_rest(struct governor *governor);
+
 /* Call it when `is_preferred` has changed. */
 void governor_refocus(struct governor *governor);
 

@@ -9,6 +9,7 @@
 #include "runtime/message.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 #define MARK_PREFIX "hold."
@@ -287,18 +288,43 @@ size_t hold_focus(const char *function)
     return focus_count;
 }
 
-/* In whole percents and tenths, since the program's locale may have another decimal point. */
+static bool has_front(void)
+{
+    for (size_t i = 1; i < ladder->count; i++)
+        if (ladder->rungs[i].is_on_front)
+            return true;
+    return false;
+}
+
+struct percent {
+    char text[32];
+};
+
+/* From whole numbers, since the program's locale may have another decimal point. */
+static struct percent bound_in_percent(void)
+{
+    unsigned long long millionths = (unsigned long long)(1e8 * lesser(ladder->max_loss, 1e6) + 0.5);
+    struct percent percent;
+    int length = snprintf(percent.text, sizeof percent.text, "%llu.%06llu", millionths / 1000000,
+                          millionths % 1000000);
+
+    while (percent.text[length - 1] == '0')
+        length--;
+    percent.text[length - (percent.text[length - 1] == '.')] = '\0';
+    return percent;
+}
+
 static void tell_of_failure(void)
 {
     unsigned reached = (unsigned)(100 / greater(governor.hopeless_load, 1));
-    unsigned long bound = (unsigned long)(1000 * lesser(ladder->max_loss, 1e6) + 0.5);
-    const char *cause = ladder->count == 1 ? "the plan has no setting"
-                        : governor.level   ? "that is the most that the plan gives"
-                                           : "no setting of the plan helps";
+    const char *cause = !has_front()     ? "the plan has no setting"
+                        : governor.level ? "that is the most that the plan gives"
+                                         : "no setting of the plan helps";
 
-    message("QOSPROF_HOLD_RATE: at frame %lu the rate cannot be held: it is at %u%% of the target, "
-            "and %s within a loss of %lu.%lu%%",
-            frames, reached, cause, bound / 10, bound % 10);
+    message("QOSPROF_HOLD_RATE: at frame %lu the rate cannot be held: it is %s %u%% of the target, "
+            "and %s within a loss of %s%%",
+            frames, reached ? "at" : "under", reached ? reached : 1, cause,
+            bound_in_percent().text);
 }
 
 enum qosprof_hold_event hold_observe(struct steering *steering, struct period *period)
@@ -309,15 +335,21 @@ enum qosprof_hold_event hold_observe(struct steering *steering, struct period *p
             stop(steering);
             return QOSPROF_HOLD_STOPPED;
         }
+        if (!has_front())
+            message("QOSPROF_HOLD_PLAN=" USER_TEXT ": its front has no setting within a loss of "
+                    "%s%%, so the program stays exact",
+                    variables->plan, bound_in_percent().text);
     }
-    if (!is_on || !period->frames) {
+    if (!is_on || (!period->frames && !period->is_rest)) {
         period->frames = 0;
         return QOSPROF_HOLD_NOTHING;
     }
 
     size_t before = governor.level;
     frames += period->frames;
-    enum qosprof_hold_event event = governor_observe(&governor, period->load, period->busy);
+    enum qosprof_hold_event event = period->is_rest
+                                        ? governor_rest(&governor)
+                                        : governor_observe(&governor, period->load, period->busy);
     if (governor.level != before &&
         steering_adjust(steering, ladder->rungs[governor.level].perforate)) {
         steering_adjust(steering, "");
@@ -361,6 +393,10 @@ bool hold_finish(struct steering *steering, bool is_first_process)
         return true;
     if (is_first_process && is_on && variables && !*has_beaten)
         report_silence(steering);
+    else if (is_first_process && is_on && frame_function_is_named() && beats_had_one_only())
+        message("QOSPROF_HOLD_FUNCTION=" USER_TEXT ": it was called only once, so no rate was "
+                "held; expected a function that is called for each frame",
+                frame_function);
     if (is_first_process || frames)
         save_log(steering, true);
     is_on = false;

@@ -11,6 +11,7 @@ struct period {
     uint64_t frames; /* 0 if there is nothing to tell yet */
     double load;
     double busy;
+    bool is_rest; /* nothing needs the rate any longer */
 };
 
 /* Before any gate opens. Returns false after a line on what is wrong. */

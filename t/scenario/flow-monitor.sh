@@ -117,6 +117,8 @@ test_perforation_from_a_real_plan_is_the_last_resort_and_ends_with_the_pressure(
         --timed-pairs 0 -o plan.json -- ./blur >explored
     blur 1.5 perforate
     expect_event perforate '.perforate | test("mean_slope")' true
+    blur 3 stop
+    expect_equal "$(jq -r .event log.jsonl | tail -n 2 | paste -sd ' ')" 'exact ended'
     blur 10 cannot-hold
     expect_event cannot-hold '[.max_loss, .level > 0]' '[0.05,true]'
     need_node
@@ -127,6 +129,18 @@ test_a_log_that_cannot_be_written_is_reported_and_the_monitor_goes_on() {
     [[ -x $BUILD/t/flow/chain-sanitized ]] || skip "there is no chain-sanitized"
     expect_status 0 timeout 100 "$BUILD/t/flow/chain-sanitized" log=/dev/full until=short a:0 b:10
     expect_equal "$(grep -c '^warning.*No space left on device' out)" 1
+}
+
+test_a_handler_or_a_forked_child_is_refused_what_would_hang() {
+    gcc "$sources/hangs.c" -o hangs "${with_flow[@]}"
+    expect_status 0 timeout 60 ./hangs
+    diff - out <<'END'
+a monitor cannot be used in the child of a fork
+a handler cannot call a monitor
+qosprof_flow_start: a monitor's handler cannot start a flow
+qosprof_flow_wait: a monitor's handler cannot wait for a flow
+qosprof_flow_destroy: a monitor's handler cannot destroy a flow
+END
 }
 
 test_a_wrong_call_says_what_was_found_and_expected() {

@@ -43,11 +43,20 @@ test_an_unchanged_program_takes_the_least_loss_and_gives_it_up() {
 test_the_bound_holds_and_each_episode_past_it_gets_one_line() {
     build_player -static
     expect_run 0 '100 50 100 50' "${named[@]}" ./player 100:4 60:1 100:4
-    expect_equal "$(grep -c 'cannot be held: it is at 62% .* loss of 10.0%' err)/$(wc -l <err)" 2/2
+    expect_equal "$(grep -c 'cannot be held: it is at 62% .* loss of 10%' err)/$(wc -l <err)" 2/2
     expect_run 0 '100 25' "${named[@]}" QOSPROF_HOLD_MAX_LOSS=0.2 ./player 100:4
     expect_empty err
-    expect_run 0 100 "${named[@]}" QOSPROF_HOLD_MAX_LOSS=0 ./player 100:4
-    expect_text err 'the plan has no setting within a loss of 0.0%'
+    expect_run 0 100 "${named[@]}" QOSPROF_HOLD_MAX_LOSS=0.0004 ./player 100:4
+    expect_text err 'the plan has no setting within a loss of 0.04%'
+}
+
+test_an_empty_front_or_a_function_that_is_no_frame_gets_a_line_before_any_pressure() {
+    build_player
+    jq '.front = []' plan.json >empty.json
+    expect_run 0 100 "${named[@]}" QOSPROF_HOLD_PLAN=empty.json ./player 20:1
+    expect_equal "$(grep -c 'front has no setting within a loss of 10%' err)/$(wc -l <err)" 1/1
+    expect_run 0 100 "${named[@]}" QOSPROF_HOLD_FUNCTION=main ./player 20:2
+    expect_equal "$(grep -c 'main: it was called only once' err)/$(wc -l <err)" 1/1
 }
 
 test_beats_steer_a_loop_in_main_that_sleeps_for_its_pace() {

@@ -100,6 +100,7 @@ void board_leave(struct watch *watch)
     size_t kept = 0;
 
     board_unsettle(board);
+    perforating_rest(board, watch);
     tell_end(watch);
     priority_release(watch, "is not running");
     priority_forget(watch);
@@ -125,6 +126,7 @@ void board_tick(struct board *board)
     for (size_t i = 0; i < board->watch_count; i++)
         stages_conclude(board->watches[i]);
     perforating_report(board);
+    perforating_rest(board, NULL);
     for (size_t i = 0; i < board->watch_count; i++)
         stages_prepare(board->watches[i]);
     board->tick_s = machine_now_s();

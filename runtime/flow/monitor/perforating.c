@@ -144,6 +144,24 @@ static void tell_stop(struct watch *watch)
     event_send(&event, "the monitor no longer perforates: something else has taken that over");
 }
 
+void perforating_rest(struct board *board, struct watch *leaving)
+{
+    struct qosprof_holding state = {0};
+
+    if (!board->is_holding)
+        return;
+    for (size_t i = 0; i < board->watch_count; i++) {
+        const struct watch *watch = board->watches[i];
+        if (watch != leaving && watch->facts.tokens_per_second > 0 &&
+            flow_state(watch->flow) != FLOW_ENDED)
+            return;
+    }
+    if (__qosprof_hold_report(HOLD_NO_LOAD, &state) == QOSPROF_HOLD_EXACT)
+        tell(leaving ? leaving : board->focus ? board->focus : board->watches[0], &state);
+    board->is_holding = false;
+    board->level = 0;
+}
+
 void perforating_report(struct board *board)
 {
     struct watch *worst = board->is_holding ? most_loaded(board) : NULL;

@@ -35,6 +35,8 @@ bool perforating_begin(struct watch *watch); /* false if there is no plan, or it
 void perforating_note_load(struct watch *watch);
 /* Tells the controller the highest load, once each running flow has a new one. */
 void perforating_report(struct board *board);
+/* Returns to exact if no flow is left that needs a rate. `leaving`, or NULL, does not count. */
+void perforating_rest(struct board *board, struct watch *leaving);
 /* Returns NULL, or a sentence that lasts until this thread's next call. */
 const char *perforating_set_plan(struct board *board, const char *plan, double max_loss);
 

@@ -3,6 +3,7 @@
  *   blur                    prints its results, for `qosprof explore`
  *   blur PLAN LOAD EVENT    the actor needs LOAD times its budget until the monitor has answered
  *                           with EVENT; then next to nothing, until it is exact
+ *   blur PLAN LOAD stop     it needs that until it is perforated, and then the flow ends
  */
 #include <qosprof-flow.h>
 
@@ -55,7 +56,9 @@ static int print(const struct qosprof_firing *firing)
 static void hear(const struct qosprof_monitor_event *event, void *until)
 {
     puts(event->json);
-    if (strcmp(event->kind, until) == 0 && sample_count > 100)
+    if (strcmp(until, "stop") == 0 && strcmp(event->kind, "perforate") == 0)
+        qosprof_flow_stop(event->flow);
+    else if (strcmp(event->kind, until) == 0 && sample_count > 100)
         sample_count = 100;
     else if (strcmp(event->kind, "exact") == 0 && sample_count == 100)
         qosprof_flow_stop(event->flow);

@@ -411,6 +411,18 @@ Test(perforation, it_follows_placement_starts_at_the_bottleneck_and_ends_with_th
     cr_assert_eq(flow.timing, FLOW_TIME_NOTHING);
 }
 
+Test(perforation, it_ends_with_the_last_flow_that_needs_a_rate)
+{
+    START(1, PLAYER({"b", 15, .is_perforable = true}));
+    perforating_set_plan(&world.board, "plan", -1);
+    world_run(20);
+    cr_assert_gt(world.level, 0);
+    world_story();
+    board_leave(&flow.watch);
+    expect_story("exact, ended");
+    cr_assert_eq(world.level, 0);
+}
+
 Test(perforation, it_is_not_used_where_placement_is_enough)
 {
     START(2, PLAYER({"a", 2, 0}, {"b", 7, 1, .is_perforable = true}));

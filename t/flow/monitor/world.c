@@ -370,6 +370,8 @@ const char *__wrap_numa_move_memory(void *memory, size_t bytes, int node)
 
 static bool cannot_hold;
 
+_Thread_local bool flow_in_handler;
+
 int __qosprof_hold(const char *plan, double rate, double max_loss, struct qosprof_problem *problem)
 {
     (void)plan, (void)max_loss, (void)problem;
@@ -387,7 +389,11 @@ enum qosprof_hold_event __qosprof_hold_report(double load, struct qosprof_holdin
 {
     enum qosprof_hold_event event = QOSPROF_HOLD_NOTHING;
 
-    if (load > 1 && world.level < world.top_level) {
+    if (load == HOLD_NO_LOAD) {
+        event = world.level ? QOSPROF_HOLD_EXACT : QOSPROF_HOLD_NOTHING;
+        world.level = 0;
+        cannot_hold = false;
+    } else if (load > 1 && world.level < world.top_level) {
         world.level++;
         event = QOSPROF_HOLD_FASTER;
     } else if (cannot_hold != (load > 1)) {
