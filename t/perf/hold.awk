@@ -51,6 +51,8 @@ function judge(    frame) {
         if (losses[frame] > 0)
             exact = frame + 1
     is_exact = frame - exact == STAY
+    for (frame = exact; frame < count["held"]; frame++)
+        relapses += losses[frame] > 0
     free_rate = rate("free", frame_at("free", begins["free"]), frame_at("free", ends["free"]))
 }
 
@@ -59,14 +61,16 @@ function report(    row) {
     printf "\nHolding %.1f frames a second in examples/encoder, beside another load\n", target
     printf row, "share of the processor that the load got", sprintf("%.2f", share["held"]),
         "at least 0.39", verdict(share["held"] >= 0.39)
-    printf row, "share of the target, with no controller", sprintf("%.2f", free_rate), "", ""
+    printf row, "share of the target, with no controller", sprintf("%.2f", free_rate),
+        "under " LEAST, verdict(free_rate < LEAST)
     printf row, "frames until it is back within 5%", is_back ? back - first : "never",
         "at most " MOST_FRAMES, verdict(is_back && back - first <= MOST_FRAMES)
     printf row, "share of the target from then on", sprintf("%.2f", rate("held", back, last)), "", ""
     printf row, "loss of the whole output", sprintf("%.1f%%", 100 * loss),
         sprintf("at most %.0f%%", 100 * max_loss), verdict(passes)
-    printf row, "frames until it is exact again", is_exact ? exact - last : "never", "",
+    printf row, "frames until it is exact for " STAY " in a row", is_exact ? exact - last : "never", "",
         verdict(is_exact)
+    printf row, "later frames that are perforated", relapses + 0 " of " count["held"] - exact, "", ""
 }
 
 # ---- The plot ----

@@ -2,7 +2,7 @@
 # The section `monitor` of ./bench: what the monitor of flows costs, and its paper's two experiments
 # on examples/dataflow. It needs two CPUs that nothing else uses.
 
-readonly max_global=1.01 max_timed=1.03 max_rebalance_ms=1 min_recovered=0.98
+readonly max_global=1.01 max_timed=1.03 max_rebalance_ms=1 min_recovered=0.98 max_fixed=0.95
 readonly xylophone=/usr/share/sounds/sound-icons/xylofon.wav
 
 measure_monitoring() {
@@ -18,7 +18,7 @@ measure_monitoring() {
         }
         {
             printf "  %7.0f us %12.4f %18.4f %14.4f  %s\n", $1, $2, $3, $4,
-                (NR == 1 ? "" : verdict($3 <= global && $4 <= timed))
+                verdict($3 <= global && $4 <= timed)
         }'
 }
 
@@ -80,14 +80,15 @@ measure_hog() {
     # shellcheck disable=SC2016
     table "Hogs on one of two CPUs: the share of the required rate; the longest rebalance, in ms" '
         BEGIN {
-            printf "  %-11s %9s %6s %8s %10s %11s %11s %6s %6s %8s  at least %.2f; at most %d ms of CPU\n",
+            printf "  %-11s %9s %6s %8s %10s %11s %11s %6s %6s %8s  %s\n",
                 "program", "CPUs/hogs", "fixed", "adapted", "diagnosed", "recovered", "rebalances", "CPU",
-                "wall", "reclaim", least = '$min_recovered', most = '$max_rebalance_ms'
+                "wall", "reclaim", sprintf("fixed under %.2f, adapted over %.2f; at most %d ms of CPU",
+                    broken = '$max_fixed', least = '$min_recovered', most = '$max_rebalance_ms')
         }
         {
             printf "  %-11s %9s %6.3f %8.3f %10s %11s %11d %6.3f %6.3f %8s  %s\n", $1, $2, $4 / $3,
                 $5 / $3, $6, ($7 < 0 ? "-" : sprintf("%.1f s", $7)), $8, $9, $10, $11,
-                verdict($5 / $3 >= least && ($6 == "true" || $4 / $3 >= least) && $9 <= most)
+                verdict($4 / $3 < broken && $5 / $3 >= least && $6 == "true" && $9 <= most)
         }'
 }
 
