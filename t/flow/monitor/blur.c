@@ -56,11 +56,10 @@ static int print(const struct qosprof_firing *firing)
 static void hear(const struct qosprof_monitor_event *event, void *until)
 {
     puts(event->json);
-    if (strcmp(until, "stop") == 0 && strcmp(event->kind, "perforate") == 0)
-        qosprof_flow_stop(event->flow);
-    else if (strcmp(event->kind, until) == 0 && sample_count > 100)
+    if (strcmp(event->kind, until) == 0 && sample_count > 100)
         sample_count = 100;
-    else if (strcmp(event->kind, "exact") == 0 && sample_count == 100)
+    else if ((strcmp(event->kind, "exact") == 0 && sample_count == 100) ||
+             (strcmp(event->kind, "perforate") == 0 && strcmp(until, "stop") == 0))
         qosprof_flow_stop(event->flow);
 }
 
