@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* A batch that takes less than this gains nothing from a second core. */
+static const double least_shared_ns = 10e3;
+
 struct load {
     double ns; /* an iteration */
     struct actor *actor;
@@ -67,13 +70,23 @@ static bool balance(struct qosprof_flow *flow, double unknown_ns)
 }
 
 /* With nothing known, neighbours stay together, so that few tokens cross between cores. */
-static void cut_evenly(struct qosprof_flow *flow)
+static void cut_evenly(struct qosprof_flow *flow, size_t workers)
 {
-    size_t used = flow->worker_count < flow->actor_count ? flow->worker_count : flow->actor_count;
+    size_t used = workers < flow->actor_count ? workers : flow->actor_count;
 
     for (size_t i = 0; i < flow->actor_count; i++)
         if (flow->order[i]->worker == FLOW_UNPLACED)
             flow->order[i]->worker = i * used / flow->actor_count;
+}
+
+/* Only if every actor has an estimate, and the user has left the workers to us. */
+static bool is_too_light_to_share(const struct qosprof_flow *flow, double mean_ns)
+{
+    for (size_t i = 0; i < flow->actor_count; i++)
+        if (flow->actors[i]->cost_ns == 0 || flow->actors[i]->worker != FLOW_UNPLACED)
+            return false;
+    return !flow->wanted_workers &&
+           mean_ns * (double)flow->actor_count * flow->batch < least_shared_ns;
 }
 
 bool mapping_make(struct qosprof_flow *flow)
@@ -87,8 +100,11 @@ bool mapping_make(struct qosprof_flow *flow)
         }
     }
     double mean_ns = mean_load_ns(flow);
-    if (mean_ns > 0)
+    if (is_too_light_to_share(flow, mean_ns))
+        cut_evenly(flow, 1);
+    else if (mean_ns > 0)
         return balance(flow, mean_ns);
-    cut_evenly(flow);
+    else
+        cut_evenly(flow, flow->worker_count);
     return true;
 }

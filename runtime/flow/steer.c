@@ -98,6 +98,9 @@ int qosprof_flow_suspend(struct qosprof_flow *flow)
     for (size_t i = 0; i < flow->actor_count; i++)
         while (flow->actors[i]->holder && user_has_suspended(flow))
             nanosleep(&a_moment, NULL);
+    if (flow->is_stopping && flow->phase != PHASE_BUILDING)
+        return flow_refuse(flow, "%s: flow '%s' has been stopped, which overrules a suspension",
+                           __func__, flow->name);
     return 0;
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/flow/worker.h"
 
 #include <errno.h>
-#include <linux/futex.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -54,11 +53,7 @@ void worker_lend_cpu(struct worker *worker, int cpu)
 
 void worker_wake(struct worker *worker)
 {
-    if (worker->is_asleep && atomic_exchange(&worker->is_asleep, 0)) {
-        int saved = errno;
-        syscall(SYS_futex, &worker->is_asleep, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
-        errno = saved;
-    }
+    bell_ring(&worker->bell);
 }
 
 void workers_wake_all(struct qosprof_flow *flow)
@@ -67,15 +62,6 @@ void workers_wake_all(struct qosprof_flow *flow)
 
     for (size_t i = 0; i < count; i++)
         worker_wake(&flow->workers[i]);
-}
-
-static void sleep_until_woken(struct worker *worker)
-{
-    struct timespec alarm = {(time_t)(worker->alarm_ns / 1000000000),
-                             (long)(worker->alarm_ns % 1000000000)};
-
-    syscall(SYS_futex, &worker->is_asleep, FUTEX_WAIT_BITSET_PRIVATE, 1,
-            worker->alarm_ns ? &alarm : NULL, NULL, FUTEX_BITSET_MATCH_ANY);
 }
 
 static void take_orders(struct worker *worker)
@@ -111,9 +97,6 @@ static bool go_round(struct worker *worker)
     return has_worked;
 }
 
-/* A worker says that it is asleep, and then looks once more. Others change something, and then look
- * whether it is asleep. All of that is sequentially consistent, so one of the two sees the other.
- */
 static void work(struct worker *worker)
 {
     bool is_last_look = false;
@@ -129,11 +112,11 @@ static void work(struct worker *worker)
         bool has_worked = go_round(worker);
         if (is_last_look) {
             if (!has_worked)
-                sleep_until_woken(worker);
-            worker->is_asleep = 0;
+                bell_wait(&worker->bell, worker->alarm_ns, !worker->shares_cpu);
+            bell_disarm(&worker->bell);
             is_last_look = false;
         } else if (!has_worked) {
-            worker->is_asleep = 1;
+            bell_arm(&worker->bell);
             is_last_look = true;
         }
     }
@@ -186,9 +169,8 @@ bool workers_create(struct qosprof_flow *flow)
         flow_fail(flow, "cannot find the CPUs that this thread may use: %s", strerror(errno));
         return false;
     }
-    size_t count = flow->wanted_workers;
-    if (count == 0)
-        count = (size_t)CPU_COUNT_S(sizeof allowed, allowed.sets);
+    size_t cpu_count = (size_t)CPU_COUNT_S(sizeof allowed, allowed.sets);
+    size_t count = flow->wanted_workers ? flow->wanted_workers : cpu_count;
     if (count > FLOW_MAX_WORKERS)
         count = FLOW_MAX_WORKERS;
     flow->workers = flow_allocate(flow, count, sizeof *flow->workers);
@@ -201,6 +183,7 @@ bool workers_create(struct qosprof_flow *flow)
         worker->flow = flow;
         worker->index = i;
         worker->cpu = cpu = next_cpu(&allowed, cpu);
+        worker->shares_cpu = count > cpu_count;
         worker->actors = flow_allocate(flow, flow->actor_count, sizeof(struct actor *));
         if (!worker->actors)
             return false;

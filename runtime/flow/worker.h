@@ -2,6 +2,7 @@
 #ifndef QOSPROF_FLOW_WORKER_H
 #define QOSPROF_FLOW_WORKER_H
 
+#include "runtime/flow/bell.h"
 #include "runtime/flow/graph.h"
 
 /* A worker's copy of what it must follow, good while the flow's epoch stays the same. */
@@ -18,12 +19,13 @@ struct worker {
     struct qosprof_flow *flow;
     size_t index;
     int cpu;
+    bool shares_cpu; /* there are more workers than CPUs */
     pthread_t thread;
     pid_t thread_id;
     clockid_t cpu_clock;
 
-    alignas(FLOW_LINE_BYTES) _Atomic uint32_t is_asleep; /* or about to be; a futex */
-    _Atomic bool is_away;                                /* on another worker's CPU */
+    alignas(FLOW_LINE_BYTES) struct bell bell;
+    _Atomic bool is_away; /* on another worker's CPU */
 
     /* Its thread's own. */
     alignas(FLOW_LINE_BYTES) struct orders orders;

@@ -22,7 +22,8 @@
  * copies names and tokens, never exits, and prints nothing.
  *
  * One thread builds a flow, starts it, waits for it and destroys it. Between the start and
- * qosprof_flow_destroy, any thread may steer it, an actor included.
+ * qosprof_flow_destroy, any thread may steer it, an actor included. Those calls must have returned
+ * before it is destroyed.
  */
 #ifndef QOSPROF_FLOW_H
 #define QOSPROF_FLOW_H
@@ -62,7 +63,8 @@ struct qosprof_firing {
 enum {
     QOSPROF_FLOW_OK = 0,
     QOSPROF_FLOW_END = 1,    /* this firing took and gave nothing, and is the actor's last */
-    QOSPROF_FLOW_FAILED = -1 /* as is any other value: the run is cancelled, with an error */
+    QOSPROF_FLOW_FAILED = -1 /* the run is cancelled, with an error */
+    /* Any other value fails too, but later versions may give one above 1 a meaning. */
 };
 
 /* An actor's firings come one after another, but on any worker's thread. It must return: no
@@ -136,7 +138,8 @@ int qosprof_flow_batch(struct qosprof_flow *flow, unsigned iterations);
 /* Maps the actor to a worker, counted from 0. A firing that is under way is finished first. */
 int qosprof_flow_place(struct qosprof_flow *flow, int actor, unsigned worker);
 
-/* Returns once no actor is firing. From an actor, it returns at once. */
+/* Returns once no actor is firing, or fails if the flow has been stopped. From an actor, it returns
+ * at once. Suspensions do not nest. */
 int qosprof_flow_suspend(struct qosprof_flow *flow);
 int qosprof_flow_resume(struct qosprof_flow *flow);
 

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/flow/bell.h"
 #include "runtime/flow/flow.h"
 
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
@@ -200,8 +201,9 @@ static void stopping(void)
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stop_on_signal}, NULL);
     EXPECT(qosprof_flow_start(flow) == 0);
     await_firings(1, 10);
-    qosprof_flow_suspend(flow);
+    EXPECT(qosprof_flow_suspend(flow) == 0);
     raise(SIGUSR1);
+    EXPECT_ERROR(qosprof_flow_suspend(flow), "has been stopped");
     EXPECT(qosprof_flow_wait(flow) == 0 && qosprof_flow_tokens(flow, 0) == 0);
 
     make_pair(2, idle, NULL);
@@ -261,6 +263,16 @@ static void mapping(void)
     EXPECT(qosprof_flow_run(flow) == 0);
     for (int i = 0; i < 4; i++)
         EXPECT(qosprof_flow_worker_of(flow, i) == (i != 1));
+    for (unsigned batch = 1; batch <= 100; batch *= 100) {
+        make_chain(2);
+        qosprof_flow_workers(flow, 0);
+        qosprof_flow_batch(flow, batch);
+        qosprof_flow_cost(flow, 0, 100);
+        qosprof_flow_cost(flow, 1, 100);
+        EXPECT(qosprof_flow_run(flow) == 0);
+        EXPECT(qosprof_flow_worker_of(flow, 1) ==
+               (batch > 1 && qosprof_flow_worker_count(flow) > 1));
+    }
 }
 
 static sem_t has_entered, may_leave;
@@ -327,6 +339,41 @@ static void sleeping(void)
     EXPECT(qosprof_flow_start(flow) == 0);
     await_rest(1);
     sem_post(&may_leave);
+}
+
+static void *ring_later(void *bell)
+{
+    usleep(1000);
+    bell_ring(bell);
+    return NULL;
+}
+
+static void wait_long(struct bell *bell)
+{
+    pthread_t ringer;
+
+    bell_arm(bell);
+    EXPECT(pthread_create(&ringer, NULL, ring_later, bell) == 0);
+    bell_wait(bell, 0, true);
+    pthread_join(ringer, NULL);
+}
+
+static void ringing(void)
+{
+    struct bell bell = {0};
+
+    bell_arm(&bell);
+    bell_ring(&bell);
+    bell_wait(&bell, 0, true);
+    EXPECT(bell.misses == 0);
+    bell_arm(&bell);
+    bell_wait(&bell, now_ns(CLOCK_MONOTONIC) + 1000, true);
+    bell_disarm(&bell);
+    while (bell.sleeps_to_go < 3)
+        wait_long(&bell);
+    unsigned misses = bell.misses;
+    wait_long(&bell);
+    EXPECT(bell.misses == misses && bell.sleeps_to_go == 2);
 }
 
 static int note_earliness(const struct qosprof_firing *firing)
@@ -462,7 +509,7 @@ int main(int argc, char **argv)
         {"limit", limit},         {"failure", failure},           {"stopping", stopping},
         {"pinning", pinning},     {"mapping", mapping},           {"pipelining", pipelining},
         {"lending", lending},     {"sleeping", sleeping},         {"pacing", pacing},
-        {"timing", timing},       {"brief_timing", brief_timing},
+        {"timing", timing},       {"brief_timing", brief_timing}, {"ringing", ringing},
     };
 
     sem_init(&has_entered, 0, 0);

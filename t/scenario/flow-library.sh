@@ -123,6 +123,10 @@ test_idle_workers_sleep() {
     expect_case sleeping
 }
 
+test_a_worker_gives_up_spinning_when_its_waits_are_long() {
+    expect_case ringing
+}
+
 test_a_paced_source_waits_and_says_what_it_lost() {
     expect_case pacing
 }

@@ -1,0 +1,71 @@
+#include "runtime/flow/bell.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "runtime/flow/graph.h"
+
+enum {
+    DISARMED,
+    ARMED,
+    ASLEEP,
+};
+
+enum {
+    /* To outlast the waking of a peer. Otherwise two workers would sleep by turns for ever. */
+    SPIN_NS = 30000,
+    /* A longer wait costs more CPU time than a sleep would have. */
+    GOOD_SPIN_NS = 5000,
+    MOST_MISSES = 8,
+};
+
+void bell_arm(struct bell *bell)
+{
+    bell->state = ARMED;
+}
+
+void bell_disarm(struct bell *bell)
+{
+    bell->state = DISARMED;
+}
+
+/* After n misses in a row, the next 2^(n-1) - 1 waits do not spin. */
+static void spin(struct bell *bell)
+{
+    uint64_t start_ns = flow_clock_ns(CLOCK_MONOTONIC);
+    uint64_t spent_ns = 0;
+
+    while (bell->state == ARMED && spent_ns < SPIN_NS)
+        spent_ns = flow_clock_ns(CLOCK_MONOTONIC) - start_ns;
+    if (spent_ns < GOOD_SPIN_NS) {
+        bell->misses = 0;
+        return;
+    }
+    bell->sleeps_to_go = (1u << bell->misses) - 1;
+    bell->misses += bell->misses < MOST_MISSES;
+}
+
+void bell_wait(struct bell *bell, uint64_t alarm_ns, bool may_spin)
+{
+    struct timespec alarm = {(time_t)(alarm_ns / 1000000000), (long)(alarm_ns % 1000000000)};
+    uint32_t armed = ARMED;
+
+    if (bell->sleeps_to_go > 0)
+        bell->sleeps_to_go--;
+    else if (may_spin && !alarm_ns)
+        spin(bell);
+    if (atomic_compare_exchange_strong(&bell->state, &armed, ASLEEP))
+        syscall(SYS_futex, &bell->state, FUTEX_WAIT_BITSET_PRIVATE, ASLEEP,
+                alarm_ns ? &alarm : NULL, NULL, FUTEX_BITSET_MATCH_ANY);
+}
+
+void bell_ring(struct bell *bell)
+{
+    if (bell->state != DISARMED && atomic_exchange(&bell->state, DISARMED) == ASLEEP) {
+        int saved = errno;
+        syscall(SYS_futex, &bell->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+        errno = saved;
+    }
+}
