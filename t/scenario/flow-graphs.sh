@@ -44,7 +44,7 @@ test_a_graph_needs_only_its_channels() {
 
 test_the_command_line_replaces_the_requirements() {
     local requirement
-    for requirement in 50 50/s show=50 slices=300/s actor:read=200 channel:blocks=6e2; do
+    for requirement in 50 50/s blocks=0.6kHz show=50 slices=300/s actor:read=200 channel:blocks=6e2; do
         expect_status 1 qosprof flow --check --json --require $requirement "$json"
         expect_json out '[.actors[] | select(.is_over_budget) | .name, .load]' '["decode",1.2]'
     done
@@ -55,6 +55,7 @@ test_the_command_line_replaces_the_requirements() {
     expect_text err "--require: found the name 'frame' (did you mean 'frames'?)"
     expect_status 2 qosprof flow -r frames=fast "$json"
     expect_text err '--require: found "fast", expected a rate such as'
+    expect_status 2 qosprof flow --require 5mHz "$json"
     jq '.channels[0].name = "read" | .actors[1:] |= map(.name)' "$json" >other
     expect_status 2 qosprof flow -r read=1 other
     expect_text err 'both an actor and a channel'

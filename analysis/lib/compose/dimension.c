@@ -53,11 +53,16 @@ static bool take_time(const char **cursor, double *amount)
 
 static bool take_items_a_second(const char **cursor, double *amount)
 {
-    uint128 billionths = 0;
-    bool ok = take_rate(cursor, &billionths);
+    const char *start = *cursor;
+    uint128 billionths;
 
-    *amount = (double)billionths / BILLION;
-    return ok;
+    if (take_rate(cursor, &billionths)) {
+        *amount = (double)billionths / BILLION;
+        return true;
+    }
+    *cursor = start;
+    /* "mHz" may be milli or mega. */
+    return take_multiple(cursor, frequencies, amount) && (*cursor)[-3] != 'm';
 }
 
 static bool take_frequency(const char **cursor, double *amount)
