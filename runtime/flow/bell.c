@@ -15,9 +15,7 @@ enum {
 
 enum {
     /* To outlast the waking of a peer. Otherwise two workers would sleep by turns for ever. */
-    SPIN_NS = 30000,
-    /* A longer wait costs more CPU time than a sleep would have. */
-    GOOD_SPIN_NS = 5000,
+    SPIN_NS = 40000,
     MOST_MISSES = 8,
 };
 
@@ -34,15 +32,14 @@ void bell_disarm(struct bell *bell)
 /* After n misses in a row, the next 2^(n-1) - 1 waits do not spin. */
 static void spin(struct bell *bell)
 {
-    uint64_t start_ns = flow_clock_ns(CLOCK_MONOTONIC);
-    uint64_t spent_ns = 0;
+    uint64_t end_ns = flow_clock_ns(CLOCK_MONOTONIC) + SPIN_NS;
 
-    while (bell->state == ARMED && spent_ns < SPIN_NS)
-        spent_ns = flow_clock_ns(CLOCK_MONOTONIC) - start_ns;
-    if (spent_ns < GOOD_SPIN_NS) {
-        bell->misses = 0;
-        return;
-    }
+    do {
+        if (bell->state != ARMED) {
+            bell->misses = 0;
+            return;
+        }
+    } while (flow_clock_ns(CLOCK_MONOTONIC) < end_ns);
     bell->sleeps_to_go = (1u << bell->misses) - 1;
     bell->misses += bell->misses < MOST_MISSES;
 }
