@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A batch that takes less than this gains nothing from a second core. */
-static const double least_shared_ns = 10e3;
+static const double least_shared_ns = 2e3;
 
 struct load {
     double ns; /* an iteration */
