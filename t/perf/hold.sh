@@ -2,7 +2,7 @@
 # The section `hold` of ./bench: examples/encoder, unchanged, shares its processor for a while. The
 # rate is taken from a trace of its calls, and the loss from the file that it wrote.
 
-readonly rival_share=0.4 target_share=0.9 held_frames=420 held_max_loss=0.2
+readonly rival_share=0.4 target_share=0.9 held_frames=630 held_max_loss=0.2
 
 # encode_beside_rival LABEL [VARIABLE=VALUE]...: makes LABEL.qvid, and LABEL.rows for hold.awk.
 encode_beside_rival() {
@@ -45,7 +45,7 @@ section_hold() {
     prepare_encoder
     run alone taskset -c "$processor" ./encode clip.y4m exact.qvid
     read -r target calm_s pressed_s < <(awk -v us="$(least alone)" -v frames=$held_frames \
-        -v share=$target_share 'BEGIN { print share * frames / us * 1e6, us / 5e6, us / 2e6 }')
+        -v share=$target_share 'BEGIN { print share * frames / us * 1e6, us / 7.5e6, us / 3e6 }')
     encode_beside_rival free
     encode_beside_rival held QOSPROF_HOLD_PLAN=plan.json "QOSPROF_HOLD_RATE=$target" \
         QOSPROF_HOLD_FUNCTION=encode_picture

@@ -55,13 +55,13 @@ with_hog() {
         jq '.series[0].values[0]'
 }
 
-# try_hog PROGRAM INPUT REPEATS CPUS HOGS: the required rate is that which so many CPUs give.
+# try_hog PROGRAM INPUT REPEATS CPUS HOGS [OPTION]...: the required rate is that which so many CPUs give.
 try_hog() {
     local most each rate repeats fixed adapted hogs=$5
     read -r most each < <(one_cpu_rate "$1" "$2" "$3")
     read -r rate repeats < <(awk "BEGIN { print $most * $4, int(5.5 * $most * $4 / $each) + 1 }")
-    fixed=$(with_hog "$1-$4-fixed" "$1" --rate "$rate" --repeat "$repeats" --only-report "$2")
-    adapted=$(with_hog "$1-$4" "$1" --rate "$rate" --repeat "$repeats" "$2")
+    fixed=$(with_hog "$1-$4-fixed" "$1" --rate "$rate" --repeat "$repeats" --only-report "${@:6}" "$2")
+    adapted=$(with_hog "$1-$4" "$1" --rate "$rate" --repeat "$repeats" "${@:6}" "$2")
     expect_same_output "$1-$4-fixed" "$1-$4"
     jq -rs --arg row "$1 $4/$5 $rate $fixed $adapted" --argjson cpu "${cpus[1]}" '
         def all_of($kind): map(select(.event == $kind));
@@ -69,13 +69,14 @@ try_hog() {
          (all_of("recovered") | map(.time_ns / 1e9 - 1 | select(. > 0 and . < 3)) | last // -1),
          (all_of("rebalance") | length, (map(.cpu_ns) | max // 0) / 1e6,
           (map(.duration_ns) | max // 0) / 1e6),
-         (all_of("reclaim") | length > 0)] | join(" ")' "$1-$4.jsonl" >>rows
+         (all_of("reclaim") | length > 0), (all_of("contention") | any(.cpu != $cpu))] |
+        join(" ")' "$1-$4.jsonl" >>rows
 }
 
 measure_hog() {
     # One hog leaves half a CPU, which is enough for half of a flow that fits on one.
     try_hog filterbank $xylophone 10 0.85 2
-    try_hog filterbank $xylophone 10 1.2 1
+    try_hog filterbank $xylophone 10 1.2 1 --batch 4
     try_hog video flows/clip.y4m 10 0.85 2
     # shellcheck disable=SC2016
     table "Hogs on one of two CPUs: the share of the required rate; the longest rebalance, in ms" '
@@ -89,6 +90,8 @@ measure_hog() {
             printf "  %-11s %9s %6.3f %8.3f %10s %11s %11d %6.3f %6.3f %8s  %s\n", $1, $2, $4 / $3,
                 $5 / $3, $6, ($7 < 0 ? "-" : sprintf("%.1f s", $7)), $8, $9, $10, $11,
                 verdict($4 / $3 < broken && $5 / $3 >= least && $6 == "true" && $9 <= most)
+            if ($12 == "true")
+                print "    Something else took the first CPU too, so that row proves nothing."
         }'
 }
 
