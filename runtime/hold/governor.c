@@ -98,7 +98,8 @@ static double time_taken(const struct governor *governor, double load, double bu
 }
 
 /* Compares the periods on each side of the last move. The pressure may have changed just then: so a
- * surprise is doubted until it is seen again, and less loss is not believed to save time. */
+ * surprise is doubted until it is seen again, and less loss is not believed to save time. Nor is
+ * more loss believed to save more than was expected: bursts cause such moves, and then end. */
 static void measure_move(struct governor *governor)
 {
     size_t from = governor->move.from, to = governor->level, window = governor->move.window;
@@ -113,6 +114,10 @@ static void measure_move(struct governor *governor)
     governor->move.window = 0;
     if (before <= 0 || after <= 0 || (to < from && after < WORTHWHILE * before))
         return;
+    if (to > from && after * relative_cost(governor, from) < WORTHWHILE * before) {
+        governor->levels[to].is_doubted = true;
+        return;
+    }
     if (to == 0 || (to < from && governor->levels[to].measured_cost))
         set_cost(governor, from, governor_cost(governor, to) * before / after, error);
     else

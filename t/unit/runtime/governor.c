@@ -285,6 +285,22 @@ Test(governor, gets_back_to_exact_soon_though_that_leaves_little_room)
     cr_assert(slow <= 2 * SEEDS / 40, "%zu runs took over 60 frames", slow);
 }
 
+Test(governor, does_not_take_the_end_of_a_burst_for_a_speedup)
+{
+    size_t bursts = 0, slow = 0;
+
+    EACH_WORLD(world, 0.03)
+    {
+        for (int i = 0; i < 5 && world.kind != PACED_UNSEEN; i++, bursts++) {
+            steady(&world, 100, 0.92);
+            steady(&world, (size_t)draw(&world, 3, 12), draw(&world, 1.15, 2));
+            steady(&world, 80, 0.92);
+            slow += world.governor.level != 0;
+        }
+    }
+    cr_assert(slow <= bursts / 50, "%zu of %zu bursts cost over 80 frames", slow, bursts);
+}
+
 Test(governor, starts_from_the_preferred_levels_and_widens_if_they_fall_short)
 {
     static struct world world;
