@@ -18,7 +18,8 @@ ANALYSIS_SUITES := $(notdir $(wildcard t/unit/analysis t/unit/explore))
 analysis_objects = $(2:%.c=$(OBJ)/analysis/$(1)/%.o)
 
 ALL += $(BIN)/qosprof
-UNIT_TESTS += $(foreach suite,$(ANALYSIS_SUITES),$(BUILD)/t/$(suite) $(BUILD)/t/$(suite)-sanitized)
+UNIT_TESTS += $(ANALYSIS_SUITES:%=$(BUILD)/t/%-sanitized)
+UNIT_TESTS += $(if $(SLOW_TESTS),$(ANALYSIS_SUITES:%=$(BUILD)/t/%))
 
 $(OBJ)/analysis/page-assets.o: EMBEDDED = analysis/lib/html/assets.h page $(PAGE_FILES)
 $(OBJ)/analysis/page-assets.o: analysis/page $(PAGE_FILES)

@@ -8,14 +8,14 @@ namespace qosprof
 namespace
 {
 
-struct Entry {
+struct Listed {
     Identity identity;
     std::string parameters;
     unsigned flags = 0;
 };
 
 /* By file, so that most entries can leave theirs out. */
-std::map<std::pair<std::string, uint64_t>, Entry> entries;
+std::map<std::pair<std::string, uint64_t>, Listed> listed_functions;
 std::set<uint64_t> unseen;
 
 /* The C++ library's placement new is in no namespace. */
@@ -32,7 +32,7 @@ bool is_users_own(tree function)
            !lookup_attribute("artificial", DECL_ATTRIBUTES(function));
 }
 
-unsigned flags_of(tree function, tree source)
+unsigned directory_flags(tree function, tree source)
 {
     bool is_public = TREE_PUBLIC(function) && !TREE_PRIVATE(source) && !TREE_PROTECTED(source) &&
                      !decl_function_context(source) && !DECL_ARTIFICIAL(source) &&
@@ -66,22 +66,22 @@ void list_function(tree function)
     if (!is_users_own(function) || (DECL_ARTIFICIAL(function) && !is_lambda(source)))
         return;
     const Identity &identity = identify(function);
-    auto [entry, is_new] = entries.try_emplace({identity.file, identity.key});
+    auto [entry, is_new] = listed_functions.try_emplace({identity.file, identity.key});
     if (is_new)
         entry->second = {identity, parameter_list(source)};
-    entry->second.flags |= flags_of(function, source);
+    entry->second.flags |= directory_flags(function, source);
 }
 
 /* As a top-level asm, which LTO carries to the final link. */
 void emit_directory()
 {
-    if (entries.empty())
+    if (listed_functions.empty())
         return;
     Assembly out;
     out.note(QOSPROF_NOTE_DIRECTORY, [&] {
         std::string last_file;
         out.string(std::to_string(QOSPROF_DIRECTORY_FIELD_COUNT));
-        for (const auto &[place, entry] : entries) {
+        for (const auto &[place, entry] : listed_functions) {
             const Identity &function = entry.identity;
             Record record(QOSPROF_DIRECTORY_FIELD_COUNT);
             record[QOSPROF_DIRECTORY_KEY] = format_key(function.key);

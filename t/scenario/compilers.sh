@@ -22,6 +22,7 @@ test_gcc_11_sleeps_as_the_plain_build() { slowly_with_gcc_11 asleep; }
 test_gcc_11_counts_the_same_contexts() { slowly_with_gcc_11 contexts; }
 test_gcc_11_leaps_to_the_same_results() { slowly_with_gcc_11 leaps; }
 test_gcc_11_passes_the_differential_test() {
+    slow
     DIFFERENTIAL_LEVELS=-O3 with_gcc_11 differential _behave_as_
 }
 test_gcc_11_handles_fortran() { with_gcc_11 fortran; }

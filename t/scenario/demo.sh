@@ -39,6 +39,7 @@ expect_known_winners() {
 }
 
 test_the_demo_rediscovers_the_good_crashing_and_hanging_loops() {
+    slow
     expect_status 0 "$ROOT/scripts/demo" "$BUILD" .
     expect_known_verdicts
     expect_known_winners

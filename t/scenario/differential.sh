@@ -29,6 +29,7 @@ expect_noticed() {
 }
 
 test_the_comparison_notices_each_kind_of_wrong_rule() {
+    slow
     export DIFFERENTIAL_LEVELS=-O0
     compare c 1 1 6
     local output='the output differs' profile='the profile (calls or invocations'
@@ -43,6 +44,7 @@ test_the_comparison_notices_each_kind_of_wrong_rule() {
 }
 
 test_the_comparison_notices_each_kind_of_wrong_repair() {
+    slow
     export DIFFERENTIAL_LEVELS=-O0
     local output='the output differs' cases=20
     expect_noticed 's/twice + (twice < 0 ? -ran : ran)/twice/' "$output"

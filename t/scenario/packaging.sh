@@ -77,6 +77,7 @@ test_the_deb_depends_on_its_gcc_and_libraries_and_holds_one_plugin() {
 }
 
 test_the_deb_is_the_same_whenever_and_wherever_it_is_packed() {
+    slow
     export SOURCE_DATE_EPOCH=1700000000
     "$ROOT/scripts/install" "$BUILD" 'other tree'
     "$ROOT/packaging/deb" "$BUILD" first

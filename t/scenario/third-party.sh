@@ -81,6 +81,7 @@ EOF
 }
 
 test_an_eigen_program_behaves_as_its_plain_build() {
+    slow
     local compiler
     write_eigen_program
     for compiler in g++ q++; do

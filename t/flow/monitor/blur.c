@@ -19,7 +19,7 @@ enum {
 
 static _Atomic int sample_count = 200000;
 static _Atomic int skipped_firings;
-static int is_endless;
+static int is_endless, must_stop_once_perforated;
 
 static int count_up(const struct qosprof_firing *firing)
 {
@@ -43,6 +43,8 @@ __attribute__((noinline)) static double mean_slope(double scale, int count)
 static int average_samples(const struct qosprof_firing *firing)
 {
     *(double *)firing->out[0] = mean_slope(*(const double *)firing->in[0], sample_count);
+    if (must_stop_once_perforated && skipped_firings)
+        qosprof_flow_stop(firing->flow);
     return QOSPROF_FLOW_OK;
 }
 
@@ -58,8 +60,7 @@ static void hear(const struct qosprof_monitor_event *event, void *until)
     puts(event->json);
     if (strcmp(event->kind, until) == 0 && sample_count > 100)
         sample_count = 100;
-    else if ((strcmp(event->kind, "exact") == 0 && sample_count == 100) ||
-             (strcmp(event->kind, "perforate") == 0 && strcmp(until, "stop") == 0))
+    else if (strcmp(event->kind, "exact") == 0 && sample_count == 100)
         qosprof_flow_stop(event->flow);
 }
 
@@ -88,6 +89,7 @@ int main(int argc, char **argv)
                          sizeof(double));
     if ((is_endless = argc == 4)) {
         sample_count = (int)(sample_count * strtod(argv[2], NULL) / RATE / firing_s());
+        must_stop_once_perforated = strcmp(argv[3], "stop") == 0;
         qosprof_flow_require(flow, channel, RATE);
         qosprof_flow_pace(flow, source);
         qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS, 20);
