@@ -17,6 +17,8 @@ static double student_t(size_t freedom)
 {
     static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571,
                                    2.447,  2.365, 2.306, 2.262, 2.228};
+    if (freedom == 0)
+        return INFINITY;
     if (freedom <= COUNT_OF(table))
         return table[freedom - 1];
     double n = (double)freedom;
