@@ -155,10 +155,17 @@ void survey_open(struct survey *survey, enum survey_depth depth, const struct re
     }
 }
 
+/* A firing that was under way as a memory survey opened is timed, but has no count of misses. */
+static uint64_t measured_firings(const struct survey *survey, struct flow_times times)
+{
+    return survey->depth == SURVEY_MEMORY ? times.gauged_firings : times.firings;
+}
+
 bool survey_has_all_actors(const struct survey *survey)
 {
     for (size_t i = 0; i < survey->actor_count; i++)
-        if (flow_actor_facts(survey->flow, i).times.firings == survey->actors[i].times.firings)
+        if (measured_firings(survey, flow_actor_facts(survey->flow, i).times) ==
+            measured_firings(survey, survey->actors[i].times))
             return false;
     return true;
 }

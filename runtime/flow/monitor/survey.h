@@ -82,7 +82,7 @@ void survey_open(struct survey *survey, enum survey_depth depth, const struct re
                  struct qosprof_flow *const *flows);
 void survey_drop(struct survey *survey);
 
-/* Whether each actor has been timed in the open window. */
+/* Whether each actor has been measured, to the survey's depth, in the open window. */
 bool survey_has_all_actors(const struct survey *survey);
 
 /* Closes the window, and fills in the figures. */

@@ -132,6 +132,14 @@ Test(diagnosis, misses_tell_a_memory_bound_actor_from_a_compute_bound_one)
     expect_line("memory-bound", "\"misses\":200000,\"memory_share\":0.6,");
 }
 
+Test(diagnosis, a_firing_that_began_before_misses_were_counted_does_not_end_the_count)
+{
+    START(2, PLAYER({"a", 20, 0, .misses = 200000, .uncounted = 20}, {"b", 15, 1, .misses = 1000}));
+    world.counts_misses = true;
+    world_run(4);
+    expect_story("short, bottleneck a, bottleneck b, memory-bound a, compute-bound b, cannot-hold");
+}
+
 Test(diagnosis, an_actor_that_never_returns_is_named)
 {
     START(2, PLAYER({"a", 1, 0}, {"b", 1, 1, .is_stuck = true}));

@@ -73,7 +73,9 @@ static void deliver(struct qosprof_flow *flow, double source_sleep_ms, const dou
         actor->times.cpu_ns += (uint64_t)cpu_ns;
         actor->times.wall_ns +=
             (uint64_t)(cpu_ns * stretch[actor->core] + (double)firings * sleep_ms * 1e6);
-        if (flow->timing == FLOW_TIME_GAUGES) {
+        if (flow->timing == FLOW_TIME_GAUGES && actor->uncounted) {
+            actor->uncounted -= firings < actor->uncounted ? (unsigned)firings : actor->uncounted;
+        } else if (flow->timing == FLOW_TIME_GAUGES) {
             actor->times.gauged_firings += firings;
             actor->times.gauges[0] += (uint64_t)((double)firings * actor->misses);
         }

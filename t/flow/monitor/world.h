@@ -19,6 +19,7 @@ struct world_actor {
     size_t core;
     double sleep_ms;
     double misses;
+    unsigned uncounted; /* firings that are under way when the counting of misses begins */
     bool is_perforable; /* each level takes a fifth off its exact cost */
     bool is_stuck;
     struct flow_times times;
