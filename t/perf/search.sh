@@ -15,11 +15,6 @@ wall_and_cpu() {
     awk '{ wall += $1; cpu += $2 + $3 } END { print wall, cpu }' "$1.seconds"
 }
 
-# make_example FOLDER COMPILER [MAKE-ARGUMENT...]
-make_example() {
-    MAKEFLAGS='' make -s -j"$(nproc)" -C "$1" CC="$2" CXX="${2/cc/++}" C{,XX}FLAGS=-O3 "${@:3}"
-}
-
 # Prints each trial of a report: its setting, and the files that hold its loops.
 list_trials() {
     jq -r '.candidates as $all | [.individual[], .cumulative[] | .perforate] | unique[] |

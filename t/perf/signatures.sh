@@ -13,7 +13,7 @@ expect_tree() {
 
 time_ten_million_events() {
     local depth=10 repeats=4888 round
-    gcc "${flags[@]}" -pg -o call-tree.pg "$programs/call-tree.c"
+    build_as call-tree pg gcc -pg
     for ((round = 0; round < rounds && round < 3; round++)); do
         run events.record qosprof record -o events.json ./call-tree.qcc $depth $repeats
         run events.signatures qosprof signatures --json events.json
@@ -75,8 +75,7 @@ time_many_contexts() {
 }
 
 section_signatures() {
-    command -v uftrace >/dev/null ||
-        fail "the section 'signatures' needs uftrace: scripts/packages install bench"
+    needs uftrace
     build_both call-tree
     time_ten_million_events
     time_many_contexts

@@ -71,9 +71,9 @@ measure_import() {
 }
 
 section_tracing() {
-    command -v uftrace >/dev/null || fail "the section 'tracing' needs uftrace: scripts/packages install bench"
+    needs uftrace
     build_both empty-calls
-    gcc "${flags[@]}" -pg -o empty-calls.pg "$programs/empty-calls.c"
+    build_as empty-calls pg gcc -pg
     measure_recording
     measure_import
 }

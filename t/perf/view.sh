@@ -13,7 +13,7 @@ time_view() {
 
 section_view() {
     local few many
-    command -v node >/dev/null || fail "the section 'view' needs Node"
+    needs node
     build_both call-tree
     few=$(time_view 750)
     many=$(time_view 7500)

@@ -35,3 +35,10 @@ test_the_bench_refuses_an_unknown_section_or_number_of_rounds() {
     ROUNDS=0 expect_status 2 bench memory
     expect_text err "ROUNDS is '0'"
 }
+
+test_the_bench_names_a_profiler_that_is_missing() {
+    mkdir bin
+    ln -s /usr/bin/{bash,cut,dirname,env,gcc,lscpu,mktemp,nproc,realpath,rm,sed} bin
+    expect_status 2 env PATH="$PWD/bin" "$ROOT/t/perf/bench" peers
+    expect_text err "the section 'peers' needs gprof: scripts/packages install bench"
+}
