@@ -13,6 +13,7 @@ CC := gcc
 endif
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2
+TARGET_CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra $(WERROR)
 C_FLAGS = -std=c11 -D_GNU_SOURCE -DQOSPROF_VERSION='"$(VERSION)"' -I. $(WARNINGS) -MMD -MP \
 	$(CPPFLAGS) $(CFLAGS)
@@ -36,9 +37,10 @@ ifneq ($(shell $(CHECK_PACKAGES) && echo present),present)
 $(error Cannot build without them)
 endif
 endif
+include scripts/flags.mk
 include $(wildcard plugin/module.mk runtime/module.mk runtime/flow/module.mk wrappers/module.mk \
 	analysis/module.mk packaging/module.mk t/module.mk t/*/module.mk t/*/*/module.mk)
--include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+-include $(HEADER_LISTS)
 endif
 
 all: $(ALL)

@@ -57,7 +57,6 @@ $(LIB)/qosprof/libqosprof-usage.so: $(USAGE_SOURCES:%.c=$(OBJ)/runtime/plain/%.o
 
 # A PLUGIN_GCC for another processor or libc builds a runtime of its own, without the host's flags.
 ifneq ($(IS_OTHER_TARGET),)
-TARGET_CFLAGS ?= -O2 -g
 TARGET_LIB := $(LIB)/qosprof/targets/$(PLUGIN_TARGET)
 TARGET_OBJ := $(OBJ)/runtime/$(PLUGIN_TARGET)
 
@@ -76,6 +75,7 @@ $(TARGET_OBJ)/%.o: %.c
 	$(CC) $(RUNTIME_FLAGS) -c -x c $< -o $@
 
 TARGET_OBJECTS := $(RUNTIME_SOURCES:%.c=$(TARGET_OBJ)/%.o)
+$(TARGET_OBJECTS): $(FLAG_FILES)/TARGET_CFLAGS
 $(eval $(call runtime_libraries,$(TARGET_LIB),$(TARGET_OBJECTS),$(TARGET_OBJ)/qosprof.o))
 endif
 

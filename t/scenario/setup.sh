@@ -128,3 +128,33 @@ test_ci_fails_for_any_failure_and_ends_with_the_count() {
     stand_in scripts/packages false
     expect_ci 0 'echo 5 passed, 0 failed' 1 '0 passed, 1 failed'
 }
+
+# make_in_build ARGUMENT...: what make would print goes in the file out.
+make_in_build() {
+    expect_status 0 make -C "$ROOT" --no-print-directory BUILD="$PWD/build" "$@"
+}
+
+test_other_flags_rebuild_but_neither_the_first_flags_nor_an_installation_does() {
+    slow
+    local object=$PWD/build/obj/runtime/plain/runtime/common/sort.o odd="-O1 -DNAME='\"a,b#\"'"
+    local header
+    header=$PWD/build/obj/plugin/$(gcc -dumpmachine)/$(gcc -dumpversion)/gcc-compat.h.gch
+    mkdir -p build/obj
+    make_in_build "$object" CFLAGS=-O0
+    make_in_build "$object" CFLAGS=-O0
+    expect_empty out
+    make_in_build "$object" CFLAGS="$odd"
+    expect_text out "$odd -fPIC"
+    make_in_build --question "$object" CFLAGS="$odd" CXXFLAGS=-O0
+    make_in_build --dry-run install
+    expect_text out "$odd -fPIC"
+    ! grep -qF -- "-o $object" out || fail "make install would compile with other flags"
+    make_in_build --dry-run all
+    expect_text out "-o $object"
+
+    make_in_build "$header" CXX=true
+    touch "$header"
+    make_in_build "$header" CXX=true
+    make_in_build "$header" CXX=true CXXFLAGS=-O0
+    expect_text out '-O0 -x c++-header'
+}
