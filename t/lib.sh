@@ -30,6 +30,19 @@ need_browser() {
     export CHROMIUM
 }
 
+# need_gcc_11: skips the test unless there is a GCC 11, and its plugin in the folder GCC_11_BUILD.
+need_gcc_11() {
+    GCC_11_BUILD=$BUILD/t/gcc-11
+    command -v gcc-11 >/dev/null || skip "there is no gcc-11"
+    [[ -d $GCC_11_BUILD/lib ]] || skip "GCC 11 has no plugin here; make check builds it"
+}
+
+# add_gcc_11_plugin TREE: to a copy of the built tree.
+add_gcc_11_plugin() {
+    need_gcc_11
+    "$ROOT/scripts/install-plugin" "$GCC_11_BUILD" "$1" "$(gcc-11 -dumpmachine)" 11
+}
+
 # expect_equal ACTUAL EXPECTED [WHAT]
 expect_equal() {
     [[ $1 == "$2" ]] || fail "${3:-value}: got '$1', expected '$2'"
@@ -55,6 +68,11 @@ expect_empty() {
 # expect_json FILE FILTER EXPECTED: the jq filter's compact, raw output is EXPECTED.
 expect_json() {
     expect_equal "$(jq -cr "$2" "$1")" "$3" "$2"
+}
+
+# loop_reasons PROGRAM: "name:reason" for each loop, in the order of their numbers.
+loop_reasons() {
+    qosprof loops --json "$1" | jq -r '[.loops[] | "\(.name):\(.reason // "")"] | join(" ")'
 }
 
 # run_documented FILE [HEADING]: runs the ```sh blocks of a Markdown file, or of one section of it.

@@ -27,11 +27,6 @@ int main(int argc, char **argv) { printf("%d %d\n", sum(9 + argc), crc(9 + argc)
 EOF
 }
 
-# reasons PROGRAM: "name:reason" for each loop, in the order of their numbers.
-reasons() {
-    qosprof loops --json "$1" | jq -r '[.loops[] | "\(.name):\(.reason // "")"] | join(" ")'
-}
-
 # calls PROGRAM: "name:count" for each function.
 calls() {
     qosprof record -o profile.json -- "$1" >/dev/null
@@ -45,7 +40,7 @@ test_patterns_leave_out_files_and_functions() {
     for option in exclude-file={'vendor/*','*.h',crc.h} exclude-function={crc,'c?[a-c]'} \
         include-file=main.c; do
         qcc -O2 "--qosprof-$option" main.c -o program
-        expect_equal "$(reasons ./program)" 'crc@1:excluded sum@1:' "$option"
+        expect_equal "$(loop_reasons ./program)" 'crc@1:excluded sum@1:' "$option"
         expect_equal "$(calls ./program)" 'main:1 sum:1' "$option"
     done
     expect_equal "$(nm program | grep -c 'crc.*\.p[er]' || true)" 0 'twins of crc'
@@ -54,10 +49,10 @@ test_patterns_leave_out_files_and_functions() {
     expect_text err 'left it out'
 
     qcc -O2 --qosprof-include-function={crc,sum} --qosprof-exclude-function=sum main.c -o program
-    expect_equal "$(reasons ./program)" 'crc@1: sum@1:excluded'
+    expect_equal "$(loop_reasons ./program)" 'crc@1: sum@1:excluded'
     expect_equal "$(calls ./program)" 'crc:1'
     qcc -O2 --qosprof-exclude-file=rc.h main.c -o program
-    expect_equal "$(reasons ./program)" 'crc@1: sum@1:'
+    expect_equal "$(loop_reasons ./program)" 'crc@1: sum@1:'
 }
 
 test_choices_last_into_an_lto_link() {
@@ -70,7 +65,7 @@ test_choices_last_into_an_lto_link() {
 test_a_build_can_be_for_profiling_or_for_perforation_alone() {
     write_project
     qcc -O2 --qosprof-only=profiling main.c -o program
-    expect_equal "$(reasons ./program)" 'crc@1:excluded sum@1:excluded'
+    expect_equal "$(loop_reasons ./program)" 'crc@1:excluded sum@1:excluded'
     expect_equal "$(calls ./program)" 'crc:1 main:1 sum:1'
     expect_json profile.json '[.contexts[].loops[]?.iterations] | add' 20
     expect_equal "$(nm program | grep -c perforated || true)" 0
@@ -89,7 +84,7 @@ test_a_build_can_be_for_profiling_or_for_perforation_alone() {
 test_options_make_functions_exact_or_contexts() {
     write_project
     qcc -O2 --qosprof-exact=crc --qosprof-context='tw*' main.c -o program
-    expect_equal "$(reasons ./program)" 'crc@1:exact sum@1:'
+    expect_equal "$(loop_reasons ./program)" 'crc@1:exact sum@1:'
     expect_equal "$(calls ./program)" 'crc:1 main:1 sum:1 twice:10'
 }
 
@@ -104,7 +99,7 @@ int main(int argc, char **)
 }
 EOF
     q++ -O2 main.cc -o program
-    expect_equal "$(reasons ./program)" ''
+    expect_equal "$(loop_reasons ./program)" ''
     q++ -O2 --qosprof-library-loops main.cc -o program
     expect_equal "$(QOSPROF_PERFORATE=loop:std::accumulate@1:0.5 ./program)" 5
 }
@@ -150,7 +145,7 @@ test_annotations_name_loops_and_keep_them_exact() {
     write_annotated main.cc
     for build in 'qcc -O2 -std=c89 main.c' 'q++ -O0 -std=c++98 main.cc'; do
         $build -Wall -Wextra -pedantic -Werror -o program
-        expect_equal "$(reasons ./program)" 'whole@1:exact main@rows: main@columns:exact'
+        expect_equal "$(loop_reasons ./program)" 'whole@1:exact main@rows: main@columns:exact'
         expect_equal "$(QOSPROF_PERFORATE=loop:main@rows:0.5 ./program)" '12 48 6'
         expect_equal "$(QOSPROF_PERFORATE=loop:main@1:0.5 ./program)" '12 48 6'
         expect_equal "$(calls ./program)" 'main:1 twice:12 whole:1'
@@ -175,7 +170,7 @@ QOSPROF_EXACT int main(int argc, char **)
 }
 EOF
     q++ -O2 main.cc -o program
-    expect_equal "$(reasons ./program)" 'sum@terms:exact main::lambda#1@1:exact'
+    expect_equal "$(loop_reasons ./program)" 'sum@terms:exact main::lambda#1@1:exact'
 }
 
 test_annotated_code_builds_with_plain_gcc() {

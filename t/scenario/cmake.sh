@@ -330,8 +330,8 @@ test_a_compiler_without_a_plugin_is_told_the_command() {
 
 test_another_gcc_gets_its_own_plugin_and_a_target_its_own_runtime() {
     local own
-    [[ -d $BUILD/lib/qosprof/plugins/$(gcc -dumpmachine)/11 ]] || skip "GCC 11 has no plugin here"
     copy_tree tree
+    add_gcc_11_plugin tree
     own=$PWD/tree/lib/qosprof/targets/$(gcc -dumpmachine)
     mkdir -p "$own"
     mv tree/lib/libqosprof.* "$own"

@@ -1,14 +1,19 @@
 # shellcheck shell=bash
 # More than one GCC in one tree. `make test-compilers` tests the others: see docs/compilers.md.
 
-needs_gcc_11() {
-    command -v gcc-11 >/dev/null || skip "there is no gcc-11"
+# Makes `both`: the built tree, with GCC 11's plugin too.
+make_tree_for_both() {
+    need_gcc_11
+    mkdir both
+    cp -a "$BUILD/bin" "$BUILD/lib" both
+    ln -s "$BUILD"/{include,obj,share,t} both
+    add_gcc_11_plugin both
 }
 
 # with_gcc_11 SCENARIO_FILE [PATTERN]
 with_gcc_11() {
-    needs_gcc_11
-    "$ROOT/t/compilers/with" gcc-11 "$ROOT/t/run" -k "${2-}" "$ROOT/t/scenario/$1.sh"
+    make_tree_for_both
+    BUILD=$PWD/both "$ROOT/t/compilers/with" gcc-11 "$ROOT/t/run" -k "${2-}" "$ROOT/t/scenario/$1.sh"
 }
 
 slowly_with_gcc_11() {
@@ -34,9 +39,9 @@ write_program() {
 }
 
 test_objects_of_two_versions_make_one_program() {
-    needs_gcc_11
+    make_tree_for_both
     write_program
-    QOSPROF_CC=gcc-11 qcc -O2 -c sum.c
+    QOSPROF_CC=gcc-11 both/bin/qcc -O2 -c sum.c
     readelf -p .comment sum.o >comment
     expect_text comment ') 11.'
     qcc -O2 main.c sum.o -o program
@@ -47,17 +52,17 @@ test_objects_of_two_versions_make_one_program() {
 
 # Both names need quoting, for the shell and for make.
 test_the_command_for_a_missing_plugin_supplies_it() {
-    needs_gcc_11
+    need_gcc_11
     write_program
     local tree="$PWD/it's a \$tree" compiler="./my \$gcc's"
     mkdir "$tree"
     cp -a "$BUILD/bin" "$BUILD/lib" "$tree"
-    rm -r "$tree"/lib/qosprof/plugins/*/11
+    rm -rf "$tree"/lib/qosprof/plugins/*/11
     ln -s "$(command -v gcc-11)" "$compiler"
     QOSPROF_CC=$compiler expect_status 1 "$tree/bin/qcc" main.c sum.c -o program
     expect_text err 'no plugin for GCC 11'
     env -C "$ROOT" bash -c "$(sed 's/.*source, run: //' err) BUILD=\"\$0\"" \
-        "$(realpath --relative-base="$ROOT" "$BUILD")"
+        "$(realpath --relative-base="$ROOT" "$GCC_11_BUILD")"
     QOSPROF_CC=$compiler "$tree/bin/qcc" main.c sum.c -o program
     QOSPROF_PERFORATE=loop:sum@1:0.5 expect_status 20 ./program
 }

@@ -1,11 +1,6 @@
 # shellcheck shell=bash
 # OpenMP, coroutines, precompiled headers, and objects that plain gcc links
 
-# listed PROGRAM: "name:reason" for each loop.
-listed() {
-    qosprof loops --json "$1" | jq -r '[.loops[] | "\(.name):\(.reason // "")"] | join(" ")'
-}
-
 # counts PROGRAM LOOP: its invocations and iterations.
 counts() {
     qosprof record -o profile.json -- "$1" >/dev/null
@@ -64,7 +59,7 @@ test_openmp_loops_skip_the_same_iterations_on_any_threads() {
     gcc -fopenmp main.c -o plain
     for build in 'qcc -O0 main.c' 'qcc -O3 -flto main.c' 'q++ -O2 main.cc'; do
         $build -fopenmp -fchecking=2 -Wall -Wextra -Wno-unused-parameter -Werror -o program
-        expect_equal "$(listed ./program)" "fixed@1: dynamic@1: pointer@1: simd@1: both@1:\
+        expect_equal "$(loop_reasons ./program)" "fixed@1: dynamic@1: pointer@1: simd@1: both@1:\
  collapsed@1:openmp collapsed@2: ordered@1:openmp tasks@1:openmp teams@1:openmp linear@1:openmp"
         for threads in 1 5; do
             export OMP_NUM_THREADS=$threads
@@ -110,7 +105,7 @@ template <typename T> T total(const std::vector<T> &values)
 int main() { std::printf("%d %g\n", total<int>({1, 2, 4, 8}), total<double>({1, 2, 4, 8})); }
 EOF
     q++ -O2 -fopenmp -fchecking=2 main.cc -o program
-    expect_equal "$(listed ./program)" 'total@1: total@2: total@3: total@4:openmp'
+    expect_equal "$(loop_reasons ./program)" 'total@1: total@2: total@3: total@4:openmp'
     expect_equal "$(./program)" '101515 101515'
     expect_equal "$(QOSPROF_PERFORATE=loop:total@1:0.5,loop:total@2:0.5:truncate ./program)" \
         '100305 100305'
@@ -156,7 +151,7 @@ int main()
 EOF
     for level in -O0 -O2; do
         q++ -std=c++20 "$level" -fchecking=2 -Wall -Werror main.cc -o program
-        expect_equal "$(listed ./program | sed 's/main@1:.*//')" 'sums@1:coroutine sums@2:coroutine '
+        expect_equal "$(loop_reasons ./program | sed 's/main@1:.*//')" 'sums@1:coroutine sums@2:coroutine '
         expect_equal "$(./program)" '45 90 135 -1 '
         expect_equal "$(counts ./program sums@2)" '3 30'
         expect_equal "$(counts ./program sums@1)" '4 3'
@@ -176,7 +171,7 @@ EOF
     q++ -O2 -fchecking=2 -H main.cc -o program 2>used
     expect_text used '! all.h.gch'
     expect_equal "$(qosprof loops --json ./program)" "$(qosprof loops --json ./parsed)"
-    expect_equal "$(listed ./program)" 'unused@1:unused sum@1: twice@down:'
+    expect_equal "$(loop_reasons ./program)" 'unused@1:unused sum@1: twice@down:'
     QOSPROF_PERFORATE=loop:sum@1:0.5,loop:twice@down:0.5 expect_status 30 ./program
     
     g++ -O2 -I"$ROOT/runtime/include" main.cc -o plain
