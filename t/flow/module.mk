@@ -1,6 +1,7 @@
 # For t/scenario/flow-library.sh.
 
 FLOW_RANDOM_SOURCES := t/flow/random.c t/flow/random-graph.c t/flow/oracle.c
+FLOW_CASE_SOURCES := $(wildcard t/flow/cases/*.c)
 
 # flow_program PROGRAM, SOURCES, KIND OF OBJECTS, LINK FLAGS
 define flow_program
@@ -13,5 +14,5 @@ endef
 $(eval $(call flow_program,random,$(FLOW_RANDOM_SOURCES),plain,))
 $(eval $(call flow_program,random-sanitized,$(FLOW_RANDOM_SOURCES),sanitized,$$(SANITIZE)))
 $(eval $(call flow_program,random-threads,$(FLOW_RANDOM_SOURCES),threads,-fsanitize=thread))
-$(eval $(call flow_program,cases-sanitized,t/flow/cases.c,sanitized,$$(SANITIZE)))
-$(eval $(call flow_program,cases-threads,t/flow/cases.c,threads,-fsanitize=thread))
+$(eval $(call flow_program,cases-sanitized,$(FLOW_CASE_SOURCES),sanitized,$$(SANITIZE)))
+$(eval $(call flow_program,cases-threads,$(FLOW_CASE_SOURCES),threads,-fsanitize=thread))
