@@ -37,11 +37,6 @@ static bool has_memory(struct reader *reader, bool has)
 
 /* ---- Values ---- */
 
-static bool is_absent(struct span value)
-{
-    return !value.length || span_is(value, "null");
-}
-
 /* The last part of a field's path is its name in the object. */
 static struct span member(struct span object, const char *field)
 {
@@ -67,7 +62,7 @@ static const char *read_text(struct reader *reader, struct span object, const ch
 static bool read_flag(struct reader *reader, struct span object, const char *field)
 {
     struct span value = member(object, field);
-    if (!is_absent(value) && !span_is(value, "true") && !span_is(value, "false"))
+    if (!json_value_is_absent(value) && !span_is(value, "true") && !span_is(value, "false"))
         refuse(reader, field, value, "true or false");
     return span_is(value, "true");
 }
@@ -89,7 +84,7 @@ static int64_t whole_of(struct reader *reader, struct span value, const char *fi
 static int64_t read_optional_whole(struct reader *reader, struct span object, const char *field)
 {
     struct span value = member(object, field);
-    return is_absent(value) ? -1 : whole_of(reader, value, field, 0, UINT32_MAX);
+    return json_value_is_absent(value) ? -1 : whole_of(reader, value, field, 0, UINT32_MAX);
 }
 
 static double read_amount(struct reader *reader, struct span object, const char *field)
@@ -104,14 +99,14 @@ static double read_amount(struct reader *reader, struct span object, const char 
 /* -1 if it is absent. */
 static double read_optional_amount(struct reader *reader, struct span object, const char *field)
 {
-    return is_absent(member(object, field)) ? -1 : read_amount(reader, object, field);
+    return json_value_is_absent(member(object, field)) ? -1 : read_amount(reader, object, field);
 }
 
 static struct span read_list(struct reader *reader, struct span object, const char *field,
                              bool is_needed)
 {
     struct span list = member(object, field);
-    if ((is_needed || !is_absent(list)) && (!list.length || *list.text != '['))
+    if ((is_needed || !json_value_is_absent(list)) && (!list.length || *list.text != '['))
         refuse(reader, field, list, "a list");
     return list;
 }
@@ -204,12 +199,12 @@ static void read_places(struct reader *reader, struct signature *signature, stru
     struct span sites = read_list(reader, record, "sites", false);
     struct span item;
 
-    if (!is_absent(sites) && count_items(sites) != signature->length)
+    if (!json_value_is_absent(sites) && count_items(sites) != signature->length)
         refuse(reader, "sites", sites, "one for each function of the chain");
     for (size_t i = 0; !reader->problem && json_take_item(&sites, &item); i++) {
-        if (!is_absent(item) && i == 0)
+        if (!json_value_is_absent(item) && i == 0)
             refuse(reader, "sites[0]", item, "null");
-        else if (!is_absent(item))
+        else if (!json_value_is_absent(item))
             signature->links[i].place = read_place(reader, item);
     }
 }

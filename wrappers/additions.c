@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "wrappers/ccache.h"
+#include "wrappers/diagnostics.h"
 #include "wrappers/remedy.h"
 
 static bool exists(const char *path)

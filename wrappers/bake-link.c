@@ -12,6 +12,7 @@
 #include "wrappers/bake-module.h"
 #include "wrappers/bake.h"
 #include "wrappers/compiler.h"
+#include "wrappers/diagnostics.h"
 #include "wrappers/response.h"
 
 struct link {

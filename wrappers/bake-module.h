@@ -2,7 +2,7 @@
 #ifndef QOSPROF_WRAPPERS_BAKE_MODULE_H
 #define QOSPROF_WRAPPERS_BAKE_MODULE_H
 
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 struct module {
     struct words notes; /* three words for each note of runtime/common/baked.h */

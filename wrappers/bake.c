@@ -13,6 +13,7 @@
 #include "runtime/common/table.h"
 #include "wrappers/bake-module.h"
 #include "wrappers/compiler.h"
+#include "wrappers/diagnostics.h"
 
 #define PLAN_ERROR OWN_OPTION_PREFIX "bake=%.200s: "
 
@@ -125,7 +126,7 @@ static void read_candidate(struct baked_entry *baked, struct span row, const cha
     baked->file = string_in(row, "file");
     if (!span_to_number(json_member(row, "line"), 10, &baked->line))
         baked->line = 0;
-    if (value.length && !span_is(value, "null") &&
+    if (!json_value_is_absent(value) &&
         !span_to_number(span_of(string_in(row, "fingerprint")), 16, &baked->fingerprint))
         fatal(PLAN_ERROR "the fingerprint of %s is %.*s; expected 16 hexadecimal digits in quotes",
               plan, baked->entry.selector.text, (int)(value.length < 60 ? value.length : 60),

@@ -3,7 +3,7 @@
 #ifndef QOSPROF_WRAPPERS_COMMAND_H
 #define QOSPROF_WRAPPERS_COMMAND_H
 
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 #define OWN_OPTION_PREFIX "--qosprof-"
 

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "wrappers/diagnostics.h"
+
 /* A script or a ccache link that is named gcc may lead back to a wrapper. This variable lists such
  * programs, one a line, so that the inner wrapper passes over them. */
 #define VISITED_VARIABLE "QOSPROF_WRAPPER_VISITED"

@@ -3,7 +3,7 @@
 #ifndef QOSPROF_WRAPPERS_COMPILER_H
 #define QOSPROF_WRAPPERS_COMPILER_H
 
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 struct compiler {
     struct words program; /* a path; after a launcher such as ccache, the compiler's name too */

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 enum {
     SOURCE = INPUT_PREPROCESSED | INPUT_INSTRUMENTED | INPUT_LINKED,

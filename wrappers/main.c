@@ -7,6 +7,7 @@
 #include "wrappers/additions.h"
 #include "wrappers/bake-link.h"
 #include "wrappers/bake.h"
+#include "wrappers/diagnostics.h"
 
 /* The wrapper is TREE/bin/NAME, however it was reached. */
 static void find_tree(char tree[static PATH_MAX])

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 /* A joined form is listed only where its value matters: -Ifolder is one word, and harmless. */
 const struct option options[] = {

@@ -2,7 +2,7 @@
 #ifndef QOSPROF_WRAPPERS_RESPONSE_H
 #define QOSPROF_WRAPPERS_RESPONSE_H
 
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 /* GCC's own limit on the files of one command. It is what stops a file that names itself. */
 enum {

@@ -12,21 +12,10 @@ static const char damaged[] = "its list of loops is damaged";
 static const char other_version[] = "part of it was built with another version of QoSProf";
 static const char no_memory[] = "there is no memory for its list of loops";
 
-static bool take_string(struct span *rest, const char **string)
-{
-    const char *end = memchr(rest->text, '\0', rest->length);
-    if (!end)
-        return false;
-    *string = rest->text;
-    rest->length -= (size_t)(end + 1 - rest->text);
-    rest->text = end + 1;
-    return true;
-}
-
 static bool take_number(struct span *rest, uint64_t *number)
 {
     const char *string;
-    return take_string(rest, &string) && span_to_number(span_of(string), 10, number);
+    return note_take_string(rest, &string) && span_to_number(span_of(string), 10, number);
 }
 
 static bool read_hash(const char *text, uint64_t *hash)
@@ -59,7 +48,7 @@ static bool take_loop(struct span *rest, uint64_t field_count, struct catalog_lo
     const char *fields[QOSPROF_FIELD_COUNT] = {0};
     const char *unknown;
     for (uint64_t i = 0; i < field_count; i++)
-        if (!take_string(rest, i < QOSPROF_FIELD_COUNT ? &fields[i] : &unknown))
+        if (!note_take_string(rest, i < QOSPROF_FIELD_COUNT ? &fields[i] : &unknown))
             return false;
 
     *loop = (struct catalog_loop){.function = fields[QOSPROF_FIELD_FUNCTION],
@@ -221,7 +210,7 @@ static const char *add_provenance(struct catalog *catalog, struct span rest)
 {
     const char *compiler;
     const char *options;
-    if (!take_string(&rest, &compiler) || !take_string(&rest, &options))
+    if (!note_take_string(&rest, &compiler) || !note_take_string(&rest, &options))
         return damaged;
     return add_text(catalog, &catalog->compilers, compiler) &&
                    add_text(catalog, &catalog->options, options)

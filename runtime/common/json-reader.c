@@ -191,6 +191,11 @@ bool json_take_item(struct span *rest, struct span *item)
     return true;
 }
 
+bool json_value_is_absent(struct span value)
+{
+    return !value.length || span_is(value, "null");
+}
+
 bool json_value_is_string(struct span value)
 {
     return value.length && *value.text == '"';

@@ -27,6 +27,9 @@ bool json_take_item(struct span *rest, struct span *item);
 
 bool json_value_is_string(struct span value);
 
+/* Whether it is missing or null. */
+bool json_value_is_absent(struct span value);
+
 /* False if the value is no number, or is near the largest double or past it. The locale has no say.
  * Up to 15 digits and 22 powers of ten it is rounded correctly, and otherwise nearly. */
 bool json_to_double(struct span value, double *number);

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+#include "runtime/common/text.h"
 
 struct notes {
     const char *bytes;
@@ -22,5 +25,17 @@ struct note {
 
 /* Moves on to the next note that is QoSProf's. False at the end. */
 bool notes_next(struct notes *notes, struct note *note);
+
+/* Takes a string and its NUL off what is left of a note. False if there is no NUL. */
+static inline bool note_take_string(struct span *rest, const char **string)
+{
+    const char *end = memchr(rest->text, '\0', rest->length);
+    if (!end)
+        return false;
+    *string = rest->text;
+    rest->length -= (size_t)(end + 1 - rest->text);
+    rest->text = end + 1;
+    return true;
+}
 
 #endif

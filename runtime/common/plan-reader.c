@@ -13,7 +13,7 @@ static bool read_seed(struct span value, uint64_t *seed)
 {
     if (json_value_is_string(value))
         return span_to_number(span_trim((struct span){value.text + 1, value.length - 2}), 10, seed);
-    return !value.length || span_is(value, "null") || span_to_number(value, 10, seed);
+    return json_value_is_absent(value) || span_to_number(value, 10, seed);
 }
 
 static struct plan_file read_fields(struct span document, struct arena *arena)

@@ -31,11 +31,6 @@ static void refuse_field(struct reader *reader, const char *name, struct span va
     refuse(reader, path ? json_field_problem(path, value, expected, reader->arena) : NULL);
 }
 
-static bool is_absent(struct span value)
-{
-    return !value.length || span_is(value, "null");
-}
-
 static bool member_is(struct span record, const char *name, const char *json)
 {
     return span_is(json_member(record, name), json);
@@ -103,7 +98,7 @@ static void read_rung(struct reader *reader, struct span record, bool is_on_fron
     rung.perforate = read_text(reader, json_member(record, "perforate"), "perforate");
     rung.speedup = read_figure(reader, record, "speedup");
     rung.loss = read_figure(reader, record, "loss");
-    if (!is_absent(held_out)) {
+    if (!json_value_is_absent(held_out)) {
         if (!member_is(held_out, "admissible", "true") || !meets_conditions(held_out))
             return;
         rung.loss = greater(rung.loss, read_figure(reader, held_out, "loss"));
@@ -126,7 +121,7 @@ static void read_front(struct reader *reader, struct span document)
 {
     struct span front = json_member(document, "front");
 
-    if (is_absent(front)) {
+    if (json_value_is_absent(front)) {
         reader->place = "best";
         read_rung(reader, json_member(document, "best"), true);
         return;

@@ -28,26 +28,18 @@ struct module {
 static struct module *first_module;
 static struct module *current;
 
-static const char *take_string(struct directory_reader *reader)
-{
-    const char *text = reader->next;
-    const char *nul = text < reader->end ? memchr(text, 0, (size_t)(reader->end - text)) : NULL;
-
-    reader->next = nul ? nul + 1 : reader->end;
-    return nul ? text : NULL;
-}
-
 static bool read_number(const char *text, unsigned base, uint64_t *number)
 {
-    return text && span_to_number(span_of(text), base, number);
+    return span_to_number(span_of(text), base, number);
 }
 
 struct directory_reader directory_open(struct note note)
 {
-    struct directory_reader reader = {note.bytes, note.bytes + note.size, 0, {.file = ""}};
+    struct directory_reader reader = {{note.bytes, note.size}, 0, {.file = ""}};
+    const char *count;
 
-    if (note.type != QOSPROF_NOTE_DIRECTORY ||
-        !read_number(take_string(&reader), 10, &reader.field_count))
+    if (note.type != QOSPROF_NOTE_DIRECTORY || !note_take_string(&reader.rest, &count) ||
+        !read_number(count, 10, &reader.field_count))
         reader.field_count = 0;
     return reader;
 }
@@ -55,15 +47,15 @@ struct directory_reader directory_open(struct note note)
 bool directory_next(struct directory_reader *reader)
 {
     struct listed_function *function = &reader->function;
-    const char *fields[QOSPROF_DIRECTORY_FIELD_COUNT];
+    const char *fields[QOSPROF_DIRECTORY_FIELD_COUNT], *unknown;
 
     if (reader->field_count < QOSPROF_DIRECTORY_FIELD_COUNT)
         return false;
     for (size_t i = 0; i < QOSPROF_DIRECTORY_FIELD_COUNT; i++)
-        if (!(fields[i] = take_string(reader)))
+        if (!note_take_string(&reader->rest, &fields[i]))
             return false;
     for (uint64_t i = QOSPROF_DIRECTORY_FIELD_COUNT; i < reader->field_count; i++)
-        if (!take_string(reader))
+        if (!note_take_string(&reader->rest, &unknown))
             return false;
     function->name = fields[QOSPROF_DIRECTORY_NAME];
     function->parameters = fields[QOSPROF_DIRECTORY_PARAMETERS];

@@ -18,8 +18,7 @@ struct listed_function {
 };
 
 struct directory_reader {
-    const char *next;
-    const char *end;
+    struct span rest;
     uint64_t field_count;
     struct listed_function function;
 };

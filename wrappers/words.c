@@ -1,11 +1,12 @@
-#include "wrappers/util.h"
+#include "wrappers/words.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "wrappers/diagnostics.h"
 
 void words_take(struct words *words, char *word)
 {
@@ -103,45 +104,4 @@ const char *base_name(const char *path)
     const char *slash = strrchr(path, '/');
 
     return slash ? slash + 1 : path;
-}
-
-/* A name from a plan or a command could hold a terminal's control codes. */
-static void diagnose(const char *kind, const char *pattern, va_list values)
-{
-    char text[16384];
-    char shown[4 * sizeof text] = "";
-    char *out = shown;
-
-    vsnprintf(text, sizeof text, pattern, values);
-    for (const unsigned char *byte = (unsigned char *)text; *byte; byte++)
-        out += snprintf(out, 5, *byte < ' ' || *byte == 0x7f ? "\\x%02x" : "%c", *byte);
-    fprintf(stderr, "%s: %s: %s\n", program_invocation_short_name, kind, shown);
-}
-
-void note(const char *pattern, ...)
-{
-    va_list values;
-
-    va_start(values, pattern);
-    diagnose("note", pattern, values);
-    va_end(values);
-}
-
-void complain(const char *pattern, ...)
-{
-    va_list values;
-
-    va_start(values, pattern);
-    diagnose("error", pattern, values);
-    va_end(values);
-}
-
-void fatal(const char *pattern, ...)
-{
-    va_list values;
-
-    va_start(values, pattern);
-    diagnose("error", pattern, values);
-    va_end(values);
-    exit(EXIT_FAILURE);
 }

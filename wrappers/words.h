@@ -1,6 +1,6 @@
-/* Strings, lists of them, and giving up. A wrapper that is out of memory exits. */
-#ifndef QOSPROF_WRAPPERS_UTIL_H
-#define QOSPROF_WRAPPERS_UTIL_H
+/* Strings and lists of them. A wrapper that is out of memory exits. */
+#ifndef QOSPROF_WRAPPERS_WORDS_H
+#define QOSPROF_WRAPPERS_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,10 +33,5 @@ char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), retu
 void *reallocate(void *memory, size_t size_bytes) __attribute__((returns_nonnull));
 bool starts_with(const char *text, const char *prefix);
 const char *base_name(const char *path);
-
-/* These print one line in GCC's style, under the name that the wrapper was called by. */
-void note(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
-void complain(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
-_Noreturn void fatal(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 
 #endif
