@@ -6,6 +6,7 @@
 extern "C" {
 #include "runtime/common/baked.h"
 #include "runtime/common/catalog-index.h"
+#include "runtime/common/spelling.h"
 #include "runtime/common/text.h"
 }
 
@@ -170,9 +171,34 @@ void write_note(Assembly &out, const char *state, const Wish &wish, const Match 
     });
 }
 
+/* Only the link knows whether another unit has the loop. A report's names are not mistyped. */
+void note_nearest_name(const Wish &wish, Assembly &out)
+{
+    const selector &typed = wish.baked.entry.selector;
+    if (typed.kind != SELECTOR_NAME || *wish.baked.file)
+        return;
+    std::set<std::string> names;
+    for (const auto &[key, loop] : listed) {
+        const std::string &label = loop[QOSPROF_FIELD_LABEL];
+        names.insert(loop[QOSPROF_FIELD_FUNCTION] + "@" +
+                     (label.empty() ? loop[QOSPROF_FIELD_ORDINAL] : label));
+    }
+    nearest_name nearest{typed.text, nullptr, 0};
+    for (const std::string &name : names)
+        nearest_name_offer(&nearest, name.c_str());
+    if (nearest.name)
+        out.note(QOSPROF_NOTE_BAKED, [&] {
+            out.string(BAKED_NEAR);
+            out.string(wish.word);
+            out.string(nearest.name);
+        });
+}
+
 /* Beside the plan's own loop, one that differs is a new overload. */
 void check_wish(const Wish &wish, Assembly &notes)
 {
+    if (wish.matches.empty())
+        return note_nearest_name(wish, notes);
     bool has_same = std::any_of(wish.matches.begin(), wish.matches.end(),
                                 [](const Match &one) { return one.likeness == Likeness::same; });
     for (const Match &match : wish.matches)

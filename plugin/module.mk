@@ -38,7 +38,7 @@ $(PLUGIN_OBJ)/$(PLUGIN_VERSION).version:
 	touch $@
 
 # A baked plan's entries are read, and select loops, by the runtime's own code.
-PLUGIN_COMMON := arena baked catalog-index entry rate strategy table text
+PLUGIN_COMMON := arena baked catalog-index entry rate spelling strategy table text
 
 $(PLUGIN_OBJ)/common/%.o: runtime/common/%.c
 	@mkdir -p $(@D)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "runtime/common/baked.h"
+#include "runtime/common/spelling.h"
 #include "wrappers/bake-module.h"
 #include "wrappers/bake.h"
 #include "wrappers/compiler.h"
@@ -181,10 +182,22 @@ static struct baked_entry parse(const char *word)
     return baked;
 }
 
+/* Of the names that the units have offered for an entry, or NULL. */
+static const char *nearest_loop(const struct words *notes, const char *word, const char *typed)
+{
+    struct nearest_name nearest = {.typed = typed};
+
+    for (size_t i = 0; i < notes->count; i += 3)
+        if (strcmp(notes->items[i], BAKED_NEAR) == 0 && strcmp(notes->items[i + 1], word) == 0)
+            nearest_name_offer(&nearest, notes->items[i + 2]);
+    return nearest.name;
+}
+
 static void explain_missing(const struct link *link, const char *word)
 {
     struct baked_entry baked = parse(word);
     const char *namesake = find_note(&link->notes, BAKED_NAMESAKE, word);
+    const char *meant = nearest_loop(&link->notes, word, baked.entry.selector.text);
     const char *place =
         *baked.file ? arena_format(bake_arena(), " (%s:%" PRIu64 ")", baked.file, baked.line) : "";
 
@@ -192,6 +205,9 @@ static void explain_missing(const struct link *link, const char *word)
         complain("cannot bake '%s': the loop%s has changed or gone; '%s' has another of that name, "
                  "at %s",
                  baked.entry.source, place, link->output, namesake);
+    else if (meant)
+        complain("cannot bake '%s': '%s' and its libraries hold no such loop (did you mean '%s'?)",
+                 baked.entry.source, link->output, meant);
     else
         complain("cannot bake '%s': '%s' and its libraries hold no such loop%s; it has gone, is "
                  "never used, or was compiled without this plan",

@@ -215,7 +215,8 @@ static struct request take_request(struct words *own_options)
     return request;
 }
 
-/* As happens where the option is in CFLAGS, and the link is not given those. */
+/* As happens where the option is in CFLAGS, and the link is not given those; or where only make
+ * was told of it, and libtool links. */
 static void point_out_baked_object(const struct words *arguments)
 {
     bool is_baked = false;
@@ -228,9 +229,12 @@ static void point_out_baked_object(const struct words *arguments)
                    module_read(&module, arguments->items[i]) && module.notes.count;
         if (is_baked)
             note("'%s' has a baked plan, but this link lacks " OWN_OPTION_PREFIX
-                 "bake: it adds the "
-                 "runtime, and does not check the plan",
-                 arguments->items[i]);
+                 "bake: it adds the runtime, and does not check the plan%s",
+                 arguments->items[i],
+                 strstr(arguments->items[i], ".libs/")
+                     ? "; libtool links with the CC that configure was given, so put the option "
+                       "there"
+                     : "");
         module_free(&module);
     }
 }

@@ -1,7 +1,8 @@
 # One program under several names: qcc is the file, and the others are links to it.
 
 WRAPPER_SOURCES := $(wildcard wrappers/*.c) $(patsubst %,runtime/common/%.c,\
-	arena baked encoding entry json-file json-reader notes plan-reader rate strategy table text)
+	arena baked encoding entry json-file json-reader notes plan-reader rate spelling \
+	strategy table text)
 WRAPPER_LINKS := $(addprefix $(BIN)/,q++ qfortran qosprof-gcc qosprof-g++ qosprof-gfortran)
 WRAPPER_FLAGS = $(C_FLAGS) -DQOSPROF_TARGET='"$(shell $(CC) -dumpmachine)"'
 WRAPPER_TEST_SOURCES := $(wildcard t/unit/wrappers/*.c) $(filter-out %/main.c,$(WRAPPER_SOURCES))

@@ -12,6 +12,7 @@
 
 #define BAKED_HELD "held"
 #define BAKED_NAMESAKE "namesake" /* another loop than the plan's, which was left alone */
+#define BAKED_NEAR "near" /* one that a mistyped entry may mean; its name replaces the place */
 
 struct baked_entry {
     struct entry entry;

@@ -522,7 +522,22 @@ test_a_link_that_lacks_the_option_says_so() {
     bake -c main.c sum.c
     expect_status 0 qcc main.o sum.o
     expect_text err "'sum.o' has a baked plan, but this link lacks --qosprof-bake"
-    expect_equal "$(./a.out)" 20
+    expect_equal "$(./a.out) $(grep -c libtool err)" '20 0'
+    mkdir .libs
+    mv sum.o .libs
+    expect_status 0 qcc main.o .libs/sum.o
+    expect_text err 'libtool links with the CC that configure was given'
+}
+
+test_a_mistyped_name_gets_the_nearest_of_all_units() {
+    write_sum
+    sed 's/sum/sums/' sum.c >sums.c
+    expect_status 1 qcc --qosprof-bake=loop:sum@2:0.5 sums.c main.c sum.c
+    expect_text err "hold no such loop (did you mean 'sum@1'?)"
+    expect_status 1 qcc --qosprof-bake=loop:product@1:0.5 main.c sum.c
+    expect_text err 'hold no such loop; it has gone'
+    expect_status 0 qcc "--qosprof-bake=$halved" sums.c main.c sum.c
+    expect_empty err
 }
 
 test_the_other_programs_of_a_build_are_left_alone() {
