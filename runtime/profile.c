@@ -357,6 +357,8 @@ static int put_profile(struct contents *contents, int descriptor)
         json_put_string(out, "clock_source", clock_source());
     json_put_string(out, "ended", contents->ended);
     json_put_number(out, "threads", threads_count());
+    if (contents->recording.only_name)
+        json_put_string(out, "thread_name", contents->recording.only_name);
     json_put_number(out, "cpu_ns", contents->cpu_ns);
     if (contents->has_queued_ns)
         json_put_number(out, "queued_ns", contents->queued_ns);

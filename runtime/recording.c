@@ -184,6 +184,7 @@ bool recording_read(struct recording *recording, const struct catalog *catalog, 
         snapshot_finish(&recording->threads[i].snapshot);
     if (recording->thread_count == 1) {
         recording->whole = recording->threads[0].snapshot;
+        recording->only_name = recording->threads[0].name;
         recording->thread_count = 0;
         return true;
     }

@@ -39,6 +39,7 @@ struct recording {
     struct snapshot whole;
     struct thread_counts *threads; /* in an order that depends only on what they did */
     size_t thread_count;           /* 0 unless there is more than one */
+    const char *only_name;         /* of the thread, if there is just one; or NULL */
 };
 
 /* All that has been counted. False if there is no memory. */
