@@ -71,6 +71,7 @@ test_the_documented_commands_install_and_uninstall() {
     HOME=$PWD run_documented "$ROOT/docs/installing.md" Installing
     expect_status 0 .local/bin/qosprof --help
     cmp "$ROOT/docs/installing.md" .local/share/doc/qosprof/docs/installing.md
+    (cd .local/share/doc/qosprof && ls docs/holding.svg examples/{ci/work.yml,pricer/{model.json,train-1.txt}})
     HOME=$PWD run_documented "$ROOT/docs/installing.md" Uninstalling
     [[ ! -e .local ]] || fail "something is left: $(find .local)"
 }
