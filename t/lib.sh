@@ -75,16 +75,8 @@ loop_reasons() {
     qosprof loops --json "$1" | jq -r '[.loops[] | "\(.name):\(.reason // "")"] | join(" ")'
 }
 
-# run_documented FILE [HEADING]: runs the ```sh blocks of a Markdown file, or of one section of it.
-# Leaves their output in the files out and err.
-run_documented() {
-    awk -v heading="${2-}" '
-        /^```/ { runs = !inside && $0 == "```sh"; inside = !inside; next }
-        !inside && sub(/^#+ /, "") { section = $0 }
-        runs && (heading == "" || section == heading)' "$1" >documented.sh
-    [[ -s documented.sh ]] || fail "$1 has no commands${2:+ under $2}"
-    expect_status 0 bash -euo pipefail documented.sh
-}
+# shellcheck source=t/manual/lib.sh
+source "$ROOT/t/manual/lib.sh"
 
 # sum(10) is 45, and 20 with every other iteration of sum@1 skipped.
 write_sum_function() {

@@ -251,7 +251,7 @@ test('the example of the manual starts a view with its pattern', async () => {
     const manual = readFileSync(new URL('../../docs/view.md', import.meta.url), 'utf8');
     const server = await serve(
         'decoder.db',
-        .../\$ qosprof view run.db (.*)/.exec(manual)[1].split(' '),
+        .../^qosprof view run.db (.*)/m.exec(manual)[1].split(' '),
     );
     const { pattern } = await ask('overview', {}, server);
     const { misses } = await ask('pattern', pattern, server);

@@ -19,13 +19,6 @@ expect_perforated() {
     expect_equal "$(QOSPROF_PERFORATE=loop:sum@1:0.5,loop:main@1:0.5 "$1")" '20;'
 }
 
-# expect_built HEADING PROGRAM
-expect_built() {
-    write_project
-    run_documented "$ROOT/docs/building.md" "$1"
-    expect_perforated "$2"
-}
-
 write_makefile() {
     # shellcheck disable=SC2016
     echo 'program: main.o sum.o; $(CXX) $^ -o $@' >Makefile
@@ -33,13 +26,17 @@ write_makefile() {
 
 test_make_builds_with_the_wrappers() {
     write_makefile
-    expect_built Make ./program
+    write_project
+    run_documented "$ROOT/docs/building.md" Make
+    expect_perforated ./program
 }
 
 test_make_builds_through_ccache() {
     write_makefile
     export CCACHE_DIR=$PWD/store
-    expect_built ccache ./program
+    write_project
+    run_documented "$ROOT/docs/building.md" ccache
+    expect_perforated ./program
     ccache --print-stats >statistics
     expect_text statistics $'cache_miss\t2'
 }
@@ -55,7 +52,9 @@ target_precompile_headers(program PRIVATE <cstdio>)
 set_target_properties(program PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 install(TARGETS program sum)
 EOF
-    expect_built CMake build-qosprof/program
+    write_project
+    run_documented "$ROOT/docs/building.md" CMake
+    expect_perforated build-qosprof/program
     expect_text out 'The C compiler identification is GNU'
     expect_empty err
     # Installing rewrites the run path.
@@ -90,7 +89,9 @@ project('sum', 'c', 'cpp', default_options: ['werror=true'])
 executable('program', 'main.cc', link_with: shared_library('sum', 'sum.c'))
 executable('whole', 'main.cc', 'sum.c', install: true)
 EOF
-    expect_built Meson build-qosprof/program
+    write_project
+    run_documented "$ROOT/docs/building.md" Meson
+    expect_perforated build-qosprof/program
     meson install -C build-qosprof --destdir "$PWD/installed"
     expect_perforated installed/usr/local/bin/whole
 }
@@ -115,5 +116,7 @@ program_SOURCES = main.cc
 program_LDADD = libsum.la
 EOF
     autoreconf --install
-    expect_built Autotools ./program
+    write_project
+    run_documented "$ROOT/docs/building.md" Autotools
+    expect_perforated ./program
 }

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # examples/unbalanced and examples/decoder. They are judged by CPU time, which other work cannot change.
 
-follow_readme() {
+copy_example() {
     cp "$ROOT/examples/$1"/{Makefile,*.c} .
-    CFLAGS='-O2 -Wall -Wextra -Werror' run_documented "$ROOT/examples/$1/README.md"
+    export CFLAGS='-O2 -Wall -Wextra -Werror'
 }
 
 # imbalance DATABASE: the first CPU's load over the second's
@@ -37,7 +37,8 @@ expect_three_clicks() {
 
 test_the_outline_shows_the_unbalanced_load_and_its_cure() {
     (($(nproc) >= 2)) || skip "this needs two CPUs"
-    follow_readme unbalanced
+    copy_example unbalanced
+    run_documented "$ROOT/examples/unbalanced/README.md"
     expect_equal "$(grep checksum out | uniq -c | awk '{ print $1 }')" 2 'runs with the same picture'
     expect_equal "$(jq -n "$(imbalance halves.db) > 1.5 * $(imbalance interleaved.db)")" true \
         "an imbalance of $(imbalance halves.db) well above $(imbalance interleaved.db)"
@@ -47,7 +48,8 @@ test_the_outline_shows_the_unbalanced_load_and_its_cure() {
 }
 
 test_the_late_frames_of_the_decoder_are_found_with_their_cause() {
-    follow_readme decoder
+    copy_example decoder
+    run_documented "$ROOT/examples/decoder/README.md"
     expect_text out 'status 1'
     expect_text out 'function sort, in receiver'
     expect_status 1 qosprof patterns run.db --sequence received,shown --key value --deadline 10ms --json

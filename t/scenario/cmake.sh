@@ -409,8 +409,8 @@ test_a_version_serves_requests_of_its_series() {
 
 test_the_example_builds_reports_and_is_searched() {
     cp "$ROOT"/examples/cmake/*.* .
-    sed 's/qosprof explore/& --timed-pairs 0 --memcheck none -o plan.json/' README.md >quick.md
-    run_documented quick.md
+    EDIT='s/qosprof explore/& --timed-pairs 0 --memcheck none -o plan.json/' \
+        run_documented "$ROOT/examples/cmake/README.md"
     expect_text out 'price@1'
     expect_json plan.json '[.individual[] | select(.perforate | endswith(":0.5:sample")) |
         select(.loop | test("^price|mean_of_path")) | [(.loop | .[-7:]), .verdict]] | sort' \

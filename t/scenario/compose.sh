@@ -236,7 +236,7 @@ test_the_manual_and_the_sample_are_true() {
     qosprof compose --json system-1.json model-1.json | cmp - "$samples/composition-1.json"
 
     mkdir -p project/models
-    sed -n '/^```json/,/^```/{/^```/!p}' "$ROOT/docs/compose.md" >project/system.json
+    documented "$ROOT/docs/compose.md" json >project/system.json
     jq '.components |= .[:1]' model-1.json >project/models/decoder.json
     jq '.components |= .[1:]' model-1.json >project/models/filter.json
     expect_status 0 qosprof compose --check --json project/system.json
@@ -246,9 +246,8 @@ test_the_manual_and_the_sample_are_true() {
 test_the_commands_of_the_pipeline_example_work() {
     cp "$ROOT/examples/pipeline"/{Makefile,system.json,*.[ch]} .
     cp "$("$ROOT/scripts/photo" "$BUILD")" parrot.ppm
-    sed 's/qosprof model/& --no-simulation --max-rounds 2/; s/{output} 8/{output} 1/; s/jpg 50/jpg 1/' \
-        "$ROOT/examples/pipeline/README.md" >short.md
-    CFLAGS='-O0 -Wall -Wextra -Werror' run_documented short.md
+    EDIT='s/qosprof model/& --no-simulation --max-rounds 2/; s/{output} 8/{output} 1/; s/jpg 50/jpg 1/' \
+        CFLAGS='-O0 -Wall -Wextra -Werror' run_documented "$ROOT/examples/pipeline/README.md"
     expect_text out 'Of 41 mappings'
     grep -qE 'find_edges +here .* pixels=147456, curve$' out
     expect_text out 'a frame: '

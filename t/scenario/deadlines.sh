@@ -277,6 +277,7 @@ test_the_samples_read_as_they_did() {
 
 test_the_commands_of_the_manual_give_its_verdicts() {
     run_documented "$ROOT/docs/deadlines.md"
+    expect_documented_output "$ROOT/docs/deadlines.md"
     expect_text out 'met         85% of frame within 20k'
     expect_text out 'missed      99% of draw within 20k'
     expect_text out 'main > frame > draw #2'

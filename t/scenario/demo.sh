@@ -49,22 +49,23 @@ test_the_demo_rediscovers_the_good_crashing_and_hanging_loops() {
     expect_text out 'skip     nothing: no loop is worth it'
 }
 
-# follow_readme EXAMPLE
-follow_readme() {
+copy_example() {
     cp "$ROOT/examples/$1"/{Makefile,*.[ch]} .
     cp "$("$ROOT/scripts/photo" "$BUILD")" parrot.ppm
-    CFLAGS='-O2 -Wall -Wextra -Werror' run_documented "$ROOT/examples/$1/README.md"
+    export CFLAGS='-O2 -Wall -Wextra -Werror'
 }
 
 test_the_commands_of_the_stb_example_work() {
-    follow_readme stb
+    copy_example stb
+    run_documented "$ROOT/examples/stb/README.md"
     grep -q '^QOSPROF_PERFORATE=.*loop:stb_perlin_fbm_noise3@1:0.75:truncate' out
     expect_equal "$(grep 'decodes to the same pixels' out | sort -u | wc -l)" 2 "different sizes"
     expect_text out 'RMS error: 3.'
 }
 
 test_the_commands_of_the_encoder_example_work() {
-    follow_readme encoder
+    copy_example encoder
+    run_documented "$ROOT/examples/encoder/README.md"
     expect_text out "size: $(wc -c <clip.qvid) bytes"
     expect_text out loop:block_difference@1:0.5:sample
 }

@@ -94,7 +94,7 @@ test_ctest_checks_a_baseline_and_updates_it_on_request() {
     {
         printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(Test C)' \
             'find_package(QoSProf REQUIRED)' 'add_executable(blur layers.c)'
-        awk '/^```cmake/ { on = 1; next } /^```/ { on = 0 } on' "$ROOT/docs/diff.md"
+        documented "$ROOT/docs/diff.md" cmake
         echo 'qosprof_add_baseline_test(tight COMMAND sh -c "test \"$1\" = \"a b\" && \"$0\"" $<TARGET_FILE:blur> "a b"
             BASELINE base/work-$<CONFIG>.json BUDGETS tap=50% "sum = 0%")'
         echo 'qosprof_add_baseline_test(small COMMAND blur BASELINE small.json BUDGETS tiny=0%)'

@@ -306,8 +306,8 @@ test_the_samples_give_the_sample_diff() {
 test_the_manual_s_commands_work() {
     run_documented "$ROOT/docs/diff.md" 'A first comparison'
     expect_text out 'status 1'
-    expect_said out 'the main cause is tap'
-    awk '/^```json/ { on = 1; next } /^```/ { on = 0 } on' "$ROOT/docs/diff.md" >budgets.json
+    expect_documented_output "$ROOT/docs/diff.md"
+    documented "$ROOT/docs/diff.md" json >budgets.json
     compare 1 --budgets budgets.json work.json profile.json
     expect_findings '.level == "failure"' 'fail-over:total budget:tap'
 }

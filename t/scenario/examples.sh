@@ -15,12 +15,8 @@ expect_near() {
         fail "$4: got '$1', expected $2 within $3"
 }
 
-# Runs the README, whose inputs the caller has shrunk, with a short search.
-run_readme() {
-    sed 's/qosprof explore/& --timed-pairs 0 --memcheck none --rate 0.5 -o plan.json/' README.md \
-        >short.md
-    run_documented short.md
-}
+# The tests shrink the inputs of the READMEs too.
+readonly short_search='s/qosprof explore/& --timed-pairs 0 --memcheck none --rate 0.5 -o plan.json/'
 
 price_of() {
     awk -v name="$1" '$1 == name { print $2 }' out
@@ -51,7 +47,7 @@ EOF
     expect_text err 'book:5: expected NAME'
 
     sed -i '3,$d; s/[0-9]*$/4/' ./*-?.txt
-    run_readme
+    EDIT=$short_search run_documented "$ROOT/examples/pricer/README.md"
 }
 
 test_the_tracker_stays_within_a_pixel_of_the_true_track() {
@@ -67,7 +63,7 @@ test_the_tracker_stays_within_a_pixel_of_the_true_track() {
 
     make -s
     truncate --size $((4 * (15 + 128 * 128))) ./*-?.pgm
-    run_readme
+    EDIT=$short_search run_documented "$ROOT/examples/tracker/README.md"
     expect_json plan.json .outcome found
 }
 
@@ -85,6 +81,6 @@ test_the_annealer_finds_a_small_optimum_and_comes_near_a_large_one() {
     for name in ./*-?.net; do
         ./make-netlist 4 100 1 >"$name"
     done
-    run_readme
+    EDIT=$short_search run_documented "$ROOT/examples/annealer/README.md"
     expect_json plan.json .outcome found
 }

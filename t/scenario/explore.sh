@@ -234,6 +234,7 @@ test_bad_usage_is_refused_before_anything_runs() {
 
 test_the_commands_of_the_manual_work() {
     run_documented "$ROOT/docs/explore.md"
+    expect_documented_output "$ROOT/docs/explore.md"
     expect_text out 'QOSPROF_PERFORATE=loop:main@1:0.9:sample'
     expect_json plan.json '[.inputs, .best.speedup > 5, .best.held_out.verdict, .timing.plain.pairs > 0]' \
         '[["200000","300000"],true,"perforatable",true]'

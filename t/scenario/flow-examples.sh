@@ -3,8 +3,8 @@
 
 readonly sound=/usr/share/sounds/sound-icons/xylofon.wav
 
-# run_example HEADING
-run_example() {
+# enter_example HEADING
+enter_example() {
     mkdir dataflow encoder
     cp "$ROOT/examples/encoder"/{Makefile,*.[ch]} encoder
     cp "$ROOT/examples/dataflow"/{Makefile,*.[ch]} dataflow
@@ -14,13 +14,13 @@ run_example() {
         encoder/make-clip "$("$ROOT/scripts/photo" "$BUILD")" dataflow/clip.y4m 2
     fi
     cd dataflow || exit
-    run_documented "$ROOT/examples/dataflow/README.md" "$1"
-    grep checksum out >sums
 }
 
 test_the_filter_bank_gives_the_sound_back() {
     [[ -e $sound ]] || skip "sound-icons is not installed"
-    run_example Sound
+    enter_example Sound
+    run_documented "$ROOT/examples/dataflow/README.md" Sound
+    grep checksum out >sums
     expect_equal "$(awk '/^SNR/ { print $2 }' out | xargs)" '56.7 47.6 56.7'
     expect_text err '1000000.0 required'
     expect_text err 'bottleneck   combine takes'
@@ -34,7 +34,9 @@ test_the_filter_bank_gives_the_sound_back() {
 }
 
 test_the_video_is_the_same_on_any_number_of_workers() {
-    run_example Video
+    enter_example Video
+    run_documented "$ROOT/examples/dataflow/README.md" Video
+    grep checksum out >sums
     expect_equal "$(sort -u sums | grep -c '^2 frames')" 2
     expect_status 0 ./video --workers 3 --batch 2 clip.y4m again.y4m
     cmp exact.y4m again.y4m

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The dataflow library: its executor, and the ways to build with it.
 
-readonly programs=$BUILD/t/flow manual=$ROOT/docs/flow.md smoothed='1 3 6 9.5'
+readonly programs=$BUILD/t/flow smoothed='1 3 6 9.5'
 export TSAN_OPTIONS=atexit_sleep_ms=0
 
 need_program() {
@@ -29,7 +29,7 @@ expect_case() {
 
 # shellcheck disable=SC2016
 write_example() {
-    sed -n '/^```c$/,/^```$/{/^```/!p}' "$manual" >smooth.c
+    documented "$ROOT/docs/flow.md" c >smooth.c
 }
 
 expect_smoothed() {
@@ -140,7 +140,7 @@ test_the_manuals_example_builds_in_every_way() {
     local command
     write_example
     export PKG_CONFIG_PATH=$BUILD/lib/pkgconfig
-    run_documented "$manual"
+    run_documented "$ROOT/docs/flow.md"
     expect_equal "$(xargs <out)" "$smoothed"
     expect_smoothed ./plain
     expect_equal "$(readelf -d plain | grep -c 'libqosprof\.so')" 0

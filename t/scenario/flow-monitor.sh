@@ -87,8 +87,7 @@ test_fifos_are_offered_to_the_kernel_on_a_made_up_machine_of_two_nodes() {
 }
 
 test_diagnoses_show_in_the_trace_and_its_outline() {
-    awk '/^```/ { inside = $0 == "```c" && !done; done = done || inside; next } inside' \
-        "$ROOT/docs/flow-monitor.md" >player.c
+    documented "$ROOT/docs/flow-monitor.md" c >player.c
     run_documented "$ROOT/docs/flow-monitor.md"
     expect_text err 'bottleneck: filter takes'
     expect_text out 'player: rate'

@@ -90,6 +90,7 @@ test_help_and_manual_list_the_same_options() {
 
 test_the_commands_of_the_manual_give_a_report() {
     run_documented "$ROOT/docs/profiling.md"
+    expect_documented_output "$ROOT/docs/profiling.md"
     expect_text out 'distance@1  match.c:9'
     expect_text out 'search #2 at line 31'
     expect_json work.json '.loops[] | select(.name == "search@1") | .iterations' $((48 * (16 + 256)))

@@ -114,8 +114,7 @@ test_meson_takes_qosprof_as_a_dependency() {
     write_sum_function
     echo 'int sum(int); int main(void) { return sum(10); }' >main.c
     # shellcheck disable=SC2016
-    { echo "project('sum', 'c')" && sed -n '/^```meson/,/^```$/{/^```/!p}' "$ROOT/docs/cmake.md"; } \
-        >meson.build
+    { echo "project('sum', 'c')" && documented "$ROOT/docs/cmake.md" meson; } >meson.build
     PKG_CONFIG_PATH=$BUILD/lib/pkgconfig meson setup b
     ninja -C b
     QOSPROF_PERFORATE=loop:sum@1:0.5 expect_status 20 b/program
@@ -123,9 +122,8 @@ test_meson_takes_qosprof_as_a_dependency() {
 
 test_the_pkg_config_example_builds_and_is_searched() {
     cp "$ROOT"/examples/pkg-config/{Makefile,area.c} .
-    sed 's/qosprof explore/& --timed-pairs 0 --memcheck none -o plan.json/' \
-        "$ROOT/examples/pkg-config/README.md" >quick.md
-    run_documented quick.md
+    EDIT='s/qosprof explore/& --timed-pairs 0 --memcheck none -o plan.json/' \
+        run_documented "$ROOT/examples/pkg-config/README.md"
     expect_json plan.json '.individual[] | select(.perforate == "loop:main@2:0.5:sample") |
         .verdict' perforatable
 }

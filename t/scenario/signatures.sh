@@ -342,9 +342,7 @@ test_long_names_and_deep_trees_fit_100_columns() {
 
 test_the_manual_shows_what_its_commands_print_and_its_pointer_works() {
     run_documented "$ROOT/docs/signatures.md"
-    # Amounts of work depend on the compiler.
-    words() { tr -d '0-9.kM,%' | tr -s ' ' | sed 's/^ //'; }
-    diff <(sed -n '/^```text/,/^```/{/^```/d;p}' "$ROOT/docs/signatures.md" | words) <(words <out)
+    expect_documented_output "$ROOT/docs/signatures.md"
     eval "$(grep '^  qosprof why' out)" >why
     expect_text why 'calls of key_frame'
 }

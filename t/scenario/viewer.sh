@@ -3,8 +3,8 @@
 
 test_the_viewer_misses_fewer_deadlines_with_signatures() {
     cp "$ROOT"/examples/viewer/{Makefile,*.[ch]} .
-    sed 's/ 200 / 120 /' "$ROOT/examples/viewer/README.md" >short.md
-    CC=qcc CFLAGS='-O2 -Wall -Wextra -Werror' run_documented short.md
+    EDIT='s/ 200 / 120 /' CC=qcc CFLAGS='-O2 -Wall -Wextra -Werror' \
+        run_documented "$ROOT/examples/viewer/README.md"
     expect_empty err
     expect_text out 'status 1'
 

@@ -357,5 +357,6 @@ test_the_samples_keep_their_meaning() {
 
 test_the_manual_s_commands_run() {
     run_documented "$ROOT/docs/why.md"
+    expect_documented_output "$ROOT/docs/why.md"
     expect_text out 'iterations of'
 }
