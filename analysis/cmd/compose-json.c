@@ -1,6 +1,7 @@
 /* qosprof compose --json */
 #include "analysis/cmd/compose.h"
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/printer.h"
 
 #define COMPOSITION_FORMAT "qosprof-composition"
 

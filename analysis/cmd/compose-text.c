@@ -3,6 +3,7 @@
 
 #include "analysis/cmd/compose.h"
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/table.h"
 
 enum {

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "analysis/cmd/command.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/document.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/live/client.h"
 #include "analysis/lib/live/overview.h"
 

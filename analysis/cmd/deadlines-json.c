@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/deadlines.h"
+#include "analysis/lib/base/printer.h"
 
 #define DEADLINES_FORMAT "qosprof-deadlines"
 

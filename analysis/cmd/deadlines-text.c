@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/deadlines.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 

@@ -4,6 +4,7 @@
 #include "analysis/cmd/command.h"
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/machine/counters.h"

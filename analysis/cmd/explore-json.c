@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/search/excerpt.h"
 #include "analysis/lib/search/front.h"
 #include "analysis/lib/search/ranking.h"

@@ -8,7 +8,8 @@
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/explore-options.h"
 #include "analysis/cmd/progress-line.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/document.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/html/search.h"
 
 static void warn(const struct search_request *request)

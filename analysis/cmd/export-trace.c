@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/export/chrome.h"
 #include "analysis/lib/import/import.h"
 

@@ -7,7 +7,7 @@
 
 #include "analysis/cmd/export-trace.h"
 #include "analysis/cmd/inputs.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/export/export.h"
 
 struct settings {

@@ -3,6 +3,7 @@
 
 #include "analysis/cmd/flow.h"
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/printer.h"
 
 #define SCHEDULE_FORMAT "qosprof-schedule"
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "analysis/cmd/command.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/compose/dimension.h"
 #include "analysis/lib/dataflow/drawing.h"
 

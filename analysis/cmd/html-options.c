@@ -6,7 +6,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 
 enum {
     FILES_NAMED = 3

@@ -1,6 +1,7 @@
 #include "analysis/cmd/inputs.h"
 
 #include "analysis/cmd/command.h"
+#include "analysis/lib/base/document.h"
 
 /* A pipe can be read only once, so the first file is loaded as either kind. */
 static bool load_first(const char *path, struct inputs *inputs, struct error *error)

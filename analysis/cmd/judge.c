@@ -6,6 +6,7 @@
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/quality-options.h"
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/quality/metric.h"
 #include "analysis/lib/quality/saved.h"

@@ -3,7 +3,7 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/inputs.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 
 struct settings {
     const char *output;

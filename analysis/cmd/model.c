@@ -5,7 +5,7 @@
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/html-options.h"
 #include "analysis/cmd/progress-line.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/component/text.h"
 #include "analysis/lib/html/model.h"
 #include "analysis/lib/measure/measure.h"

@@ -7,7 +7,8 @@
 
 #include "analysis/cmd/patterns-options.h"
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/document.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/outline/drawing.h"
 
 #define NOT_GIVEN UINT64_MAX

@@ -1,5 +1,6 @@
 /* qosprof patterns --json. */
 #include "analysis/cmd/patterns.h"
+#include "analysis/lib/base/printer.h"
 
 #define SUSPECT_LIMIT 20
 

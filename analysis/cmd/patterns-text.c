@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/patterns.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 

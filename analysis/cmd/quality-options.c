@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 
 /* Any other bytes would be changed on their way into JSON, and then name another file. */
 static bool set_text(json_t *object, const char *key, const char *text, struct error *error)

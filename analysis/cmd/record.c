@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include "analysis/cmd/command.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/profile/clock.h"
 #include "analysis/lib/profile/profile.h"

@@ -4,7 +4,7 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/signatures-options.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/html/signatures.h"
 

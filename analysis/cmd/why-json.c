@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/cmd/why.h"
+#include "analysis/lib/base/printer.h"
 
 #define WHY_FORMAT "qosprof-why"
 

@@ -4,6 +4,7 @@
 
 #include "analysis/cmd/why.h"
 #include "analysis/lib/base/forest.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/frames/shorten.h"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "t/fuzz/targets.h"
 
 static const struct target *target;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/json.h"
 
 /* The member of a stand-in that holds the text. No parsed key is this, since it is not UTF-8. */

@@ -1,4 +1,4 @@
-/* Reading and printing the project's JSON documents, over jansson. */
+/* JSON values, over jansson. */
 #ifndef QOSPROF_BASE_JSON_H
 #define QOSPROF_BASE_JSON_H
 
@@ -10,59 +10,6 @@
 #include "analysis/lib/base/error.h"
 #include "analysis/lib/base/text.h"
 #include "runtime/common/moments.h"
-
-/* The first leaves out the long arrays of profiles and reports, which cost far less memory. */
-#define DOCUMENT_LIMIT_BYTES ((size_t)1 << 29)
-#define DOCUMENT_FILE_LIMIT_BYTES ((size_t)1 << 31)
-
-/* Loads an object whose `format` is the given one and whose `version` is from 1 to `version`, in
- * UTF-8 or UTF-16. Anything else is refused by what it is: UTF-32, a program, a
- * compressed file, another of our formats. The caller releases the result with json_decref. */
-json_t *document_load(const char *path, const char *format, int version, struct error *error);
-
-struct document_kind {
-    const char *format;
-    int version;
-};
-
-/* The same for a file of any of these kinds, whose index it gives. `expected` describes them. */
-json_t *document_load_any(const char *path, const struct document_kind *kinds, size_t count,
-                          const char *expected, size_t *index, struct error *error);
-
-/* The same for the content of a file that people write, which may leave out `format` and `version`.
- */
-json_t *document_parse_written(struct text *content, const char *path, struct document_kind kind,
-                               const char *expected, struct error *error);
-
-/* A new object with `format` and `version`. */
-json_t *document_new(const char *format, int version);
-
-/* Prints a document with one member a line, in the order of insertion; a member that is an array
- * gets one element a line. Write errors stay in the stream. */
-void document_print(const json_t *document, FILE *out);
-
-/* The same, replacing a file as output_open does. */
-bool document_save(const json_t *document, const char *path, struct error *error);
-
-/* The same layout a piece at a time, for documents too large to build first. Values are stolen. */
-struct printer {
-    FILE *out;
-    bool array_is_empty;
-    bool object_is_empty;
-    int indent;
-};
-
-void printer_begin(struct printer *printer, FILE *out, const char *format, int version);
-void printer_member(struct printer *printer, const char *key, json_t *value);
-void printer_begin_array(struct printer *printer, const char *key);
-void printer_element(struct printer *printer, json_t *value);
-/* Starts an element's line, for a caller that prints the element itself. */
-void printer_begin_element(struct printer *printer);
-/* An element that is an object, laid out as the document is. Members go between the two. */
-void printer_begin_object(struct printer *printer);
-void printer_end_object(struct printer *printer);
-void printer_end_array(struct printer *printer);
-void printer_end(struct printer *printer);
 
 /* A value as the printer writes it, on one line. Steals the value; the caller frees the text. */
 char *json_encode(json_t *value);

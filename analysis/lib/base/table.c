@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 
 enum {
     LINE_WIDTH = 80,

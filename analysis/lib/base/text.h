@@ -53,13 +53,4 @@ char *valid_utf8(const char *string);
  * not UTF-8 become \xNN. */
 char *printable(const char *string);
 
-/* 1234567 as "1,234,567". */
-char *with_commas(uint64_t number);
-
-/* A number that is not negative, to three digits: "7", "12.5", "999", "1.23k", "45.6M". */
-char *with_prefix(double number);
-
-/* The same for a time: "7ns", "1.23us", "45.6ms", "1234s". */
-char *with_time_unit(double time_ns);
-
 #endif

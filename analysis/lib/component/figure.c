@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/text.h"
 
 /* What is less would be rounded to zero. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/machine/platform-json.h"
 
 /* Whole numbers stay integers, so that exact counts look it. */

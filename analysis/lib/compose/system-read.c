@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/compose/choices.h"
 #include "analysis/lib/compose/dimension.h"
 #include "analysis/lib/compose/system.h"

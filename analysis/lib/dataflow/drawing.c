@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/number.h"
+#include "analysis/lib/base/output.h"
 
 #define BLAMED ", color=\"#c62828\", fontcolor=\"#c62828\", penwidth=2"
 

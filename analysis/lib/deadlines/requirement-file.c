@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/deadlines/requirement.h"
 

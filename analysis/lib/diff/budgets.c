@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/deadlines/quantity.h"
 #include "analysis/lib/diff/checks.h"

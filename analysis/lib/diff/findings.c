@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/number.h"
+
 const struct diff_rule diff_rules[RULE_COUNT] = {
     [RULE_FAIL_OVER] = {"fail-over", "The total grew by more than is allowed."},
     [RULE_BUDGET] = {"budget", "A function, region or loop went over its budget."},

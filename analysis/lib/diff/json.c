@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/diff/formats.h"
 
 enum {

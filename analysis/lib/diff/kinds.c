@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/component/component.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/report/report.h"

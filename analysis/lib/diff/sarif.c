@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/formats.h"
 

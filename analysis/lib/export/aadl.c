@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/export/identifiers.h"
 #include "analysis/lib/export/model.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/html/assets.h"
 
 void page_begin(struct page *page, const char *kind, const char *title)

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/import/reading.h"
 #include "analysis/lib/trace/database.h"
 #include "analysis/lib/trace/schema.h"

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 
 struct reader {
     struct input *input;

@@ -5,6 +5,8 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/number.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/table.h"
 
 #define IMPORT_FORMAT "qosprof-import"

@@ -10,6 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "runtime/common/protocol.h"
 #include "runtime/common/text.h"

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/live/rates.h"
 #include "analysis/lib/program/listing.h"

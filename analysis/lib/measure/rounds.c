@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/measure/readings.h"
 #include "runtime/common/meter.h"
 

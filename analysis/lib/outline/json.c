@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/outline/outline.h"
 
 static const char *const unit_names[] = {

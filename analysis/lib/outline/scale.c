@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 
 struct scale scale_of(const struct outline *outline, size_t line)
 {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/heap.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/patterns/keys.h"
 #include "analysis/lib/patterns/matcher.h"
 #include "analysis/lib/patterns/sequence.h"

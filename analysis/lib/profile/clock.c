@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/text.h"
 #include "runtime/common/text.h"
 

@@ -1,4 +1,5 @@
 /* Observations in a raw profile. */
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/profile/profile.h"
 
 enum {

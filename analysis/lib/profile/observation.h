@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #include "analysis/lib/base/fields.h"
+#include "analysis/lib/base/printer.h"
 #include "runtime/common/findings.h"
 
 struct profile;

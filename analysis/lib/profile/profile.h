@@ -11,6 +11,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/profile/distribution.h"
 #include "analysis/lib/profile/loop.h"
 #include "analysis/lib/profile/observation.h"

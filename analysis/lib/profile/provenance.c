@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/printer.h"
+
 static void add_sorted(struct strings *list, const char *text)
 {
     if (strings_contain(list, text))

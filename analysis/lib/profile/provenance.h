@@ -3,6 +3,7 @@
 #define QOSPROF_PROFILE_PROVENANCE_H
 
 #include "analysis/lib/base/fields.h"
+#include "analysis/lib/base/printer.h"
 #include "runtime/include/qosprof-abi.h"
 
 /* Each list is sorted and has no repeats, and is empty if the file does not say. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/profile/threads.h"

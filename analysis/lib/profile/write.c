@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/profile/threads.h"
 
 static json_t *hash_json(uint64_t hash)

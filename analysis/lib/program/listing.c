@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/table.h"
 #include "runtime/common/strategy.h"
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/quality/metric.h"
 #include "analysis/lib/quality/source.h"
 #include "runtime/common/table.h"

@@ -7,6 +7,8 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/csv.h"
+#include "analysis/lib/base/number.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/trace/selection.h"
 
 #define QUERY_FORMAT "qosprof-query"

@@ -2,7 +2,7 @@
 #ifndef QOSPROF_QUERY_RESULTS_H
 #define QOSPROF_QUERY_RESULTS_H
 
-#include "analysis/lib/base/json.h"
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/trace/database.h"
 

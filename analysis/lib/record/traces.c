@@ -6,7 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/profile/profile.h"
 #include "runtime/common/trace-format.h"
 

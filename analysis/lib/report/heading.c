@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/table.h"
 
 static void print_amount(const struct report *report, FILE *out)

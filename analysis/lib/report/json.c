@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/profile/threads.h"
 

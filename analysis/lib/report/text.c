@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/profile/threads.h"
 #include "analysis/lib/report/heading.h"

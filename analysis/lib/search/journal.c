@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/file.h"
 #include "runtime/common/encoding.h"
 

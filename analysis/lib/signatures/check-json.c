@@ -1,4 +1,5 @@
 /* `qosprof signatures --check --json`. */
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/signatures/check.h"
 
 static json_t *tally_json(const struct check_tally *tally)

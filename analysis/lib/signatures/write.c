@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/printer.h"
 #include "analysis/lib/signatures/signatures.h"
 
 static void put(json_t *record, const char *key, json_t *value)

@@ -7,8 +7,8 @@
 #ifndef QOSPROF_TRACE_WRITER_PARTS_H
 #define QOSPROF_TRACE_WRITER_PARTS_H
 
-#include "analysis/lib/base/file.h"
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/trace/schema.h"
 #include "analysis/lib/trace/writer.h"
 

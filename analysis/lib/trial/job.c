@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/trial/parcel.h"
 #include "analysis/lib/trial/wire.h"
 

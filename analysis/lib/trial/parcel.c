@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/document.h"
+#include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/trial/content.h"
 #include "analysis/lib/trial/wire.h"
 

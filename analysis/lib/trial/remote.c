@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/trial/content.h"

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/trial/family.h"
 #include "analysis/lib/trial/folder.h"
 #include "analysis/lib/trial/launch.h"

@@ -1,6 +1,7 @@
 #include "t/unit/analysis/support.h"
 
 #include "analysis/lib/base/deferred.h"
+#include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "runtime/common/encoding.h"
 

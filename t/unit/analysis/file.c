@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 
 TestSuite(file, .init = enter_scratch, .fini = leave_scratch);
 

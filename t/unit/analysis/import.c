@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/import/reading.h"
 #include "analysis/lib/import/sorter.h"
 

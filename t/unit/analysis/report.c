@@ -1,5 +1,6 @@
 #include "t/unit/analysis/support.h"
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/report/outline.h"
 

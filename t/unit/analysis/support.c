@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/report/report.h"
 #include "runtime/common/histogram.h"
 #include "runtime/common/strategy.h"

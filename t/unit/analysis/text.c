@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/trial/footprint.h"
 #include "analysis/lib/trial/tool.h"
 #include "analysis/lib/trial/trial.h"
