@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/cmd/command.h"
+#include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/map.h"
-#include "analysis/lib/compose/choices.h"
 
 struct settings {
     struct strings maps;

@@ -18,7 +18,7 @@ static bool open_imported(const char *path, struct trace_database *database, str
         return false;
 
     char *scratch = xformat("%s/trace.db", folder);
-    struct meter progress = meter_start(stderr);
+    struct ticker progress = ticker_start(stderr);
     struct import_request request = {.sources = &(struct import_source){.path = path},
                                      .source_count = 1,
                                      .database_path = scratch,
@@ -27,7 +27,7 @@ static bool open_imported(const char *path, struct trace_database *database, str
     bool ok =
         import_traces(&request, &notes, error) && trace_database_open(database, scratch, error);
 
-    meter_clear(&progress);
+    ticker_clear(&progress);
     for (size_t i = 0; ok && i < notes.count; i++)
         command_note("%s", notes.items[i]);
     if (ok) {

@@ -5,8 +5,8 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/lib/base/output.h"
-#include "analysis/lib/compose/dimension.h"
 #include "analysis/lib/dataflow/drawing.h"
+#include "analysis/lib/units/dimension.h"
 
 struct settings {
     struct strings requirements;

@@ -88,7 +88,7 @@ static void note_all(const struct strings *notes)
 
 static int import(struct import_request request, const struct settings *settings)
 {
-    struct meter progress = meter_start(stderr);
+    struct ticker progress = ticker_start(stderr);
     struct import_summary summary = {0};
     struct strings notes = {0};
     struct error error;
@@ -97,7 +97,7 @@ static int import(struct import_request request, const struct settings *settings
     request.progress = &progress;
     bool ok = import_traces(&request, &notes, &error) &&
               import_summary_read(&summary, settings->output, &error);
-    meter_clear(&progress);
+    ticker_clear(&progress);
     if (ok) {
         note_all(&notes);
         note_problems(&summary);

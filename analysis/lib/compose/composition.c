@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/compose/choices.h"
+#include "analysis/lib/base/choices.h"
 
 static bool find_platform(const struct component_model *model, const char *name, size_t *index,
                           struct error *error)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/compose/choices.h"
+#include "analysis/lib/base/choices.h"
 
 /* Below this, no sum or product of a forecast overflows. */
 #define MOST_FIGURE 1e100

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/document.h"
-#include "analysis/lib/compose/choices.h"
-#include "analysis/lib/compose/dimension.h"
 #include "analysis/lib/compose/system.h"
+#include "analysis/lib/units/dimension.h"
 
 #define MOST_COST 1e15
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/compose/choices.h"
+#include "analysis/lib/base/choices.h"
 
 static struct placement_rule *rule_for(struct system *system, const char *component)
 {

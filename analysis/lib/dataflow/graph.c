@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/file.h"
-#include "analysis/lib/compose/choices.h"
-#include "analysis/lib/compose/dimension.h"
+#include "analysis/lib/units/dimension.h"
 #include "runtime/common/encoding.h"
 
 static size_t look_up(const struct map *index, const char *name)

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/lib/deadlines/binomial.h"
 #include "analysis/lib/deadlines/cautions.h"
 #include "analysis/lib/profile/clock.h"
+#include "analysis/lib/statistics/binomial.h"
 
 const char *const deadline_verdict_names[DEADLINE_VERDICT_COUNT] = {"met", "unproven", "unresolved",
                                                                     "missed"};

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-#include "analysis/lib/deadlines/quantity.h"
 #include "analysis/lib/profile/subject.h"
+#include "analysis/lib/units/quantity.h"
 
 #define REQUIREMENTS_FORMAT "qosprof-requirements"
 #define DEFAULT_CONFIDENCE 0.95

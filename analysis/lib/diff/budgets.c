@@ -6,9 +6,9 @@
 
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
-#include "analysis/lib/deadlines/quantity.h"
 #include "analysis/lib/diff/checks.h"
 #include "analysis/lib/diff/findings.h"
+#include "analysis/lib/units/quantity.h"
 
 struct diff_request diff_request_new(void)
 {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/lib/deadlines/binomial.h"
+#include "analysis/lib/statistics/binomial.h"
 
 /* The chance of a false alarm in one whole comparison of repeated runs. */
 static const double false_alarms = 0.01;

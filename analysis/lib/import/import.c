@@ -239,6 +239,6 @@ bool import_traces(const struct import_request *request, struct strings *notes, 
             return false;
         }
     }
-    meter_show(request->progress, "finishing", request->database_path, 0, 0);
+    ticker_show(request->progress, "finishing", request->database_path, 0, 0);
     return trace_writer_commit(writer, error);
 }

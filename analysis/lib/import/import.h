@@ -16,7 +16,7 @@ struct import_request {
     const struct decoder *decoder; /* NULL to choose by each trace's content */
     int64_t time_unit_ns;          /* as in struct decoding */
     bool aligns_starts;
-    struct meter *progress;
+    struct ticker *progress;
 };
 
 /* In any letter case. */

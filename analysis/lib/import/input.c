@@ -22,7 +22,7 @@ struct input {
     char *path;
     gzFile file; /* zlib passes on what is not compressed */
     uint64_t total_bytes;
-    struct meter *progress;
+    struct ticker *progress;
 
     struct text buffer;
     size_t at; /* its first unread byte */
@@ -70,7 +70,7 @@ static void read_block(struct input *input, struct text *into)
         note_end(input);
     into->data[into->length] = '\0';
     off_t done_bytes = input->total_bytes ? gzoffset(input->file) : gztell(input->file);
-    meter_show(input->progress, "reading", input->path, (uint64_t)done_bytes, input->total_bytes);
+    ticker_show(input->progress, "reading", input->path, (uint64_t)done_bytes, input->total_bytes);
 }
 
 /* Leaves a character that is not whole yet for the next time. */
@@ -171,7 +171,7 @@ bool input_line(struct input *input, struct line *line)
     return true;
 }
 
-struct input *input_open(const char *path, struct meter *progress, struct error *error)
+struct input *input_open(const char *path, struct ticker *progress, struct error *error)
 {
     struct stat status;
     int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)

@@ -5,7 +5,7 @@
 #define QOSPROF_IMPORT_INPUT_H
 
 #include "analysis/lib/base/error.h"
-#include "analysis/lib/import/meter.h"
+#include "analysis/lib/import/ticker.h"
 #include "runtime/common/text.h"
 
 #define INPUT_PEEK_LIMIT_BYTES ((size_t)16 << 20) /* so also of a line, or an event */
@@ -35,7 +35,7 @@ bool input_line(struct input *input, struct line *line);
 /* For the importer. */
 
 /* "-" is standard input. */
-struct input *input_open(const char *path, struct meter *progress, struct error *error);
+struct input *input_open(const char *path, struct ticker *progress, struct error *error);
 
 /* Before anything is skipped: from now on UTF-16 is given as UTF-8, with no byte-order mark. */
 void input_treat_as_text(struct input *input);

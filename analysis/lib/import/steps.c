@@ -54,7 +54,7 @@ struct steps {
     int64_t end_ns;
     uint64_t count;
     uint64_t passed_count;
-    struct meter *progress;
+    struct ticker *progress;
     struct partners partners;
     uint64_t crowded_place; /* where too many spans were open, or 0 */
 };
@@ -191,7 +191,7 @@ static bool pass_on(const char *record, void *data)
     struct step step = unpack(record);
 
     if (++steps->passed_count % STEPS_A_REPORT == 0)
-        meter_show(steps->progress, "storing", "its events", steps->passed_count, steps->count);
+        ticker_show(steps->progress, "storing", "its events", steps->passed_count, steps->count);
     if (step.is_guess && (*missing_ends(steps, step.key) & BOTH_ENDS))
         return true;
     check_nesting(steps, &step);
@@ -206,7 +206,7 @@ static bool pass_on(const char *record, void *data)
     return !steps->crowded_place && !trace_writer_failed(steps->writer);
 }
 
-bool steps_finish(struct steps *steps, struct meter *progress, struct error *error)
+bool steps_finish(struct steps *steps, struct ticker *progress, struct error *error)
 {
     steps->progress = progress;
     bool ok = sorter_finish(steps->sorter, pass_on, steps, error);

@@ -4,7 +4,7 @@
 #define QOSPROF_IMPORT_STEPS_H
 
 #include "analysis/lib/base/text.h"
-#include "analysis/lib/import/meter.h"
+#include "analysis/lib/import/ticker.h"
 #include "analysis/lib/trace/writer.h"
 #include "runtime/common/text.h"
 
@@ -39,6 +39,6 @@ void steps_expect_order_by_cpu(struct steps *steps);
 void steps_add(struct steps *steps, const struct step *step);
 
 /* Gives the writer all that it does not have yet, and releases everything. */
-bool steps_finish(struct steps *steps, struct meter *progress, struct error *error);
+bool steps_finish(struct steps *steps, struct ticker *progress, struct error *error);
 
 #endif

@@ -3,8 +3,8 @@
 #ifndef QOSPROF_MEDIA_PICTURE_H
 #define QOSPROF_MEDIA_PICTURE_H
 
+#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
-#include "analysis/lib/quality/quality.h"
 
 enum {
     PICTURE_MOST_PLANES = 4,

@@ -2,8 +2,8 @@
 #ifndef QOSPROF_MEDIA_SOUND_H
 #define QOSPROF_MEDIA_SOUND_H
 
+#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
-#include "analysis/lib/quality/quality.h"
 
 /* Owns no memory. */
 struct sound {

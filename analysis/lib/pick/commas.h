@@ -3,7 +3,7 @@
 #ifndef QOSPROF_QUALITY_COMMAS_H
 #define QOSPROF_QUALITY_COMMAS_H
 
-#include "analysis/lib/quality/quality.h"
+#include "analysis/lib/base/content.h"
 
 /* Names the first place that could hold a decimal comma or grouped digits, or returns NULL. The
  * caller frees it. */

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
+#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
-#include "analysis/lib/quality/quality.h"
 
 enum decimal_mark {
     DECIMAL_UNSTATED, /* a point; a comma within a number is refused, or else gets a caveat */

@@ -2,7 +2,7 @@
 #ifndef QOSPROF_PICK_ROWS_H
 #define QOSPROF_PICK_ROWS_H
 
-#include "analysis/lib/quality/quality.h"
+#include "analysis/lib/base/content.h"
 
 enum {
     ROW_MOST_CELLS = 1 << 16

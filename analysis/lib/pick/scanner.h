@@ -6,7 +6,7 @@
 #ifndef QOSPROF_QUALITY_SCANNER_H
 #define QOSPROF_QUALITY_SCANNER_H
 
-#include "analysis/lib/quality/quality.h"
+#include "analysis/lib/base/content.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -3,9 +3,9 @@
 #ifndef QOSPROF_QUALITY_METRIC_H
 #define QOSPROF_QUALITY_METRIC_H
 
+#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
 #include "analysis/lib/pick/pick.h"
-#include "analysis/lib/quality/quality.h"
 
 enum direction {
     BETTER_SAME,

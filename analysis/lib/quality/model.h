@@ -7,9 +7,9 @@
 #ifndef QOSPROF_QUALITY_MODEL_H
 #define QOSPROF_QUALITY_MODEL_H
 
+#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/json.h"
 #include "analysis/lib/base/text.h"
-#include "analysis/lib/quality/quality.h"
 #include "analysis/lib/trial/trial.h"
 
 enum {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/deadlines/quantity.h"
 #include "analysis/lib/trace/selection.h"
+#include "analysis/lib/units/quantity.h"
 
 bool duration_parse(const char *text, int64_t *duration_ns, struct error *error)
 {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/folder.h"
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 
 static int open_nameless_file(struct error *error)
 {

@@ -8,7 +8,7 @@
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/program/libraries.h"
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 #include "analysis/lib/trial/words.h"
 #include "runtime/common/table.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 #include "analysis/lib/trial/words.h"
 
 bool trial_has_fixed_files(const struct trial *trial)

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/folder.h"
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 #include "analysis/lib/trial/words.h"
 
 enum {

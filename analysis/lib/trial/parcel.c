@@ -7,7 +7,7 @@
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/folder.h"
 #include "analysis/lib/base/output.h"
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 #include "analysis/lib/trial/wire.h"
 
 #define PARCEL_FORMAT "qosprof-trial-result"

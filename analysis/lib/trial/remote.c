@@ -10,10 +10,10 @@
 #include "analysis/lib/base/folder.h"
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/base/shell.h"
-#include "analysis/lib/trial/content.h"
 #include "analysis/lib/trial/dispatcher.h"
 #include "analysis/lib/trial/feed.h"
 #include "analysis/lib/trial/job.h"
+#include "analysis/lib/trial/mapped.h"
 #include "analysis/lib/trial/parcel.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 
 const struct content *trial_file(const struct trial_result *result, const char *name)
 {

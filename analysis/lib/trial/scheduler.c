@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/alloc.h"
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 
 static void add_options(struct strings *words, const struct round *round)
 {

@@ -12,9 +12,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
 #include "analysis/lib/profile/profile.h"
-#include "analysis/lib/quality/quality.h"
 #include "analysis/lib/trial/memcheck.h"
 
 #define INPUT_PLACEHOLDER "{input}"

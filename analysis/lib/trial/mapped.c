@@ -1,4 +1,4 @@
-#include "analysis/lib/trial/content.h"
+#include "analysis/lib/trial/mapped.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* The bytes that a trial's result holds. All are mappings, which outlive the files behind them. */
-#ifndef QOSPROF_TRIAL_CONTENT_H
-#define QOSPROF_TRIAL_CONTENT_H
+#ifndef QOSPROF_TRIAL_MAPPED_H
+#define QOSPROF_TRIAL_MAPPED_H
 
-#include "analysis/lib/quality/quality.h"
+#include "analysis/lib/base/content.h"
 
 /* Maps a regular file that nothing will change. Returns 0 or errno. */
 int content_map(const char *folder, const char *name, struct content *content);

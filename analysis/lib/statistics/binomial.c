@@ -1,4 +1,4 @@
-#include "analysis/lib/deadlines/binomial.h"
+#include "analysis/lib/statistics/binomial.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,9 +1,9 @@
-#include "analysis/lib/compose/dimension.h"
+#include "analysis/lib/units/dimension.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/lib/deadlines/quantity.h"
+#include "analysis/lib/units/quantity.h"
 
 /* Within these, products and quotients of amounts stay finite. */
 #define LEAST_AMOUNT 1e-9

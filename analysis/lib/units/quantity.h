@@ -1,8 +1,9 @@
-/* The numbers in a requirement. They are exact decimals, so that 19 calls of 20 are 95%.
+/* Times, counts, rates and shares as people write them. They are exact decimals, so that 19 calls
+ * of 20 are 95%.
  *
  * A function that takes a cursor skips spaces, and moves it only if it succeeds. */
-#ifndef QOSPROF_DEADLINES_QUANTITY_H
-#define QOSPROF_DEADLINES_QUANTITY_H
+#ifndef QOSPROF_UNITS_QUANTITY_H
+#define QOSPROF_UNITS_QUANTITY_H
 
 #include "analysis/lib/base/error.h"
 #include "runtime/common/moments.h"

@@ -1,6 +1,6 @@
-/* The members of a system's description that have units. */
-#ifndef QOSPROF_COMPOSE_DIMENSION_H
-#define QOSPROF_COMPOSE_DIMENSION_H
+/* Amounts with units, as members of the JSON files that people write. */
+#ifndef QOSPROF_UNITS_DIMENSION_H
+#define QOSPROF_UNITS_DIMENSION_H
 
 #include "analysis/lib/base/fields.h"
 

@@ -1,6 +1,6 @@
 /* The error for a name that is not among those that exist. */
-#ifndef QOSPROF_COMPOSE_CHOICES_H
-#define QOSPROF_COMPOSE_CHOICES_H
+#ifndef QOSPROF_BASE_CHOICES_H
+#define QOSPROF_BASE_CHOICES_H
 
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/base/text.h"

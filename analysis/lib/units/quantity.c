@@ -1,4 +1,4 @@
-#include "analysis/lib/deadlines/quantity.h"
+#include "analysis/lib/units/quantity.h"
 
 #include <ctype.h>
 #include <string.h>

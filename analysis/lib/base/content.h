@@ -1,6 +1,6 @@
-/* The bytes that a run produced. model.h judges them. */
-#ifndef QOSPROF_QUALITY_QUALITY_H
-#define QOSPROF_QUALITY_QUALITY_H
+/* The bytes that a run produced, which may be text or not. */
+#ifndef QOSPROF_BASE_CONTENT_H
+#define QOSPROF_BASE_CONTENT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "analysis/lib/quality/quality.h"
+#include "analysis/lib/base/content.h"
 
 #include <ctype.h>
 #include <stdint.h>

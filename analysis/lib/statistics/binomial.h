@@ -1,7 +1,7 @@
 /* What `hits` out of `trials` say of the chance of a hit, if the trials are independent and alike.
  * The bounds are Clopper and Pearson's, each one-sided. A confidence is above 0.5 and below 1. */
-#ifndef QOSPROF_DEADLINES_BINOMIAL_H
-#define QOSPROF_DEADLINES_BINOMIAL_H
+#ifndef QOSPROF_STATISTICS_BINOMIAL_H
+#define QOSPROF_STATISTICS_BINOMIAL_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/lib/compose/choices.h"
+#include "analysis/lib/base/choices.h"
 
 #include <stdlib.h>
 #include <string.h>
