@@ -96,7 +96,7 @@ static const char *explain_timing(const struct timed *timed)
            "longer run, a quieter machine or more --timed-pairs would settle it.";
 }
 
-static void print_interval(struct interval speedup, FILE *out)
+static void print_interval(struct speedup_interval speedup, FILE *out)
 {
     fprintf(out, "%.2fx (%g%% confidence: %.2fx to %.2fx)", speedup.mean, 100 * TIMING_CONFIDENCE,
             speedup.low, speedup.high);

@@ -50,9 +50,9 @@ const struct option_spec signatures_option_specs[] = {
     {0},
 };
 
-struct demand signatures_options_demand(const struct signatures_options *options)
+struct check_demand signatures_options_demand(const struct signatures_options *options)
 {
-    return (struct demand){
+    return (struct check_demand){
         .is_made = options->fail || options->fail_missing || options->fail_under >= 0,
         .least_share = options->fail_under >= 0 ? options->fail_under : 1,
         .counts_missing = options->fail_missing,

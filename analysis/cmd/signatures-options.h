@@ -31,7 +31,7 @@ bool signatures_options_settle(struct signatures_options *options, struct error 
 bool signatures_options_apply(const struct signatures_options *options,
                               struct signature_settings *settings, struct error *error);
 
-struct demand signatures_options_demand(const struct signatures_options *options);
+struct check_demand signatures_options_demand(const struct signatures_options *options);
 
 void signatures_options_free(struct signatures_options *options);
 

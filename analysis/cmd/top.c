@@ -24,8 +24,8 @@ struct watch {
     const struct settings *settings;
     struct client client;
     bool has_terminal;
-    struct sample sample;
-    struct interval interval; /* the last, which ended with that sample */
+    struct live_sample sample;
+    struct live_interval interval; /* the last, which ended with that sample */
     uint64_t shown;
     int write_error;
     struct error error;
@@ -73,8 +73,8 @@ static bool wait_out_interval(const struct watch *watch)
 
 static bool advance(struct watch *watch)
 {
-    struct sample earlier = watch->sample;
-    struct sample later;
+    struct live_sample earlier = watch->sample;
+    struct live_sample later;
 
     if (!sample_take(&watch->client, &later, &watch->error))
         return false;

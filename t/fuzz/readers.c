@@ -57,8 +57,8 @@ void take_sentence(struct input input)
 /* As the reference, and then as a trial's output. */
 static void pick_twice(struct picker picker, struct content text)
 {
-    struct series first;
-    struct series second = {0};
+    struct number_series first;
+    struct number_series second = {0};
 
     if (pick(&picker, text, NULL, &first, &error))
         REQUIRE(pick(&picker, text, &first, &second, &error) && second.count == first.count);

@@ -283,7 +283,7 @@ static void report_own(struct blame *blame, size_t function, double own)
     const struct diff_figures *new = &row->sides[NEW];
     double expected = fmax(0, new->self - own);
     double calls = fmax(1, new->count);
-    struct measure selves[SIDE_COUNT];
+    struct noisy_amount selves[SIDE_COUNT];
 
     link_measures(&blame->comparison->links[DIFF_FUNCTIONS][function], true, selves);
     double factor = selves[OLD].value > 0 ? expected / selves[OLD].value : 1;

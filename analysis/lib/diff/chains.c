@@ -102,8 +102,8 @@ static struct diff_row *add_row(const struct sets *sets, enum diff_side side,
     return row;
 }
 
-static struct measure measure_of(const struct sets *sets, const struct diff_row *row,
-                                 enum diff_side side)
+static struct noisy_amount measure_of(const struct sets *sets, const struct diff_row *row,
+                                      enum diff_side side)
 {
     const struct diff_figures *figures = &row->sides[side];
     double jitter = figures->count > 0 ? figures->stddev * sqrt(figures->count) : 0;
@@ -146,7 +146,7 @@ static void compare_pair(const struct sets *sets, const struct signature *old,
     struct diff_row *row = add_row(sets, NEW, new);
 
     row->sides[OLD] = figures_of(old);
-    struct measure totals[] = {measure_of(sets, row, OLD), measure_of(sets, row, NEW)};
+    struct noisy_amount totals[] = {measure_of(sets, row, OLD), measure_of(sets, row, NEW)};
     judge_total(row, &sets->noise, totals);
     if (row->change == CHANGE_NONE && old->costs.count != new->costs.count)
         row->change = CHANGE_COUNTS;
@@ -194,7 +194,7 @@ static void add_unpaired(const struct sets *sets, const struct pairing *pairing,
             continue;
         const struct signature *end = find_end(set, signature, other, &chains);
         struct diff_row *row = add_row(sets, side, signature);
-        struct measure total = measure_of(sets, row, NEW);
+        struct noisy_amount total = measure_of(sets, row, NEW);
         row->least = noise_least(&sets->noise, &total);
         if (end && (side == NEW || end->length < signature->length))
             report_turn(sets, row, side == OLD ? signature : end, side == OLD ? end : signature);
@@ -271,7 +271,7 @@ static void compare(const void *old, const void *new, const struct diff_request 
     struct sets sets = {{old, new}, 0, {.clock = diff->unit, .drift = request->drift}, diff};
     struct pairing pairing =
         pairing_new(sets.sides[OLD]->signature_count, sets.sides[NEW]->signature_count);
-    struct measure totals[SIDE_COUNT];
+    struct noisy_amount totals[SIDE_COUNT];
 
     for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
         double total = diff->whole.sides[side].total = (double)sets.sides[side]->total;

@@ -30,10 +30,10 @@ void find_causes(struct comparison *comparison);
 void find_traits(struct comparison *comparison);
 
 /* A row's total or self, on both sides. */
-void link_measures(const struct link *link, bool of_self, struct measure measures[SIDE_COUNT]);
+void link_measures(const struct link *link, bool of_self, struct noisy_amount measures[SIDE_COUNT]);
 
 /* Sets what follows from the totals of a row that both sides list. */
 void judge_total(struct diff_row *row, const struct noise *noise,
-                 const struct measure totals[SIDE_COUNT]);
+                 const struct noisy_amount totals[SIDE_COUNT]);
 
 #endif

@@ -112,8 +112,8 @@ static int compare_changes(const void *left, const void *right, void *data)
     return order ? order : COMPARE(a, b);
 }
 
-static void add_total(struct sheet *sheet, const struct diff *diff, const struct diff_row *row,
-                      enum diff_side side)
+static void add_total(struct digest_sheet *sheet, const struct diff *diff,
+                      const struct diff_row *row, enum diff_side side)
 {
     if (row->sides[side].presence == PRESENCE_OMITTED)
         strings_add_owned(&sheet->cells,
@@ -124,7 +124,7 @@ static void add_total(struct sheet *sheet, const struct diff *diff, const struct
         strings_add(&sheet->cells, phrase_amount(diff, row->sides[side].total).text);
 }
 
-static void add_counts(struct sheet *sheet, const struct diff_row *row, bool of_iterations)
+static void add_counts(struct digest_sheet *sheet, const struct diff_row *row, bool of_iterations)
 {
     struct phrase counts[SIDE_COUNT] = {{"?"}, {"?"}};
 
@@ -138,8 +138,8 @@ static void add_counts(struct sheet *sheet, const struct diff_row *row, bool of_
         strings_add_owned(&sheet->cells, xformat("%s -> %s", counts[OLD].text, counts[NEW].text));
 }
 
-static void add_cells(struct sheet *sheet, const struct diff *diff, enum diff_table_kind table,
-                      size_t index)
+static void add_cells(struct digest_sheet *sheet, const struct diff *diff,
+                      enum diff_table_kind table, size_t index)
 {
     const struct diff_row *row = &diff->tables[table].rows[index];
     bool is_known = row->sides[OLD].presence != PRESENCE_OMITTED &&
@@ -162,12 +162,12 @@ static void add_cells(struct sheet *sheet, const struct diff *diff, enum diff_ta
                       table == DIFF_CONTEXTS ? digest_chain(diff, index) : xstrdup(row->name));
 }
 
-struct sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_t limit)
+struct digest_sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_t limit)
 {
     const char *titles[] = {
         "self", "old total", "new total", "change", layouts[table].counted, layouts[table].noun};
     const struct diff_table *rows = &diff->tables[table];
-    struct sheet sheet = {.title = layouts[table].title};
+    struct digest_sheet sheet = {.title = layouts[table].title};
     size_t *changed = xcalloc(rows->count, sizeof *changed);
     size_t count = 0;
 
@@ -196,11 +196,11 @@ static int compare_figures(const void *left, const void *right, void *data)
     return order ? order : COMPARE(a, b);
 }
 
-struct sheet sheet_of_figures(const struct diff *diff, size_t limit)
+struct digest_sheet sheet_of_figures(const struct diff *diff, size_t limit)
 {
-    struct sheet sheet = {.title = "Averages a call",
-                          .titles = {"old", "new", "change", "figure", "source", "function"},
-                          .column_count = 6};
+    struct digest_sheet sheet = {.title = "Averages a call",
+                                 .titles = {"old", "new", "change", "figure", "source", "function"},
+                                 .column_count = 6};
     size_t *order = sorted_indexes(diff->figure_count, compare_figures, diff->figures);
     size_t count = 0;
 

@@ -9,7 +9,7 @@ enum {
 };
 
 /* A table's rows that changed most. The last column holds names, and the others figures. */
-struct sheet {
+struct digest_sheet {
     const char *title;
     const char *titles[SHEET_COLUMN_LIMIT];
     size_t column_count;
@@ -17,8 +17,8 @@ struct sheet {
     size_t left_out;
 };
 
-struct sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_t limit);
-struct sheet sheet_of_figures(const struct diff *diff, size_t limit);
+struct digest_sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_t limit);
+struct digest_sheet sheet_of_figures(const struct diff *diff, size_t limit);
 
 enum section {
     SECTION_FAILURES,

@@ -4,11 +4,13 @@
 
 #include "analysis/lib/diff/comparison.h"
 
-void link_measures(const struct link *link, bool of_self, struct measure measures[SIDE_COUNT])
+void link_measures(const struct link *link, bool of_self, struct noisy_amount measures[SIDE_COUNT])
 {
     for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
         const struct account *account = link->accounts[side];
-        measures[side] = !account ? (struct measure){0} : of_self ? account->self : account->total;
+        measures[side] = !account  ? (struct noisy_amount){0}
+                         : of_self ? account->self
+                                   : account->total;
     }
 }
 
@@ -70,7 +72,7 @@ static bool other_figures_differ(const struct diff_row *row, bool with_spread)
 }
 
 void judge_total(struct diff_row *row, const struct noise *noise,
-                 const struct measure totals[SIDE_COUNT])
+                 const struct noisy_amount totals[SIDE_COUNT])
 {
     int order = noise_compare(noise, totals, 1);
 
@@ -84,12 +86,12 @@ void judge_total(struct diff_row *row, const struct noise *noise,
 
 /* It is known to have changed only if it is too large for the other side to have omitted. */
 static void judge_omitted(const struct comparison *comparison, struct diff_row *row,
-                          struct measure totals[SIDE_COUNT], enum diff_side side)
+                          struct noisy_amount totals[SIDE_COUNT], enum diff_side side)
 {
     double floor = comparison->ledgers[side]->floor;
     double runs = (double)comparison->noise.sides[side].runs;
 
-    totals[side] = (struct measure){floor, 0, runs * floor, runs * floor * floor};
+    totals[side] = (struct noisy_amount){floor, 0, runs * floor, runs * floor * floor};
     judge_total(row, &comparison->noise, totals);
     if (row->change != (side == OLD ? CHANGE_GREW : CHANGE_SHRANK) ||
         row->sides[!side].presence != PRESENCE_LISTED) {
@@ -105,7 +107,7 @@ static void judge_row(const struct comparison *comparison, enum diff_table_kind 
 {
     const struct link *link = &comparison->links[kind][index];
     struct diff_row *row = &comparison->diff->tables[kind].rows[index];
-    struct measure measures[SIDE_COUNT];
+    struct noisy_amount measures[SIDE_COUNT];
 
     link_measures(link, false, measures);
     for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
@@ -143,7 +145,7 @@ static size_t count_tests(const struct comparison *comparison)
 void judge_rows(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    struct measure totals[SIDE_COUNT];
+    struct noisy_amount totals[SIDE_COUNT];
 
     for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
         settle_named(comparison, DIFF_FUNCTIONS, side);

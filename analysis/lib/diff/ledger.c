@@ -125,7 +125,8 @@ static void blend(double *mean, double value, double weight)
     *mean += (value - *mean) * weight;
 }
 
-static void pool_measure(struct measure *measure, const struct measure *run, double weight)
+static void pool_measure(struct noisy_amount *measure, const struct noisy_amount *run,
+                         double weight)
 {
     blend(&measure->value, run->value, weight);
     blend(&measure->jitter, run->jitter, weight);

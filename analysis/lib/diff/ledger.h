@@ -21,8 +21,8 @@ struct account {
     size_t function; /* contexts and loops; NO_INDEX if a loop's is not known */
     size_t site;     /* a context's # number, or a hash of what follows the @ in a loop's name */
     struct diff_figures figures;
-    struct measure total;
-    struct measure self;
+    struct noisy_amount total;
+    struct noisy_amount self;
     double tail; /* a call's 95th percentile over its median, or NAN */
     /* Loops: */
     uint64_t fingerprint; /* or 0 */
@@ -40,7 +40,7 @@ struct book {
 struct ledger {
     char *clock;
     struct conditions conditions;
-    struct measure total;
+    struct noisy_amount total;
     double floor; /* what is omitted has a smaller total; 0 if nothing is */
     struct book books[LEDGER_TABLE_COUNT];
     struct provenance provenance;

@@ -92,7 +92,7 @@ static void print_section(const struct diff *diff, enum section section, const c
     print_left_out(count > limit ? count - limit : 0, out);
 }
 
-static void print_sheet(struct sheet sheet, FILE *out)
+static void print_sheet(struct digest_sheet sheet, FILE *out)
 {
     size_t last = sheet.column_count - 1;
 

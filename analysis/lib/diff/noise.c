@@ -29,12 +29,12 @@ struct conditions conditions_of_run(enum clock_kind clock, double total, double 
     return run;
 }
 
-struct measure measure_of_run(double value, double jitter, const struct conditions *run)
+struct noisy_amount measure_of_run(double value, double jitter, const struct conditions *run)
 {
     bool is_corrected = run->wait_is_known && run->total > 0;
     double running = is_corrected ? value * (1 - run->waited / run->total) : value;
 
-    return (struct measure){value, jitter, running, running * running};
+    return (struct noisy_amount){value, jitter, running, running * running};
 }
 
 bool noise_is_measured(const struct noise *noise)
@@ -72,13 +72,13 @@ double student_tails(double t, double freedom)
     return x >= 1 || x <= 0 ? x : (double)beta_share(freedom / 2, 0.5, x);
 }
 
-static double mean_of(const struct measure *measure, const struct conditions *side)
+static double mean_of(const struct noisy_amount *measure, const struct conditions *side)
 {
     return measure->sum / (double)side->runs;
 }
 
 /* The variance of the mean. What rounding alone could leave is taken for 0. */
-static double error_of(const struct measure *measure, const struct conditions *side)
+static double error_of(const struct noisy_amount *measure, const struct conditions *side)
 {
     double runs = (double)side->runs;
     double excess = measure->squares - measure->sum * measure->sum / runs;
@@ -88,7 +88,7 @@ static double error_of(const struct measure *measure, const struct conditions *s
 
 /* Welch's test, with Bonferroni's correction, of whether one side is above the other times
  * `factor`. */
-static bool runs_exceed(const struct noise *noise, const struct measure measures[SIDE_COUNT],
+static bool runs_exceed(const struct noise *noise, const struct noisy_amount measures[SIDE_COUNT],
                         enum diff_side high, double factor)
 {
     const struct conditions *above = &noise->sides[high];
@@ -105,7 +105,8 @@ static bool runs_exceed(const struct noise *noise, const struct measure measures
 }
 
 /* As if all the waiting, and each stall, had fallen on this amount. */
-static double lowest(const struct noise *noise, const struct measure *measure, enum diff_side side)
+static double lowest(const struct noise *noise, const struct noisy_amount *measure,
+                     enum diff_side side)
 {
     bool is_time = noise->clock == CLOCK_KIND_WALL || noise->clock == CLOCK_KIND_CPU;
     double probes = fmax(noise->sides[OLD].probe_cost, noise->sides[NEW].probe_cost);
@@ -117,13 +118,13 @@ static double lowest(const struct noise *noise, const struct measure *measure, e
 }
 
 /* As if the waiting had fallen elsewhere, as far as there is room for it. */
-static double highest(const struct measure *measure, const struct conditions *side)
+static double highest(const struct noisy_amount *measure, const struct conditions *side)
 {
     double waited = side->wait_is_known ? side->waited : 0;
     return fmin(measure->value, side->total - waited);
 }
 
-static bool exceeds(const struct noise *noise, const struct measure measures[SIDE_COUNT],
+static bool exceeds(const struct noise *noise, const struct noisy_amount measures[SIDE_COUNT],
                     enum diff_side high, double factor)
 {
     /* Both as shown and less the waiting, or a change could count against its own figures. */
@@ -136,7 +137,7 @@ static bool exceeds(const struct noise *noise, const struct measure measures[SID
            factor * highest(&measures[!high], &noise->sides[!high]);
 }
 
-int noise_compare(const struct noise *noise, const struct measure measures[SIDE_COUNT],
+int noise_compare(const struct noise *noise, const struct noisy_amount measures[SIDE_COUNT],
                   double factor)
 {
     if (noise_is_none(noise))
@@ -146,7 +147,7 @@ int noise_compare(const struct noise *noise, const struct measure measures[SIDE_
     return factor > 0 && exceeds(noise, measures, OLD, 1 / factor) ? -1 : 0;
 }
 
-double noise_growth(const struct noise *noise, const struct measure measures[SIDE_COUNT])
+double noise_growth(const struct noise *noise, const struct noisy_amount measures[SIDE_COUNT])
 {
     double old = mean_of(&measures[OLD], &noise->sides[OLD]);
     double new = mean_of(&measures[NEW], &noise->sides[NEW]);
@@ -154,7 +155,7 @@ double noise_growth(const struct noise *noise, const struct measure measures[SID
     return old > 0 ? (new - old) / old : new > 0 ? INFINITY : 0;
 }
 
-double noise_least(const struct noise *noise, const struct measure *new)
+double noise_least(const struct noise *noise, const struct noisy_amount *new)
 {
     const struct conditions *side = &noise->sides[NEW];
     double least = noise_is_measured(noise)

@@ -22,7 +22,7 @@ struct conditions {
 };
 
 /* One amount of one side. */
-struct measure {
+struct noisy_amount {
     double value;   /* the mean over the runs */
     double jitter;  /* the deviation of one call, times the root of their number */
     double sum;     /* over the runs, each less its part of the waiting */
@@ -40,7 +40,7 @@ struct noise {
 struct conditions conditions_of_run(enum clock_kind clock, double total, double probe_cost,
                                     double cpu_ns, double queued_ns);
 
-struct measure measure_of_run(double value, double jitter, const struct conditions *run);
+struct noisy_amount measure_of_run(double value, double jitter, const struct conditions *run);
 
 bool noise_is_none(const struct noise *noise);
 bool noise_is_measured(const struct noise *noise);
@@ -50,14 +50,14 @@ double noise_drift(const struct noise *noise);
 double noise_least_change(const struct noise *noise);
 
 /* 1 if the new amount is surely above `factor` times the old, -1 if surely below, otherwise 0. */
-int noise_compare(const struct noise *noise, const struct measure measures[SIDE_COUNT],
+int noise_compare(const struct noise *noise, const struct noisy_amount measures[SIDE_COUNT],
                   double factor);
 
 /* new / old - 1, with the waiting taken out of both. */
-double noise_growth(const struct noise *noise, const struct measure measures[SIDE_COUNT]);
+double noise_growth(const struct noise *noise, const struct noisy_amount measures[SIDE_COUNT]);
 
 /* The lowest that the new amount may truly be. */
-double noise_least(const struct noise *noise, const struct measure *new);
+double noise_least(const struct noise *noise, const struct noisy_amount *new);
 
 /* The chance that Student's t is this far from 0, or further. */
 double student_tails(double t, double freedom);

@@ -56,7 +56,7 @@ static void print_section(const struct diff *diff, enum section section, const c
     print_left_out(count > limit ? count - limit : 0, out);
 }
 
-static void print_sheet(struct sheet sheet, FILE *out)
+static void print_sheet(struct digest_sheet sheet, FILE *out)
 {
     struct column columns[SHEET_COLUMN_LIMIT];
     struct table table = {.columns = columns, .column_count = sheet.column_count};

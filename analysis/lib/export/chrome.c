@@ -25,7 +25,7 @@ struct ending {
     const struct series *series;
 };
 
-struct exporter {
+struct chrome_writer {
     const struct trace_database *database;
     FILE *out;
     struct shared *shared; /* by series */
@@ -88,14 +88,14 @@ static void print_value(FILE *out, const char *before, double value)
     fprintf(out, "%s\"value\":%s", before, digits);
 }
 
-static const struct shared *start_event(struct exporter *exporter, char phase,
+static const struct shared *start_event(struct chrome_writer *writer, char phase,
                                         const struct series *series, int64_t time_ns)
 {
-    const struct shared *shared = &exporter->shared[series - exporter->database->series];
+    const struct shared *shared = &writer->shared[series - writer->database->series];
 
-    fprintf(exporter->out, ",\n{\"ph\":\"%c\"", phase);
-    print_microseconds(exporter->out, "ts", time_ns);
-    fputs(shared->members, exporter->out);
+    fprintf(writer->out, ",\n{\"ph\":\"%c\"", phase);
+    print_microseconds(writer->out, "ts", time_ns);
+    fputs(shared->members, writer->out);
     return shared;
 }
 
@@ -128,71 +128,71 @@ static void finish_event(FILE *out, char phase, const struct shared *shared,
     fputs("}}", out);
 }
 
-static void print_endings_until(struct exporter *exporter, int64_t time_ns)
+static void print_endings_until(struct chrome_writer *writer, int64_t time_ns)
 {
     const struct ending *first;
 
-    while ((first = heap_first(&exporter->endings)) && first->time_ns <= time_ns) {
+    while ((first = heap_first(&writer->endings)) && first->time_ns <= time_ns) {
         struct ending ending;
-        heap_pop(&exporter->endings, &ending);
-        const struct shared *shared = start_event(exporter, 'e', ending.series, ending.time_ns);
-        fprintf(exporter->out, ",\"id\":\"0x%" PRIx64 "\"", ending.id);
-        finish_event(exporter->out, 'e', shared, &(struct event){.value = NAN});
+        heap_pop(&writer->endings, &ending);
+        const struct shared *shared = start_event(writer, 'e', ending.series, ending.time_ns);
+        fprintf(writer->out, ",\"id\":\"0x%" PRIx64 "\"", ending.id);
+        finish_event(writer->out, 'e', shared, &(struct event){.value = NAN});
     }
 }
 
 /* Viewers drop a complete event that starts within another and ends after it. */
-static bool nests(struct exporter *exporter, const struct found_event *found)
+static bool nests(struct chrome_writer *writer, const struct found_event *found)
 {
-    struct nest *nest = &exporter->nests[(uint32_t)(found->series->key.thread + 1)];
+    struct nest *nest = &writer->nests[(uint32_t)(found->series->key.thread + 1)];
     int64_t start_ns = found->event.start_ns;
 
     return nest_add(nest, start_ns, start_ns + found->event.duration_ns);
 }
 
-static char choose_phase(struct exporter *exporter, const struct found_event *found)
+static char choose_phase(struct chrome_writer *writer, const struct found_event *found)
 {
     enum event_kind kind = found->series->key.kind;
 
     if (!kind_is_span(kind))
         return kind == EVENT_COUNTER && isfinite(found->event.value) ? 'C' : 'I';
-    return kind == EVENT_REGION || (kind == EVENT_CALL && !nests(exporter, found)) ? 'b' : 'X';
+    return kind == EVENT_REGION || (kind == EVENT_CALL && !nests(writer, found)) ? 'b' : 'X';
 }
 
 static bool print_event(const struct found_event *found, void *data)
 {
-    struct exporter *exporter = data;
+    struct chrome_writer *writer = data;
     const struct event *event = &found->event;
-    char phase = choose_phase(exporter, found);
+    char phase = choose_phase(writer, found);
 
-    print_endings_until(exporter, event->start_ns);
-    const struct shared *shared = start_event(exporter, phase, found->series, event->start_ns);
+    print_endings_until(writer, event->start_ns);
+    const struct shared *shared = start_event(writer, phase, found->series, event->start_ns);
     if (phase == 'X') {
-        print_microseconds(exporter->out, "dur", event->duration_ns);
+        print_microseconds(writer->out, "dur", event->duration_ns);
     } else if (phase == 'I') {
-        fputs(",\"s\":\"t\"", exporter->out);
+        fputs(",\"s\":\"t\"", writer->out);
     } else if (phase == 'b') {
-        struct ending ending = {event->start_ns + event->duration_ns, ++exporter->last_id,
+        struct ending ending = {event->start_ns + event->duration_ns, ++writer->last_id,
                                 found->series};
-        fprintf(exporter->out, ",\"id\":\"0x%" PRIx64 "\"", ending.id);
-        heap_push(&exporter->endings, &ending);
+        fprintf(writer->out, ",\"id\":\"0x%" PRIx64 "\"", ending.id);
+        heap_push(&writer->endings, &ending);
     }
-    finish_event(exporter->out, phase, shared, event);
-    return !ferror(exporter->out);
+    finish_event(writer->out, phase, shared, event);
+    return !ferror(writer->out);
 }
 
-static void print_opening(struct exporter *exporter, const struct selection *selection)
+static void print_opening(struct chrome_writer *writer, const struct selection *selection)
 {
-    const struct trace_database *database = exporter->database;
+    const struct trace_database *database = writer->database;
     struct chrome_lanes lanes = chrome_lanes_start(database);
     struct text names = {0};
 
     for (size_t i = 0; i < selection->count; i++) {
         struct series_key key = database->series[selection->series[i]].key;
         chrome_lanes_describe(&lanes, key, &names);
-        exporter->shared[selection->series[i]] = share(&lanes, key);
+        writer->shared[selection->series[i]] = share(&lanes, key);
     }
-    fprintf(exporter->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[%s",
+    fprintf(writer->out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[%s",
             names.data ? names.data + 1 : "");
     free(names.data);
     map_free(&lanes.described);
@@ -201,27 +201,27 @@ static void print_opening(struct exporter *exporter, const struct selection *sel
 bool export_chrome(struct trace_database *database, const struct scan_request *request, FILE *out,
                    struct error *error)
 {
-    struct exporter exporter = {
+    struct chrome_writer writer = {
         database, out, .endings = {.size = sizeof(struct ending), .comes_before = ends_before}};
 
-    exporter.shared = xcalloc(database->series_count, sizeof *exporter.shared);
-    exporter.nests = xcalloc(database->thread_count + 1, sizeof *exporter.nests);
+    writer.shared = xcalloc(database->series_count, sizeof *writer.shared);
+    writer.nests = xcalloc(database->thread_count + 1, sizeof *writer.nests);
 
-    print_opening(&exporter, request->selection);
-    bool ok = trace_scan(database, request, print_event, &exporter, error);
+    print_opening(&writer, request->selection);
+    bool ok = trace_scan(database, request, print_event, &writer, error);
     if (ok) {
-        print_endings_until(&exporter, INT64_MAX);
+        print_endings_until(&writer, INT64_MAX);
         fputs("\n]}\n", out);
     }
 
     for (size_t i = 0; i < database->series_count; i++) {
-        free(exporter.shared[i].members);
-        free(exporter.shared[i].ours);
+        free(writer.shared[i].members);
+        free(writer.shared[i].ours);
     }
     for (size_t i = 0; i <= database->thread_count; i++)
-        nest_free(&exporter.nests[i]);
-    free(exporter.shared);
-    free(exporter.nests);
-    free(exporter.endings.elements);
+        nest_free(&writer.nests[i]);
+    free(writer.shared);
+    free(writer.nests);
+    free(writer.endings.elements);
     return ok;
 }

@@ -134,7 +134,7 @@ static json_t *loops_json(struct drawing *drawing)
         const struct loop_summary *summary = &report->summary.loops[index];
         json_t *source =
             page_sources_quote(&drawing->page->sources, loop->file,
-                               (struct span){loop->line, loop->last_line}, loop->fingerprint);
+                               (struct line_span){loop->line, loop->last_line}, loop->fingerprint);
         drawing->loop_rows[index] = i;
         rows_add(rows, JSON_RECORD({"name", json_text(loop->name)},
                                    {"file", json_text(portable_path(loop->file))},

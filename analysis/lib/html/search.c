@@ -130,7 +130,7 @@ static void read_candidate(struct fields *fields, const json_t *record, void *da
 {
     struct reading *reading = data;
     const char *file = field_string(fields, record, "file");
-    struct span span = {(uint32_t)field_number(fields, record, "line", 0, UINT32_MAX), 0};
+    struct line_span span = {(uint32_t)field_number(fields, record, "line", 0, UINT32_MAX), 0};
     const char *digits =
         field_is_absent(record, "fingerprint") ? "0" : field_string(fields, record, "fingerprint");
     const char *path = reading->paths ? reading->paths[json_array_size(reading->result)] : file;

@@ -35,7 +35,7 @@ static size_t open_once(struct page_sources *sources, const char *name)
     return *index;
 }
 
-static void quote(struct quoted_file *file, struct span span, size_t margin)
+static void quote(struct quoted_file *file, struct line_span span, size_t margin)
 {
     size_t first = span.first > margin ? span.first - margin : 1;
 
@@ -45,7 +45,7 @@ static void quote(struct quoted_file *file, struct span span, size_t margin)
         file->is_quoted[line] = true;
 }
 
-json_t *page_sources_quote(struct page_sources *sources, const char *name, struct span span,
+json_t *page_sources_quote(struct page_sources *sources, const char *name, struct line_span span,
                            uint64_t fingerprint)
 {
     if (sources->are_withheld)

@@ -22,7 +22,7 @@ struct page_sources {
 void page_sources_look_near(struct page_sources *sources, const char *path);
 
 /* Takes in a loop's lines. Returns a record of where they are, or why there are none. */
-json_t *page_sources_quote(struct page_sources *sources, const char *name, struct span span,
+json_t *page_sources_quote(struct page_sources *sources, const char *name, struct line_span span,
                            uint64_t fingerprint);
 
 json_t *page_sources_json(const struct page_sources *sources);

@@ -168,7 +168,7 @@ static void fire_call(struct reader *reader, enum step_type type)
     if (!span_drop_suffix(&name, "+0") && !span_drop_suffix(&name, "+0x0"))
         name = json_characters(address, &reader->scratch);
     points->fields.length = 0;
-    struct step step = tracepoints_step(points, EVENT_CALL, name);
+    struct import_step step = tracepoints_step(points, EVENT_CALL, name);
     step.type = type;
     if (type == STEP_END && !address.text)
         step.key.name = ANY_NAME;

@@ -111,7 +111,7 @@ static uint32_t name_of(struct chrome_events *events, struct span value)
 }
 
 static bool read_step(struct chrome_events *events, const struct chrome_event *event,
-                      struct step *step)
+                      struct import_step *step)
 {
     bool is_call = step->key.kind == EVENT_CALL;
     bool is_nameless = is_call && step->type == STEP_END &&
@@ -177,7 +177,7 @@ static const char *fields_of(struct chrome_events *events, const struct chrome_e
 
 /* Takes back what our own export could not say in Chrome's terms. */
 static void restore(struct chrome_events *events, const struct chrome_event *event,
-                    struct step *step)
+                    struct import_step *step)
 {
     struct span ours = event->ours;
     struct span fields = json_find(ours, "fields");
@@ -226,7 +226,7 @@ static uint32_t counter_name(struct chrome_events *events, const struct chrome_e
 }
 
 static void add_counters(struct chrome_events *events, const struct chrome_event *event,
-                         struct step *step)
+                         struct import_step *step)
 {
     size_t count = 0;
 
@@ -249,10 +249,10 @@ static void add_counters(struct chrome_events *events, const struct chrome_event
 static void add_step(struct chrome_events *events, const struct chrome_event *event,
                      const struct phase *phase, uint64_t line)
 {
-    struct step step = {.type = phase->type,
-                        .key = {.kind = phase->kind, .cpu = NO_NUMBER},
-                        .event.value = NAN,
-                        .place = line};
+    struct import_step step = {.type = phase->type,
+                               .key = {.kind = phase->kind, .cpu = NO_NUMBER},
+                               .event.value = NAN,
+                               .place = line};
 
     if (!read_step(events, event, &step))
         return;

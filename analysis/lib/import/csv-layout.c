@@ -78,7 +78,7 @@ bool csv_phase_find(struct span word, struct csv_phase *phase)
 }
 
 /* Where the title is in the role's list, or NULL. "Time (ms)" and "time_in_ms" give a unit. */
-static const char *rank_title(struct span text, enum role role, int64_t *unit_ns)
+static const char *rank_title(struct span text, enum column_role role, int64_t *unit_ns)
 {
     struct title title = simplify(text);
     const char *rank = strstr(titles_of[role], title.word);
@@ -99,7 +99,7 @@ static const char *rank_title(struct span text, enum role role, int64_t *unit_ns
 
 static bool is_taken(const struct csv_layout *layout, size_t column)
 {
-    for (enum role role = 0; role < ROLE_COUNT; role++)
+    for (enum column_role role = 0; role < ROLE_COUNT; role++)
         if (layout->columns[role] == column)
             return true;
     return false;
@@ -125,7 +125,7 @@ static bool holds_phases(const struct rows *header, size_t column)
     return balance > 0;
 }
 
-static void assign(struct csv_layout *layout, const struct rows *header, enum role role)
+static void assign(struct csv_layout *layout, const struct rows *header, enum column_role role)
 {
     const char *best = NULL;
     const char *tried = NULL;
@@ -149,9 +149,10 @@ static bool is_header(struct csv_layout *layout, const struct rows *row)
 {
     size_t *columns = layout->columns;
 
-    for (enum role role = 0; role < ROLE_COUNT; role++)
+    for (enum column_role role = 0; role < ROLE_COUNT; role++)
         columns[role] = NO_INDEX;
-    for (enum role role = 0; role < ROLE_COUNT && (!role || columns[ROLE_TIME] != NO_INDEX); role++)
+    for (enum column_role role = 0; role < ROLE_COUNT && (!role || columns[ROLE_TIME] != NO_INDEX);
+         role++)
         assign(layout, row, role);
 
     /* In `time,event` the events may well be called start and end. */
@@ -196,7 +197,7 @@ static void weigh_number(struct span cell, struct evidence *evidence)
 
 static void find_decimal_mark(struct csv_layout *layout, const struct rows *header)
 {
-    static const enum role numbers[] = {ROLE_TIME, ROLE_DURATION, ROLE_END, ROLE_VALUE};
+    static const enum column_role numbers[] = {ROLE_TIME, ROLE_DURATION, ROLE_END, ROLE_VALUE};
     struct rows rows = rows_after(header);
     struct evidence evidence = {0};
 
@@ -231,7 +232,7 @@ static void find_fractions(struct csv_layout *layout, const struct rows *header)
     struct rows rows = rows_after(header);
 
     while (rows_next(&rows))
-        for (enum role role = 0; role < ROLE_COUNT; role++)
+        for (enum column_role role = 0; role < ROLE_COUNT; role++)
             if (role == ROLE_TIME || role == ROLE_END ||
                 (role == ROLE_DURATION && !layout->units_ns[role]))
                 layout->has_fractions |=
@@ -267,7 +268,7 @@ static int64_t unit_in(struct span cell)
 /* Passes over a row such as `ms,,(us)` under the header. */
 static void take_units(struct csv_layout *layout, struct rows *header)
 {
-    static const enum role times[] = {ROLE_TIME, ROLE_DURATION, ROLE_END};
+    static const enum column_role times[] = {ROLE_TIME, ROLE_DURATION, ROLE_END};
     struct rows row = rows_after(header);
     bool has_unit = false, has_digit = false;
 

@@ -6,7 +6,7 @@
 #include "analysis/lib/import/steps.h"
 #include "analysis/lib/pick/rows.h"
 
-enum role {
+enum column_role {
     ROLE_TIME,
     ROLE_PHASE,
     ROLE_NAME,

@@ -28,12 +28,12 @@ struct reader {
     struct text scratch;
 };
 
-static struct span cell_of(const struct reader *reader, enum role role)
+static struct span cell_of(const struct reader *reader, enum column_role role)
 {
     return csv_cell(&reader->rows, reader->layout.columns[role]);
 }
 
-static bool refuse(const struct reader *reader, enum role role, const char *expected)
+static bool refuse(const struct reader *reader, enum column_role role, const char *expected)
 {
     size_t column = reader->layout.columns[role];
 
@@ -90,7 +90,8 @@ static struct span plain_number(struct reader *reader, struct span cell)
     return span_of_text(&reader->scratch);
 }
 
-static bool read_clock(struct reader *reader, struct span cell, enum role role, int64_t *time_ns)
+static bool read_clock(struct reader *reader, struct span cell, enum column_role role,
+                       int64_t *time_ns)
 {
     struct span text = cell_text(reader, cell);
     char *comma = strchr(reader->scratch.data, ',');
@@ -110,7 +111,7 @@ static bool read_clock(struct reader *reader, struct span cell, enum role role, 
     return true;
 }
 
-static bool read_time_cell(struct reader *reader, enum role role, int64_t *time_ns)
+static bool read_time_cell(struct reader *reader, enum column_role role, int64_t *time_ns)
 {
     struct span cell = cell_of(reader, role);
     const char *unit = span_end(cell);
@@ -135,7 +136,7 @@ static bool read_time_cell(struct reader *reader, enum role role, int64_t *time_
 /* Leaves the duration negative if the row has none. */
 static bool read_times(struct reader *reader, struct event *event)
 {
-    enum role role = cell_of(reader, ROLE_DURATION).length ? ROLE_DURATION : ROLE_END;
+    enum column_role role = cell_of(reader, ROLE_DURATION).length ? ROLE_DURATION : ROLE_END;
 
     event->duration_ns = -1;
     if (!read_time_cell(reader, ROLE_TIME, &event->start_ns))
@@ -151,7 +152,7 @@ static bool read_times(struct reader *reader, struct event *event)
 }
 
 /* Tables with gaps have whole numbers as 7.0. */
-static struct span whole_cell(const struct reader *reader, enum role role)
+static struct span whole_cell(const struct reader *reader, enum column_role role)
 {
     struct span cell = cell_of(reader, role);
 
@@ -182,7 +183,7 @@ static bool read_place(struct reader *reader, struct series_key *key)
     return true;
 }
 
-static bool read_kind(struct reader *reader, struct step *step)
+static bool read_kind(struct reader *reader, struct import_step *step)
 {
     struct span value = cell_of(reader, ROLE_VALUE);
     struct span word = cell_of(reader, ROLE_PHASE);
@@ -210,7 +211,7 @@ static bool read_kind(struct reader *reader, struct step *step)
 /* A value that is no number is a field too. */
 static bool is_field(const struct reader *reader, size_t column, const struct event *event)
 {
-    for (enum role role = 0; role < ROLE_COUNT; role++)
+    for (enum column_role role = 0; role < ROLE_COUNT; role++)
         if (reader->layout.columns[role] == column)
             return role == ROLE_VALUE && isnan(event->value);
     return true;
@@ -233,10 +234,10 @@ static const char *fields_of(struct reader *reader, const struct event *event)
 
 static void add_row(struct reader *reader)
 {
-    struct step step = {.key = {.thread = NO_THREAD, .cpu = NO_NUMBER},
-                        .event.value = NAN,
-                        .place = reader->line,
-                        .may_overlap = true};
+    struct import_step step = {.key = {.thread = NO_THREAD, .cpu = NO_NUMBER},
+                               .event.value = NAN,
+                               .place = reader->line,
+                               .may_overlap = true};
 
     if (!read_times(reader, &step.event) || !read_kind(reader, &step))
         return;

@@ -155,7 +155,7 @@ static bool fire_atrace(struct tracepoints *points, struct span text)
                                                  : EVENT_MARK;
     if (phase == 'S')
         field_list_add(&points->fields, span_of("id"), detail);
-    struct step step = tracepoints_step(points, kind, phase == 'E' ? span_of("") : name);
+    struct import_step step = tracepoints_step(points, kind, phase == 'E' ? span_of("") : name);
     step.type = strchr("BS", phase) ? STEP_BEGIN : strchr("EF", phase) ? STEP_END : STEP_WHOLE;
     step.event.value = value;
     if (phase == 'E')

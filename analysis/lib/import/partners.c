@@ -11,7 +11,7 @@
 #define NAMESAKE_SEARCH_LIMIT 1024
 
 struct opened {
-    struct step begin; /* it owns the id and the fields */
+    struct import_step begin; /* it owns the id and the fields */
     int64_t turn;
     struct opened *outer;
     struct opened *inner;
@@ -20,8 +20,8 @@ struct opened {
 
 static int compare_identities(const void *a, const void *b)
 {
-    const struct step *left = a;
-    const struct step *right = b;
+    const struct import_step *left = a;
+    const struct import_step *right = b;
 
     if (left->key.name != right->key.name)
         return COMPARE(left->key.name, right->key.name);
@@ -43,7 +43,7 @@ static struct opened **stack_of(struct partners *partners, struct series_key key
     return &partners->stacks[index];
 }
 
-static void open_span(struct partners *partners, const struct step *begin)
+static void open_span(struct partners *partners, const struct import_step *begin)
 {
     struct opened **innermost = stack_of(partners, begin->key);
     struct opened *span = xcalloc(1, sizeof *span);
@@ -84,7 +84,7 @@ static void forget(struct partners *partners, struct opened *span)
 static void write_span(struct partners *partners, const struct opened *span,
                        const struct event *end)
 {
-    const struct step *begin = &span->begin;
+    const struct import_step *begin = &span->begin;
     struct event event = begin->event;
     char *merged =
         event.fields && end->fields ? field_lists_merged(event.fields, end->fields) : NULL;
@@ -98,7 +98,7 @@ static void write_span(struct partners *partners, const struct opened *span,
     free(merged);
 }
 
-static void report(struct partners *partners, const struct step *step, const char *what)
+static void report(struct partners *partners, const struct import_step *step, const char *what)
 {
     trace_problem(partners->writer, PROBLEM_UNMATCHED, step->place, "'%.200s' %s",
                   trace_name_text(partners->writer, step->key.name), what);
@@ -144,7 +144,7 @@ static bool is_crossed(const struct opened *span)
     return key.kind == EVENT_CALL && (inner || span->begin.id.length);
 }
 
-static void close_span(struct partners *partners, const struct step *end)
+static void close_span(struct partners *partners, const struct import_step *end)
 {
     struct opened **innermost = stack_of(partners, end->key);
     struct opened **found =
@@ -168,7 +168,7 @@ static void close_span(struct partners *partners, const struct step *end)
     forget(partners, span);
 }
 
-bool partners_add(struct partners *partners, const struct step *step)
+bool partners_add(struct partners *partners, const struct import_step *step)
 {
     if (step->type == STEP_BEGIN && step->is_guess &&
         partners->open_count >= PARTNERS_OPEN_LIMIT / 2)

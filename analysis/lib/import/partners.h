@@ -18,7 +18,7 @@ struct partners {
 };
 
 /* Steps come in the order of their times. False if too many spans are open. */
-bool partners_add(struct partners *partners, const struct step *step);
+bool partners_add(struct partners *partners, const struct import_step *step);
 
 /* Ends what is still open, and releases everything. */
 void partners_finish(struct partners *partners, int64_t end_ns);

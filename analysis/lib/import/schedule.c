@@ -118,7 +118,7 @@ static void end_stay(struct schedule *schedule, struct stay *stay, uint32_t flag
     flags |= stay->flags;
     if (!existed || (stay->seen_ns == stay->from_ns && flags))
         return;
-    struct step step = {
+    struct import_step step = {
         .key = {kind, trace_name(schedule->decoding->writer, name, strlen(name)), stay->thread,
                 stay->cpu},
         .event = {stay->from_ns, stay->seen_ns - stay->from_ns, NAN, .flags = flags},

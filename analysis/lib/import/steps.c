@@ -87,7 +87,7 @@ static struct track *thread_track(struct steps *steps, struct series_key key)
 }
 
 /* Producers write a whole span as it begins or as it ends, so only its end can be too early. */
-static void check_order(struct steps *steps, const struct step *step)
+static void check_order(struct steps *steps, const struct import_step *step)
 {
     struct series_key key = step->key;
     int64_t end_ns = step->event.start_ns + step->event.duration_ns;
@@ -111,7 +111,7 @@ static size_t *missing_ends(struct steps *steps, struct series_key key)
     return map_at(&steps->guessed_ends, pair, sizeof pair);
 }
 
-static void survey(struct steps *steps, const struct step *step)
+static void survey(struct steps *steps, const struct import_step *step)
 {
     bool is_plain = step->type != STEP_WHOLE && !step->id.length && !step->is_guess &&
                     !step->may_overlap &&
@@ -126,7 +126,7 @@ static void survey(struct steps *steps, const struct step *step)
         steps->end_ns = end_ns;
 }
 
-void steps_add(struct steps *steps, const struct step *step)
+void steps_add(struct steps *steps, const struct import_step *step)
 {
     const struct event *event = &step->event;
     struct record record = {
@@ -144,13 +144,13 @@ void steps_add(struct steps *steps, const struct step *step)
                event->fields || step->id.length ? COUNT_OF(pieces) : 1);
 }
 
-static struct step unpack(const char *bytes)
+static struct import_step unpack(const char *bytes)
 {
     struct record record;
     const char *id = bytes + sizeof record;
 
     memcpy(&record, bytes, sizeof record);
-    return (struct step){
+    return (struct import_step){
         .type = record.type,
         .key = record.key,
         .event = {.start_ns = record.start_ns,
@@ -165,7 +165,7 @@ static struct step unpack(const char *bytes)
     };
 }
 
-static void check_nesting(struct steps *steps, const struct step *step)
+static void check_nesting(struct steps *steps, const struct import_step *step)
 {
     struct series_key key = step->key;
     int64_t start_ns = step->event.start_ns;
@@ -188,7 +188,7 @@ static void tracks_free(struct tracks *tracks)
 static bool pass_on(const char *record, void *data)
 {
     struct steps *steps = data;
-    struct step step = unpack(record);
+    struct import_step step = unpack(record);
 
     if (++steps->passed_count % STEPS_A_REPORT == 0)
         ticker_show(steps->progress, "storing", "its events", steps->passed_count, steps->count);

@@ -14,7 +14,7 @@ enum step_type {
     STEP_END,   /* at `event.start_ns`. The span gains its fields. A call's may have ANY_NAME */
 };
 
-struct step {
+struct import_step {
     enum step_type type;
     struct series_key key;
     struct event event;
@@ -36,7 +36,7 @@ struct steps *steps_new(struct trace_writer *writer, const char *path);
 /* An event is unordered if it is earlier than the last of its thread; from now on, of its CPU. */
 void steps_expect_order_by_cpu(struct steps *steps);
 
-void steps_add(struct steps *steps, const struct step *step);
+void steps_add(struct steps *steps, const struct import_step *step);
 
 /* Gives the writer all that it does not have yet, and releases everything. */
 bool steps_finish(struct steps *steps, struct ticker *progress, struct error *error);

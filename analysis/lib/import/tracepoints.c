@@ -63,11 +63,12 @@ uint32_t tracepoints_thread(struct tracepoints *points, int64_t pid, int64_t tid
     return thread;
 }
 
-struct step tracepoints_step(struct tracepoints *points, enum event_kind kind, struct span name)
+struct import_step tracepoints_step(struct tracepoints *points, enum event_kind kind,
+                                    struct span name)
 {
     const struct sighting *seen = &points->seen;
 
-    return (struct step){
+    return (struct import_step){
         .key = {kind, trace_name(points->decoding->writer, name.text, name.length), seen->thread,
                 seen->cpu},
         .event = {seen->time_ns, .value = NAN, .fields = field_list_take(&points->fields)},
@@ -111,7 +112,7 @@ static struct span find_edge(struct tracepoints *points, struct span name, enum 
 
 void tracepoints_fire(struct tracepoints *points, struct span name, double value)
 {
-    struct step step = tracepoints_step(points, EVENT_MARK, name);
+    struct import_step step = tracepoints_step(points, EVENT_MARK, name);
 
     step.event.value = value;
     steps_add(points->decoding->steps, &step);
@@ -130,7 +131,7 @@ void tracepoints_fire(struct tracepoints *points, struct span name, double value
 
 void tracepoints_lose(struct tracepoints *points, int32_t cpu, int64_t time_ns, double count)
 {
-    struct step step = tracepoints_step(points, EVENT_LOST, span_of("lost"));
+    struct import_step step = tracepoints_step(points, EVENT_LOST, span_of("lost"));
 
     step.key.thread = NO_THREAD;
     step.key.cpu = cpu;

@@ -27,7 +27,8 @@ uint32_t tracepoints_thread(struct tracepoints *points, int64_t pid, int64_t tid
 /* Each of these is for the event in `seen`, and takes the fields. */
 
 /* A step to change before it is added. */
-struct step tracepoints_step(struct tracepoints *points, enum event_kind kind, struct span name);
+struct import_step tracepoints_step(struct tracepoints *points, enum event_kind kind,
+                                    struct span name);
 
 /* A mark. Names such as x_begin and x_end also make a region x. */
 void tracepoints_fire(struct tracepoints *points, struct span name, double value);

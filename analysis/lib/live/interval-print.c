@@ -10,14 +10,14 @@ enum {
     FEWEST_ROWS = 4,
 };
 
-static double share_of(const struct interval *interval, uint64_t work)
+static double share_of(const struct live_interval *interval, uint64_t work)
 {
     return work < interval->total ? (double)work / (double)interval->total : work > 0;
 }
 
-static void print_heading(const struct interval *interval, FILE *out)
+static void print_heading(const struct live_interval *interval, FILE *out)
 {
-    const struct sample *sample = interval->sample;
+    const struct live_sample *sample = interval->sample;
     char *name = printable(interval->process->name);
     char *clock = printable(sample->profile.clock);
     char *entries = printable(*sample->profile.perforate ? sample->profile.perforate : "off");
@@ -33,7 +33,7 @@ static void print_heading(const struct interval *interval, FILE *out)
     free(name);
 }
 
-static void print_functions(const struct interval *interval, size_t rows, FILE *out)
+static void print_functions(const struct live_interval *interval, size_t rows, FILE *out)
 {
     static const struct column columns[] = {{"self", ALIGN_RIGHT},
                                             {"total", ALIGN_RIGHT},
@@ -51,7 +51,7 @@ static void print_functions(const struct interval *interval, size_t rows, FILE *
     table_print(&table, out);
 }
 
-static void print_loops(const struct interval *interval, size_t rows, FILE *out)
+static void print_loops(const struct live_interval *interval, size_t rows, FILE *out)
 {
     static const struct column columns[] = {{"total", ALIGN_RIGHT},
                                             {"iterations", ALIGN_RIGHT},
@@ -73,7 +73,7 @@ static void print_loops(const struct interval *interval, size_t rows, FILE *out)
     table_print(&table, out);
 }
 
-static void print_regions(const struct interval *interval, size_t rows, FILE *out)
+static void print_regions(const struct live_interval *interval, size_t rows, FILE *out)
 {
     static const struct column columns[] = {
         {"total", ALIGN_RIGHT}, {"count", ALIGN_RIGHT}, {"region", ALIGN_LEFT}};
@@ -94,7 +94,7 @@ static size_t least(size_t a, size_t b)
 
 /* Regions get up to a quarter of the rows. The others each get half of the rest, and whatever the
  * other leaves. */
-void interval_print_text(const struct interval *interval, size_t lines, FILE *out)
+void interval_print_text(const struct live_interval *interval, size_t lines, FILE *out)
 {
     size_t fixed = HEADING_LINES + TABLE_LINES * (interval->region_count ? 3 : 2);
     size_t rows = lines > fixed + FEWEST_ROWS ? lines - fixed : FEWEST_ROWS;
@@ -122,7 +122,7 @@ void interval_print_text(const struct interval *interval, size_t lines, FILE *ou
     }
 }
 
-static json_t *functions_json(const struct interval *interval)
+static json_t *functions_json(const struct live_interval *interval)
 {
     json_t *records = checked(json_array());
 
@@ -136,7 +136,7 @@ static json_t *functions_json(const struct interval *interval)
     return records;
 }
 
-static json_t *loops_json(const struct interval *interval)
+static json_t *loops_json(const struct live_interval *interval)
 {
     json_t *records = checked(json_array());
 
@@ -153,7 +153,7 @@ static json_t *loops_json(const struct interval *interval)
     return records;
 }
 
-static json_t *regions_json(const struct interval *interval)
+static json_t *regions_json(const struct live_interval *interval)
 {
     json_t *records = checked(json_array());
 
@@ -166,9 +166,9 @@ static json_t *regions_json(const struct interval *interval)
     return records;
 }
 
-void interval_print_json(const struct interval *interval, FILE *out)
+void interval_print_json(const struct live_interval *interval, FILE *out)
 {
-    const struct sample *sample = interval->sample;
+    const struct live_sample *sample = interval->sample;
     const struct record_member members[] = {
         {"format", json_text(INTERVAL_FORMAT)},
         {"version", json_count(INTERVAL_VERSION)},

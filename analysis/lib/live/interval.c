@@ -13,9 +13,9 @@ uint64_t monotonic_ns(void)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-bool sample_take(struct client *client, struct sample *sample, struct error *error)
+bool sample_take(struct client *client, struct live_sample *sample, struct error *error)
 {
-    *sample = (struct sample){0};
+    *sample = (struct live_sample){0};
     if (!client_get_status(client, "status", &sample->status, error))
         return false;
     sample->taken_ns = monotonic_ns();
@@ -28,7 +28,7 @@ bool sample_take(struct client *client, struct sample *sample, struct error *err
     return true;
 }
 
-void sample_free(struct sample *sample)
+void sample_free(struct live_sample *sample)
 {
     free(sample->rates);
     summary_free(&sample->summary);
@@ -51,9 +51,9 @@ static int compare_functions(const void *left, const void *right, void *unused)
     return a->self != b->self ? COMPARE(b->self, a->self) : strcmp(a->name, b->name);
 }
 
-static void add_functions(const struct sample *earlier, struct interval *interval)
+static void add_functions(const struct live_sample *earlier, struct live_interval *interval)
 {
-    const struct sample *later = interval->sample;
+    const struct live_sample *later = interval->sample;
     struct map by_key = {0};
 
     for (size_t i = 0; i < earlier->profile.function_count; i++)
@@ -85,9 +85,9 @@ static int compare_loops(const void *left, const void *right, void *unused)
 }
 
 /* A loop keeps its number as libraries are loaded. */
-static void add_loops(const struct sample *earlier, struct interval *interval)
+static void add_loops(const struct live_sample *earlier, struct live_interval *interval)
 {
-    const struct sample *later = interval->sample;
+    const struct live_sample *later = interval->sample;
 
     for (size_t i = 0; i < later->profile.loop_count; i++) {
         struct loop_summary before =
@@ -113,7 +113,7 @@ static int compare_regions(const void *left, const void *right, void *unused)
     return a->total != b->total ? COMPARE(b->total, a->total) : strcmp(a->name, b->name);
 }
 
-static void add_regions(const struct profile *earlier, struct interval *interval)
+static void add_regions(const struct profile *earlier, struct live_interval *interval)
 {
     static const struct profile_region none;
     const struct profile *later = &interval->sample->profile;
@@ -135,24 +135,25 @@ static void add_regions(const struct profile *earlier, struct interval *interval
     map_free(&by_name);
 }
 
-void interval_compute(const struct process *process, const struct sample *earlier,
-                      const struct sample *later, struct interval *interval)
+void interval_compute(const struct process *process, const struct live_sample *earlier,
+                      const struct live_sample *later, struct live_interval *interval)
 {
-    static const struct sample nothing;
+    static const struct live_sample nothing;
     bool was_reset = later->status.since_ns != earlier->status.since_ns;
-    const struct sample *base = was_reset ? &nothing : earlier;
+    const struct live_sample *base = was_reset ? &nothing : earlier;
 
-    *interval = (struct interval){.process = process,
-                                  .sample = later,
-                                  .elapsed_ns = later->taken_ns - earlier->taken_ns,
-                                  .cpu_ns = growth(earlier->profile.cpu_ns, later->profile.cpu_ns),
-                                  .total = growth(base->summary.total, later->summary.total)};
+    *interval =
+        (struct live_interval){.process = process,
+                               .sample = later,
+                               .elapsed_ns = later->taken_ns - earlier->taken_ns,
+                               .cpu_ns = growth(earlier->profile.cpu_ns, later->profile.cpu_ns),
+                               .total = growth(base->summary.total, later->summary.total)};
     add_functions(base, interval);
     add_loops(base, interval);
     add_regions(&base->profile, interval);
 }
 
-void interval_free(struct interval *interval)
+void interval_free(struct live_interval *interval)
 {
     free(interval->functions);
     free(interval->loops);

@@ -12,7 +12,7 @@ enum {
     INTERVAL_VERSION = 1
 };
 
-struct sample {
+struct live_sample {
     struct live_status status;
     struct profile profile;
     struct summary summary;
@@ -21,8 +21,8 @@ struct sample {
 };
 
 /* After success, call sample_free. */
-bool sample_take(struct client *client, struct sample *sample, struct error *error);
-void sample_free(struct sample *sample);
+bool sample_take(struct client *client, struct live_sample *sample, struct error *error);
+void sample_free(struct live_sample *sample);
 
 uint64_t monotonic_ns(void);
 
@@ -39,9 +39,9 @@ struct interval_region {
 };
 
 /* It points into the later sample. */
-struct interval {
+struct live_interval {
     const struct process *process;
-    const struct sample *sample;
+    const struct live_sample *sample;
     uint64_t elapsed_ns;
     uint64_t cpu_ns;
     uint64_t total;
@@ -54,13 +54,13 @@ struct interval {
 };
 
 /* If the counts were reset in between, the interval has those since then. */
-void interval_compute(const struct process *process, const struct sample *earlier,
-                      const struct sample *later, struct interval *interval);
-void interval_free(struct interval *interval);
+void interval_compute(const struct process *process, const struct live_sample *earlier,
+                      const struct live_sample *later, struct live_interval *interval);
+void interval_free(struct live_interval *interval);
 
 /* Write errors stay in the stream. The text has at most `lines` lines, if that is 12 or more. The
  * JSON is whole, and on one line. */
-void interval_print_text(const struct interval *interval, size_t lines, FILE *out);
-void interval_print_json(const struct interval *interval, FILE *out);
+void interval_print_text(const struct live_interval *interval, size_t lines, FILE *out);
+void interval_print_json(const struct live_interval *interval, FILE *out);
 
 #endif

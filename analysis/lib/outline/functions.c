@@ -118,12 +118,12 @@ bool function_refuse(const char *word, struct error *error)
     return false;
 }
 
-bool outline_functions(size_t index, struct function_summary *summary)
+bool outline_functions(size_t index, struct outline_function *summary)
 {
     const struct function *function = function_at(index);
 
     if (function)
-        *summary = (struct function_summary){function->names[0], function->meaning,
+        *summary = (struct outline_function){function->names[0], function->meaning,
                                              function->needs_pattern};
     return function != NULL;
 }

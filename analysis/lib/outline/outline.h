@@ -64,12 +64,12 @@ void outline_free(struct outline *outline);
 json_t *outline_json(const struct outline *outline, int64_t origin_ns);
 
 /* The built-in functions, for a menu. False past the last. */
-struct function_summary {
+struct outline_function {
     const char *name;
     const char *meaning;
     bool needs_pattern;
 };
 
-bool outline_functions(size_t index, struct function_summary *summary);
+bool outline_functions(size_t index, struct outline_function *summary);
 
 #endif

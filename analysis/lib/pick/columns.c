@@ -54,7 +54,7 @@ static bool is_filler(const struct rows *rows)
 /* In either notation. */
 static bool is_figure(struct content cell)
 {
-    struct series nowhere = {0};
+    struct number_series nowhere = {0};
     struct error ignored;
     return cell.size > 0 && (series_add_figure(&nowhere, cell, DECIMAL_POINT, &ignored) ||
                              series_add_figure(&nowhere, cell, DECIMAL_COMMA, &ignored));
@@ -242,7 +242,7 @@ static bool check_width(const struct layout *layout, size_t needed, struct error
 }
 
 static bool pick_row(const struct picker *picker, const struct layout *layout,
-                     struct series *series, struct error *error)
+                     struct number_series *series, struct error *error)
 {
     for (size_t i = 0; i < picker->column_count; i++)
         if (!check_width(layout, layout->places[i] + 1, error) ||
@@ -252,8 +252,8 @@ static bool pick_row(const struct picker *picker, const struct layout *layout,
     return true;
 }
 
-static bool pick_rows(const struct picker *picker, struct layout *layout, struct series *series,
-                      struct error *error)
+static bool pick_rows(const struct picker *picker, struct layout *layout,
+                      struct number_series *series, struct error *error)
 {
     struct rows *rows = &layout->rows;
     while (rows_next(rows))
@@ -264,8 +264,9 @@ static bool pick_rows(const struct picker *picker, struct layout *layout, struct
     return true;
 }
 
-bool pick_columns(const struct picker *picker, struct content text, const struct series *like,
-                  struct series *series, struct error *error)
+bool pick_columns(const struct picker *picker, struct content text,
+                  const struct number_series *like, struct number_series *series,
+                  struct error *error)
 {
     struct layout layout = {.places = xcalloc(picker->column_count, sizeof *layout.places)};
     bool by_heading = false;

@@ -87,12 +87,12 @@ static struct content respell(struct content rest, enum decimal_mark decimal, bo
     return (struct content){room, (size_t)(to - room)};
 }
 
-static void add_words(struct series *series, const struct scanner *scanner)
+static void add_words(struct number_series *series, const struct scanner *scanner)
 {
     series->words = series->words * 1000003 + scanner->words;
 }
 
-void series_add_all(struct series *series, struct content text, enum decimal_mark decimal)
+void series_add_all(struct number_series *series, struct content text, enum decimal_mark decimal)
 {
     char *room = decimal == DECIMAL_COMMA ? xcalloc(text.size, 1) : NULL;
     struct scanner scanner = scanner_start(room ? respell(text, decimal, false, room) : text);
@@ -129,7 +129,8 @@ static double take_prefix(struct content *rest)
     return is_negative ? -1 : 1;
 }
 
-static bool read_figure(struct series *series, struct content figure, enum decimal_mark decimal)
+static bool read_figure(struct number_series *series, struct content figure,
+                        enum decimal_mark decimal)
 {
     char room[LONGEST_FIGURE];
     double sign = take_prefix(&figure);
@@ -148,8 +149,8 @@ static bool read_figure(struct series *series, struct content figure, enum decim
     return true;
 }
 
-bool series_add_figure(struct series *series, struct content figure, enum decimal_mark decimal,
-                       struct error *error)
+bool series_add_figure(struct number_series *series, struct content figure,
+                       enum decimal_mark decimal, struct error *error)
 {
     figure = trim_spaces(figure);
     if (is_missing(figure)) {

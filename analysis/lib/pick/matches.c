@@ -104,7 +104,7 @@ static bool is_comma_in_digits(struct content line, size_t at)
 }
 
 /* ([0-9.]+) would take 1.5 from -1.5e+20, and a ruined result could then pass. */
-static bool add_group(struct series *series, struct content line, const size_t span[2],
+static bool add_group(struct number_series *series, struct content line, const size_t span[2],
                       enum decimal_mark decimal, struct error *error)
 {
     struct content group = {line.bytes + span[0], span[1] - span[0]};
@@ -128,8 +128,8 @@ static int match_from(const struct regex *pattern, struct content line, size_t s
                        pattern->match, pattern->limits);
 }
 
-static bool pick_in_line(const struct picker *picker, struct content line, struct series *series,
-                         struct error *error)
+static bool pick_in_line(const struct picker *picker, struct content line,
+                         struct number_series *series, struct error *error)
 {
     const struct regex *pattern = picker->pattern;
     const size_t *spans = pcre2_get_ovector_pointer(pattern->match);
@@ -163,8 +163,9 @@ static char *caveat_of_matching_lines(const struct regex *pattern, struct conten
     return caveat;
 }
 
-bool pick_matches(const struct picker *picker, struct content text, const struct series *like,
-                  struct series *series, struct error *error)
+bool pick_matches(const struct picker *picker, struct content text,
+                  const struct number_series *like, struct number_series *series,
+                  struct error *error)
 {
     size_t limit = like ? LINE_GROWTH * like->longest_line + LINE_ALLOWANCE_BYTES : SIZE_MAX;
     struct content line;

@@ -36,7 +36,7 @@ struct path {
 
 struct walker {
     const struct picker *picker;
-    struct series *series;
+    struct number_series *series;
     struct error *error;
 };
 
@@ -123,7 +123,7 @@ static json_t *children_of(json_t *parent)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): jansson bounds the depth. */
-static void add_numbers_within(struct series *series, json_t *value)
+static void add_numbers_within(struct number_series *series, json_t *value)
 {
     json_t *children = children_of(value);
     if (json_is_number(value) || json_is_null(value))
@@ -180,8 +180,8 @@ static bool refuse_syntax(struct content text, struct content rest, const json_e
     return error_set(error, "line %d: found text that is not JSON (%s)", line, fault->text);
 }
 
-bool pick_path(const struct picker *picker, struct content text, const struct series *like,
-               struct series *series, struct error *error)
+bool pick_path(const struct picker *picker, struct content text, const struct number_series *like,
+               struct number_series *series, struct error *error)
 {
     size_t limit = like ? GROWTH * like->text_bytes + ALLOWANCE_BYTES : REFERENCE_LIMIT_BYTES;
     struct walker walker = {picker, series, error};

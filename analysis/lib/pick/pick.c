@@ -29,7 +29,7 @@ struct content trim_spaces(struct content text)
     return text;
 }
 
-void series_add(struct series *series, double value)
+void series_add(struct number_series *series, double value)
 {
     if (series->count < series->most)
         *APPEND(series->values, series->count) = value;
@@ -37,8 +37,9 @@ void series_add(struct series *series, double value)
         series->count++;
 }
 
-static bool pick_all(const struct picker *picker, struct content text, const struct series *like,
-                     struct series *series, struct error *error)
+static bool pick_all(const struct picker *picker, struct content text,
+                     const struct number_series *like, struct number_series *series,
+                     struct error *error)
 {
     if (content_is_binary(text))
         return error_set(error, like ? "the output is no longer text" : "the output is binary");
@@ -48,8 +49,8 @@ static bool pick_all(const struct picker *picker, struct content text, const str
     return true;
 }
 
-bool pick(const struct picker *picker, struct content text, const struct series *like,
-          struct series *series, struct error *error)
+bool pick(const struct picker *picker, struct content text, const struct number_series *like,
+          struct number_series *series, struct error *error)
 {
     pick_function *function = picker->pattern   ? pick_matches
                               : picker->columns ? pick_columns
@@ -58,14 +59,15 @@ bool pick(const struct picker *picker, struct content text, const struct series 
     char *converted = content_decode(&text);
     struct span unmarked = utf8_unmarked((struct span){text.bytes, text.size});
 
-    *series = (struct series){.most = like ? like->count : SIZE_MAX, .text_bytes = text.size};
+    *series =
+        (struct number_series){.most = like ? like->count : SIZE_MAX, .text_bytes = text.size};
     bool ok =
         function(picker, (struct content){unmarked.text, unmarked.length}, like, series, error);
     free(converted);
     return ok;
 }
 
-void series_free(struct series *series)
+void series_free(struct number_series *series)
 {
     free(series->values);
     free(series->caveat);

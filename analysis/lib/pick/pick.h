@@ -29,7 +29,7 @@ struct picker {
 };
 
 /* The numbers in order. One that is missing (an empty cell, null) is NaN. */
-struct series {
+struct number_series {
     double *values;
     size_t count; /* may pass `most`, but no more values than that are kept */
     size_t most;
@@ -41,9 +41,9 @@ struct series {
 
 /* `like` is the reference's series, which bounds the time and memory that a ruined text can take;
  * or NULL for the reference itself. Whatever the result, end with series_free. */
-bool pick(const struct picker *picker, struct content text, const struct series *like,
-          struct series *series, struct error *error);
-void series_free(struct series *series);
+bool pick(const struct picker *picker, struct content text, const struct number_series *like,
+          struct number_series *series, struct error *error);
+void series_free(struct number_series *series);
 
 bool picker_takes_all(const struct picker *picker);
 void picker_free(struct picker *picker);

@@ -6,20 +6,21 @@
 
 /* Each takes pick's arguments, with a text that has no byte-order mark. */
 typedef bool pick_function(const struct picker *picker, struct content text,
-                           const struct series *like, struct series *series, struct error *error);
+                           const struct number_series *like, struct number_series *series,
+                           struct error *error);
 pick_function pick_matches, pick_columns, pick_path;
 
 void regex_free(struct regex *pattern);
 void path_free(struct path *path);
 
-void series_add(struct series *series, double value);
+void series_add(struct number_series *series, double value);
 
 /* Adds every number in free text. */
-void series_add_all(struct series *series, struct content text, enum decimal_mark decimal);
+void series_add_all(struct number_series *series, struct content text, enum decimal_mark decimal);
 
 /* Adds the one number that a cell, a group or a string holds. */
-bool series_add_figure(struct series *series, struct content figure, enum decimal_mark decimal,
-                       struct error *error);
+bool series_add_figure(struct number_series *series, struct content figure,
+                       enum decimal_mark decimal, struct error *error);
 
 /* Takes a line off the front of `rest`, without its LF, CRLF or CR. False if nothing is left. */
 bool take_line(struct content *rest, struct content *line);

@@ -9,7 +9,7 @@ static const double largest_loss = 1e12;
 static void *read_score(const struct criterion *criterion, struct content content, const void *like,
                         struct error *error)
 {
-    struct series *series = numbers_read(criterion, content, like, error);
+    struct number_series *series = numbers_read(criterion, content, like, error);
     if (!series || (series->count == 1 && isfinite(series->values[0])))
         return series;
     if (series->count == 1)
@@ -26,7 +26,7 @@ static struct measure compare(const struct criterion *criterion, const void *ref
                               const void *output)
 {
     struct measure measure = numbers_compare(criterion, reference, output);
-    if (((const struct series *)reference)->values[0] == 0) {
+    if (((const struct number_series *)reference)->values[0] == 0) {
         measure.loss = fmin(measure.change, largest_loss);
         measure.bias = 0;
     }

@@ -32,7 +32,7 @@ static const char *objection(struct content reference)
     return reason;
 }
 
-static bool check_reference(const struct criterion *criterion, const struct series *series,
+static bool check_reference(const struct criterion *criterion, const struct number_series *series,
                             struct error *error)
 {
     bool has_number = picker_takes_all(&criterion->picker) && series->count > 0;
@@ -49,7 +49,7 @@ static bool check_reference(const struct criterion *criterion, const struct seri
 void *numbers_read(const struct criterion *criterion, struct content content, const void *like,
                    struct error *error)
 {
-    struct series *series = xcalloc(1, sizeof *series);
+    struct number_series *series = xcalloc(1, sizeof *series);
     if (pick(&criterion->picker, content, like, series, error) &&
         (like || check_reference(criterion, series, error)))
         return series;
@@ -65,7 +65,7 @@ void numbers_release(void *reading)
 
 static const char *caveat(const void *reading)
 {
-    return ((const struct series *)reading)->caveat;
+    return ((const struct number_series *)reading)->caveat;
 }
 
 static double weight_of(const struct criterion *criterion, size_t index)
@@ -86,8 +86,9 @@ static double relative_error(double expected, double found)
 }
 
 /* The loss, the bias and the change, with the output's numbers multiplied by `factor`. */
-static struct measure distortion(const struct criterion *criterion, const struct series *reference,
-                                 const struct series *output, double factor)
+static struct measure distortion(const struct criterion *criterion,
+                                 const struct number_series *reference,
+                                 const struct number_series *output, double factor)
 {
     struct measure measure = {0};
     double total = 0;
@@ -110,7 +111,7 @@ static struct measure distortion(const struct criterion *criterion, const struct
     return measure;
 }
 
-static void add_values(const struct criterion *criterion, const struct series *output,
+static void add_values(const struct criterion *criterion, const struct number_series *output,
                        struct measure *measure)
 {
     long double sum = 0;
@@ -132,8 +133,8 @@ static void add_values(const struct criterion *criterion, const struct series *o
 struct measure numbers_compare(const struct criterion *criterion, const void *reference,
                                const void *output)
 {
-    const struct series *left = reference;
-    const struct series *right = output;
+    const struct number_series *left = reference;
+    const struct number_series *right = output;
 
     for (size_t i = 0; i < left->count && i < right->count; i++) {
         double expected = left->values[i];

@@ -1,4 +1,5 @@
-/* The parts of the `numbers` metric that `command` uses too. A reading is a struct series. */
+/* The parts of the `numbers` metric that `command` uses too. A reading is a struct number_series.
+ */
 #ifndef QOSPROF_QUALITY_NUMBERS_H
 #define QOSPROF_QUALITY_NUMBERS_H
 

@@ -6,13 +6,13 @@ static struct measure compare(const struct criterion *criterion, const void *ref
                               const void *output)
 {
     double peak = ((const struct picture *)reference)->peak;
-    struct moments sums = pictures_moments(reference, output);
-    double loss = moments_rms_error(&sums, 1) / peak;
+    struct error_sums sums = pictures_error_sums(reference, output);
+    double loss = error_sums_rms(&sums, 1) / peak;
     struct measure measure = measure_of(decibels_of(loss), loss);
 
     (void)criterion;
     measure.bias = pictures_bias(&sums);
-    measure.compensated_loss = moments_rms_error(&sums, compensation(measure.bias)) / peak;
+    measure.compensated_loss = error_sums_rms(&sums, compensation(measure.bias)) / peak;
     return measure;
 }
 

@@ -6,7 +6,7 @@
 #include "analysis/lib/base/alloc.h"
 
 /* o - f p = (1 - f) o + f e, which loses no digits when the errors are small. */
-double moments_rms_error(const struct moments *sums, double factor)
+double error_sums_rms(const struct error_sums *sums, double factor)
 {
     double rest = 1 - factor;
     double squares =
@@ -41,11 +41,11 @@ void pictures_release(void *reading)
     free(reading);
 }
 
-struct moments pictures_moments(const struct picture *reference, const struct picture *output)
+struct error_sums pictures_error_sums(const struct picture *reference, const struct picture *output)
 {
     unsigned *expected = xcalloc(reference->planes[0].width, sizeof *expected);
     unsigned *found = xcalloc(reference->planes[0].width, sizeof *found);
-    struct moments sums = {0};
+    struct error_sums sums = {0};
 
     for (size_t frame = 0; frame < reference->frame_count; frame++)
         for (size_t plane = 0; plane < reference->plane_count; plane++)
@@ -53,14 +53,14 @@ struct moments pictures_moments(const struct picture *reference, const struct pi
                 picture_row(reference, frame, plane, y, expected);
                 picture_row(output, frame, plane, y, found);
                 for (size_t x = 0; x < reference->planes[plane].width; x++)
-                    moments_add(&sums, expected[x], found[x]);
+                    error_sums_add(&sums, expected[x], found[x]);
             }
     free(expected);
     free(found);
     return sums;
 }
 
-double pictures_bias(const struct moments *sums)
+double pictures_bias(const struct error_sums *sums)
 {
     return sums->o > 0 ? sums->e / sums->o : 0;
 }

@@ -6,7 +6,7 @@
 #include "analysis/lib/quality/metric.h"
 
 /* Sums over the reference's samples o and the errors e = o - p. It starts as {0}. */
-struct moments {
+struct error_sums {
     double count;
     double o;
     double e;
@@ -15,7 +15,7 @@ struct moments {
     double ee;
 };
 
-static inline void moments_add(struct moments *sums, double expected, double found)
+static inline void error_sums_add(struct error_sums *sums, double expected, double found)
 {
     double error = expected - found;
     sums->count++;
@@ -27,7 +27,7 @@ static inline void moments_add(struct moments *sums, double expected, double fou
 }
 
 /* The root of the mean of (o - factor * p)^2. */
-double moments_rms_error(const struct moments *sums, double factor);
+double error_sums_rms(const struct error_sums *sums, double factor);
 
 /* A ratio of amplitudes, noise to signal, as decibels of signal to noise, and back. */
 double decibels_of(double ratio);
@@ -38,9 +38,10 @@ void *pictures_read(const struct criterion *criterion, struct content content, c
                     struct error *error);
 void pictures_release(void *reading);
 
-struct moments pictures_moments(const struct picture *reference, const struct picture *output);
+struct error_sums pictures_error_sums(const struct picture *reference,
+                                      const struct picture *output);
 
 /* How far the mean level has fallen, as a fraction. */
-double pictures_bias(const struct moments *sums);
+double pictures_bias(const struct error_sums *sums);
 
 #endif

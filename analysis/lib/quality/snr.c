@@ -33,16 +33,16 @@ static void *read_sound(const struct criterion *criterion, struct content conten
 static struct measure compare(const struct criterion *criterion, const void *reference,
                               const void *output)
 {
-    struct moments sums = {0};
+    struct error_sums sums = {0};
     (void)criterion;
     for (size_t i = 0; i < ((const struct sound *)reference)->count; i++)
-        moments_add(&sums, sound_sample(reference, i), sound_sample(output, i));
+        error_sums_add(&sums, sound_sample(reference, i), sound_sample(output, i));
 
     double signal = sqrt(sums.oo / sums.count);
-    double loss = moments_rms_error(&sums, 1) / signal;
+    double loss = error_sums_rms(&sums, 1) / signal;
     struct measure measure = measure_of(decibels_of(loss), loss);
     measure.bias = sums.oe / sums.oo;
-    measure.compensated_loss = moments_rms_error(&sums, compensation(measure.bias)) / signal;
+    measure.compensated_loss = error_sums_rms(&sums, compensation(measure.bias)) / signal;
     return measure;
 }
 

@@ -130,7 +130,7 @@ static struct measure compare(const struct criterion *criterion, const void *ref
                               const void *output)
 {
     const struct picture *picture = reference;
-    struct moments sums = pictures_moments(reference, output);
+    struct error_sums sums = pictures_error_sums(reference, output);
     double bias = pictures_bias(&sums);
     double plain = 0;
     double compensated = 0;

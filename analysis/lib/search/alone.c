@@ -22,7 +22,7 @@ const uint64_t ladder_rates[] = {RATE_ONE / 10, RATE_ONE / 4, RATE_ONE / 2, RATE
 
 /* The round that is being put together. */
 struct round {
-    const struct selection *selection;
+    const struct select_job *selection;
     struct batch batch;
 };
 
@@ -226,7 +226,7 @@ static struct family *gather_families(const struct search *search)
 }
 
 /* The cheap check comes at once, since its verdict steers the next round. */
-static bool perturb_the_acceptable(const struct selection *selection, size_t first)
+static bool perturb_the_acceptable(const struct select_job *selection, size_t first)
 {
     const struct search *search = selection->search;
     struct batch batch = {0};
@@ -238,7 +238,7 @@ static bool perturb_the_acceptable(const struct selection *selection, size_t fir
     return batch_examine(&batch, EXAM_PERTURB, selection);
 }
 
-bool alone_explore(const struct selection *selection)
+bool alone_explore(const struct select_job *selection)
 {
     const struct search *search = selection->search;
     for (;;) {

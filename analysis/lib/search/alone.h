@@ -12,6 +12,6 @@ extern const uint64_t ladder_rates[LADDER_RUNGS];
 
 /* Makes and judges variants, round after round, until none is left that shows promise. It may be
  * called again after a verdict has changed, and then tries only what that calls for. */
-bool alone_explore(const struct selection *selection);
+bool alone_explore(const struct select_job *selection);
 
 #endif

@@ -289,8 +289,8 @@ static void lay_out(struct lab *lab)
 
     lab->baseline_count = searched + held_out->count;
     lab->baselines = xcalloc(lab->baseline_count, sizeof *lab->baselines);
-    lab->searched = (struct inputs){lab->baselines, searched};
-    lab->held_out = (struct inputs){lab->baselines + searched, held_out->count};
+    lab->searched = (struct input_set){lab->baselines, searched};
+    lab->held_out = (struct input_set){lab->baselines + searched, held_out->count};
     for (size_t i = 0; i < inputs->count; i++)
         lab->searched.baselines[i].input = inputs->items[i];
     for (size_t i = 0; i < held_out->count; i++)

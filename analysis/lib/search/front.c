@@ -29,7 +29,7 @@ static bool is_rival(const struct search *search, const struct setting *setting)
            ratio <= SEARCH_LEAST_GAIN && ratio * SEARCH_LEAST_GAIN >= 1;
 }
 
-static void gather(const struct selection *selection, front_filter *admits)
+static void gather(const struct select_job *selection, front_filter *admits)
 {
     struct search *search = selection->search;
     double reach = front_reach(selection->request->model->max_loss);
@@ -81,7 +81,7 @@ static void drop_the_least_missed(struct search *search)
         search->front[i] = search->front[i + 1];
 }
 
-void front_pick(const struct selection *selection, front_filter *admits)
+void front_pick(const struct select_job *selection, front_filter *admits)
 {
     struct search *search = selection->search;
     free((void *)search->front);

@@ -13,10 +13,10 @@ enum {
 /* The largest loss that a point may have: the front goes on past the bound. */
 double front_reach(double max_loss);
 
-typedef bool front_filter(const struct selection *selection, const struct setting *setting);
+typedef bool front_filter(const struct select_job *selection, const struct setting *setting);
 
 /* Sets the search's front afresh, from the usable settings that `admits`, which may be NULL, lets
  * in. The best setting is a point unless it is beaten. */
-void front_pick(const struct selection *selection, front_filter *admits);
+void front_pick(const struct select_job *selection, front_filter *admits);
 
 #endif

@@ -102,8 +102,8 @@ static bool are_all_taken(const struct reading *readings, size_t count)
     return true;
 }
 
-static bool judge_on(struct lab *lab, struct inputs inputs, const struct batch *batch, double part,
-                     struct error *error)
+static bool judge_on(struct lab *lab, struct input_set inputs, const struct batch *batch,
+                     double part, struct error *error)
 {
     size_t count = batch->count * inputs.count;
     struct reading *runs = readings_for(batch, inputs, READING_RUN);
@@ -150,7 +150,7 @@ static bool validate(struct lab *lab, const struct batch *batch, struct error *e
 static bool repeat(struct lab *lab, const struct batch *batch, struct error *error)
 {
     const double same_loss = 1e-5;
-    struct inputs first = {lab->baselines, 1};
+    struct input_set first = {lab->baselines, 1};
     struct reading *before = readings_for(batch, first, READING_RUN);
     struct reading *again = readings_for(batch, first, READING_REPEAT);
     bool ok = lab->baselines->noise > 0 || (readings_take(lab, before, batch->count, 1, error) &&

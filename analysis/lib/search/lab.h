@@ -31,7 +31,7 @@ struct baseline {
 };
 
 /* Some of the lab's baselines. */
-struct inputs {
+struct input_set {
     struct baseline *baselines;
     size_t count;
 };
@@ -43,8 +43,8 @@ struct lab {
     struct journal journal;
     struct baseline *baselines; /* the held-out ones come last */
     size_t baseline_count;
-    struct inputs searched;
-    struct inputs held_out;
+    struct input_set searched;
+    struct input_set held_out;
     size_t jobs;
     bool is_unfit_for_memcheck;
     uint64_t start_ns;

@@ -229,7 +229,7 @@ static bool run_in_time(struct lab *lab, struct reading **readings, size_t count
     return true;
 }
 
-struct reading *readings_for(const struct batch *batch, struct inputs inputs,
+struct reading *readings_for(const struct batch *batch, struct input_set inputs,
                              enum reading_kind kind)
 {
     struct reading *readings = xcalloc(batch->count * inputs.count, sizeof *readings);

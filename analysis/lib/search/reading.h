@@ -32,7 +32,7 @@ struct reading {
 };
 
 /* An array, not yet taken, of each setting on each input. A setting's readings are together. */
-struct reading *readings_for(const struct batch *batch, struct inputs inputs,
+struct reading *readings_for(const struct batch *batch, struct input_set inputs,
                              enum reading_kind kind);
 
 /* About how long it takes. */

@@ -45,7 +45,7 @@ static enum check conclude_perturbed(const struct lab *lab, struct setting *sett
     return check;
 }
 
-bool safety_perturb(struct lab *lab, struct inputs inputs, const struct batch *batch,
+bool safety_perturb(struct lab *lab, struct input_set inputs, const struct batch *batch,
                     struct error *error)
 {
     size_t count = batch->count * inputs.count;

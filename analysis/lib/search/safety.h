@@ -8,7 +8,7 @@
 
 /* Runs each with malloc's memory full of junk. A result that changes then rested on memory that a
  * skipped iteration would have written. */
-bool safety_perturb(struct lab *lab, struct inputs inputs, const struct batch *batch,
+bool safety_perturb(struct lab *lab, struct input_set inputs, const struct batch *batch,
                     struct error *error);
 
 /* Runs each under Valgrind, and looks for an error that the unperforated program does not have. */

@@ -100,7 +100,7 @@ static bool run_stages(struct lab *lab, struct error *error)
         return false;
     pick_candidates(lab);
     lab->trials_start_ns = lab_now_ns();
-    if (!select_run(&(struct selection){lab->request, &judge, search, error}))
+    if (!select_run(&(struct select_job){lab->request, &judge, search, error}))
         return false;
     if (search->best && !timing_confirm(lab, error))
         return false;

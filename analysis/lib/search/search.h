@@ -200,7 +200,7 @@ enum timing_verdict {
 };
 
 /* A geometric mean and its 95% confidence interval. */
-struct interval {
+struct speedup_interval {
     double low;
     double mean;
     double high;
@@ -210,7 +210,7 @@ struct interval {
 struct timed {
     enum timing_verdict verdict;
     size_t pairs; /* 0 unless the next three are known */
-    struct interval speedup;
+    struct speedup_interval speedup;
     uint64_t baseline_ns; /* the mean wall time of one pass over the inputs */
     uint64_t perforated_ns;
     char failure[DETAIL_SIZE];
@@ -221,7 +221,7 @@ struct timing {
     struct timed best;
     struct timed plain;          /* the same setting against the plain build */
     const struct setting *fewer; /* an earlier step whose gain is real, if the best one's is not */
-    struct interval fewer_speedup;
+    struct speedup_interval fewer_speedup;
     bool mostly_unseen; /* most of the CPU time went to code not built with qcc */
 };
 

@@ -17,7 +17,7 @@ enum {
     VANGUARD = 2,
 };
 
-static bool wants_memcheck(const struct selection *selection, const struct setting *setting)
+static bool wants_memcheck(const struct select_job *selection, const struct setting *setting)
 {
     enum memcheck_scope scope = selection->request->memcheck;
     if (setting->memcheck != CHECK_NOT_RUN && setting->memcheck != CHECK_CLEAN_IN_PLAN)
@@ -25,7 +25,7 @@ static bool wants_memcheck(const struct selection *selection, const struct setti
     return scope == MEMCHECK_BEST ? setting == selection->search->best : scope != MEMCHECK_NONE;
 }
 
-static bool is_checked(const struct selection *selection, const struct setting *setting)
+static bool is_checked(const struct select_job *selection, const struct setting *setting)
 {
     return setting->perturb != CHECK_NOT_RUN && !wants_memcheck(selection, setting);
 }
@@ -46,7 +46,7 @@ static struct batch list_recommended(const struct search *search)
 
 /* Passing variants of the same loop would each take the place of one that failed, and fail in
  * turn. Checking them together saves making the selection again for each. */
-static bool check_kin(const struct selection *selection, const struct setting *failed)
+static bool check_kin(const struct select_job *selection, const struct setting *failed)
 {
     const struct search *search = selection->search;
     struct batch batch = {0};
@@ -61,7 +61,7 @@ static bool check_kin(const struct selection *selection, const struct setting *f
     return batch_examine(&batch, EXAM_MEMCHECK, selection);
 }
 
-static bool find_fault(const struct selection *selection, const struct setting *failed)
+static bool find_fault(const struct select_job *selection, const struct setting *failed)
 {
     struct batch batch = {0};
     if (failed->judgement.verdict != VERDICT_MEMORY_ERROR || failed->memcheck != CHECK_FAILED)
@@ -93,7 +93,7 @@ static bool are_all_usable(const struct batch *batch)
     return true;
 }
 
-static bool perturb(const struct selection *selection, const struct batch *recommended)
+static bool perturb(const struct select_job *selection, const struct batch *recommended)
 {
     struct batch batch = {0};
     for (size_t i = 0; i < recommended->count; i++)
@@ -102,7 +102,7 @@ static bool perturb(const struct selection *selection, const struct batch *recom
     return batch_examine(&batch, EXAM_PERTURB, selection);
 }
 
-static bool memcheck(const struct selection *selection, const struct batch *recommended,
+static bool memcheck(const struct select_job *selection, const struct batch *recommended,
                      size_t most)
 {
     struct batch batch = {0};
@@ -117,7 +117,7 @@ static bool memcheck(const struct selection *selection, const struct batch *reco
     return ok;
 }
 
-static bool check_recommended(const struct selection *selection, bool *all_held)
+static bool check_recommended(const struct select_job *selection, bool *all_held)
 {
     struct batch recommended = list_recommended(selection->search);
     bool ok = perturb(selection, &recommended);
@@ -130,7 +130,7 @@ static bool check_recommended(const struct selection *selection, bool *all_held)
     return ok;
 }
 
-static bool memcheck_all_that_pass(const struct selection *selection, bool *was_needed)
+static bool memcheck_all_that_pass(const struct select_job *selection, bool *was_needed)
 {
     const struct search *search = selection->search;
     struct batch batch = {0};
@@ -143,7 +143,7 @@ static bool memcheck_all_that_pass(const struct selection *selection, bool *was_
     return batch_examine(&batch, EXAM_MEMCHECK, selection);
 }
 
-static bool judge_alone(const struct selection *selection)
+static bool judge_alone(const struct select_job *selection)
 {
     bool goes_on = selection->request->memcheck == MEMCHECK_ALL;
     do {
@@ -154,7 +154,7 @@ static bool judge_alone(const struct selection *selection)
     return true;
 }
 
-static bool choose(const struct selection *selection)
+static bool choose(const struct select_job *selection)
 {
     bool all_held = false;
     for (int setbacks = 0; !all_held; setbacks++) {
@@ -168,7 +168,7 @@ static bool choose(const struct selection *selection)
 }
 
 /* Its first trial ran beside others, so a second by itself shows if they disturbed it. */
-static bool repeat_the_first_step(const struct selection *selection)
+static bool repeat_the_first_step(const struct select_job *selection)
 {
     struct batch batch = {0};
     if (selection->search->best)
@@ -176,7 +176,7 @@ static bool repeat_the_first_step(const struct selection *selection)
     return batch_examine(&batch, EXAM_REPEAT, selection);
 }
 
-static bool validate(const struct selection *selection)
+static bool validate(const struct select_job *selection)
 {
     if (selection->request->held_out.count == 0)
         return true;
@@ -195,7 +195,7 @@ static enum outcome find_outcome(const struct search *search)
     return search->is_cut_short ? OUTCOME_OUT_OF_TIME : OUTCOME_NONE_PASSED;
 }
 
-bool select_run(const struct selection *selection)
+bool select_run(const struct select_job *selection)
 {
     if (!choose(selection) || !validate(selection) || !repeat_the_first_step(selection))
         return false;

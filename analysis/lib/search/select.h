@@ -5,6 +5,6 @@
 #include "analysis/lib/search/setting.h"
 
 /* From the search's candidates to its variants, steps, best setting, front and outcome. */
-bool select_run(const struct selection *selection);
+bool select_run(const struct select_job *selection);
 
 #endif

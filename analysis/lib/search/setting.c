@@ -13,7 +13,7 @@ void batch_add(struct batch *batch, struct setting *setting)
     *APPEND(batch->settings, batch->count) = setting;
 }
 
-bool batch_examine(struct batch *batch, enum exam exam, const struct selection *selection)
+bool batch_examine(struct batch *batch, enum exam exam, const struct select_job *selection)
 {
     const struct judge *judge = selection->judge;
     bool ok = batch->count == 0 || judge->run(judge->data, exam, batch, selection->error);

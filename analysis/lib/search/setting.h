@@ -28,7 +28,7 @@ struct judge {
 };
 
 /* What the parts of the selection share. */
-struct selection {
+struct select_job {
     const struct search_request *request;
     const struct judge *judge;
     struct search *search;
@@ -39,7 +39,7 @@ struct selection {
 void batch_add(struct batch *batch, struct setting *setting);
 
 /* Puts the batch to the judge, and empties it. */
-bool batch_examine(struct batch *batch, enum exam exam, const struct selection *selection);
+bool batch_examine(struct batch *batch, enum exam exam, const struct select_job *selection);
 
 /* The variant, which is made if it is new. */
 struct variant *variant_of(struct search *search, const struct candidate *candidate,

@@ -25,7 +25,7 @@ static double student_t(size_t freedom)
     return 1.959964 + (2.372271 + (2.822499 + 2.555850 / n) / n) / n;
 }
 
-struct interval timing_interval(const double *ratios, size_t count)
+struct speedup_interval timing_interval(const double *ratios, size_t count)
 {
     double mean = 0;
     double variance = 0;
@@ -34,10 +34,10 @@ struct interval timing_interval(const double *ratios, size_t count)
     for (size_t i = 0; i < count; i++)
         variance += pow(log(ratios[i]) - mean, 2) / (double)(count - 1);
     double margin = student_t(count - 1) * sqrt(variance / (double)count);
-    return (struct interval){exp(mean - margin), exp(mean), exp(mean + margin)};
+    return (struct speedup_interval){exp(mean - margin), exp(mean), exp(mean + margin)};
 }
 
-enum timing_verdict timing_judge(struct interval speedup)
+enum timing_verdict timing_judge(struct speedup_interval speedup)
 {
     if (speedup.low > SEARCH_LEAST_GAIN)
         return TIMING_REAL;
@@ -51,7 +51,7 @@ bool timing_is_undecided(const struct timed *timed)
 }
 
 /* A speedup on the inputs that it was fitted to says less than one on others. */
-static struct inputs timed_inputs(const struct lab *lab)
+static struct input_set timed_inputs(const struct lab *lab)
 {
     return lab->held_out.count ? lab->held_out : lab->searched;
 }
@@ -60,7 +60,7 @@ static struct inputs timed_inputs(const struct lab *lab)
  * takes at most half of what is left of the search's budget. */
 static size_t count_pairs(const struct lab *lab)
 {
-    struct inputs inputs = timed_inputs(lab);
+    struct input_set inputs = timed_inputs(lab);
     double pair_ns = 1;
     for (size_t i = 0; i < inputs.count; i++)
         pair_ns += 2 * (double)inputs.baselines[i].run.used.wall_ns;
@@ -123,7 +123,7 @@ static bool time_run(const struct race *race, struct baseline *baseline, bool is
 static bool time_pair(const struct race *race, bool perforated_first, double *ratio,
                       struct error *error)
 {
-    struct inputs inputs = timed_inputs(race->lab);
+    struct input_set inputs = timed_inputs(race->lab);
     *ratio = 1;
     for (size_t i = 0; i < inputs.count; i++) {
         struct baseline *baseline = &inputs.baselines[i];

@@ -10,9 +10,9 @@
 bool timing_confirm(struct lab *lab, struct error *error);
 
 /* Student's interval on the logarithms of two or more ratios. */
-struct interval timing_interval(const double *ratios, size_t count);
+struct speedup_interval timing_interval(const double *ratios, size_t count);
 
-enum timing_verdict timing_judge(struct interval speedup);
+enum timing_verdict timing_judge(struct speedup_interval speedup);
 
 /* Whether the interval holds both no gain and one worth having. */
 bool timing_is_undecided(const struct timed *timed);

@@ -95,7 +95,7 @@ static bool is_worth_a_step(const struct pass *pass, const struct variant *varia
 /* A pass is one trial after another, which would leave most processors or machines idle. So the
  * judge hears of the steps to come, both if all are kept and if none is. The guesses are drafts, so
  * what is found does not depend on how many of them are run. */
-static bool look_ahead(const struct selection *selection, const struct pass *pass,
+static bool look_ahead(const struct select_job *selection, const struct pass *pass,
                        struct queue rest)
 {
     const struct judge *judge = selection->judge;
@@ -118,7 +118,7 @@ static bool look_ahead(const struct selection *selection, const struct pass *pas
 }
 
 /* With the first variant of `rest`. */
-static bool take_step(const struct selection *selection, struct pass *pass, struct queue rest)
+static bool take_step(const struct select_job *selection, struct pass *pass, struct queue rest)
 {
     struct variant *variant = rest.variants[0];
     struct setting *setting = setting_with(selection->search, pass->kept, variant);
@@ -148,7 +148,7 @@ static bool take_step(const struct selection *selection, struct pass *pass, stru
 }
 
 /* Frees the queue. */
-static bool run_pass(const struct selection *selection, struct pass *pass, struct queue queue)
+static bool run_pass(const struct select_job *selection, struct pass *pass, struct queue queue)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < queue.count; i++)
@@ -172,7 +172,7 @@ static int compare_thrift(const void *left, const void *right, void *data)
     return strcmp(a->perforate, b->perforate);
 }
 
-static bool run_thrifty_pass(const struct selection *selection, struct setting *start)
+static bool run_thrifty_pass(const struct select_job *selection, struct setting *start)
 {
     struct queue queue = queue_passing(selection->search, false);
     struct pass pass = {.replaces = true, .prunes = true, .kept = start};
@@ -212,7 +212,7 @@ static void adopt(struct search *search, const struct pass *pass)
 }
 
 /* Frees the queue. */
-static bool run_rival_pass(const struct selection *selection, struct pass pass, struct queue queue)
+static bool run_rival_pass(const struct select_job *selection, struct pass pass, struct queue queue)
 {
     bool ok = run_pass(selection, &pass, queue);
     if (ok && pass.kept && (pass.insists || beats(pass.kept, selection->search->best)))
@@ -222,7 +222,7 @@ static bool run_rival_pass(const struct selection *selection, struct pass pass, 
     return ok;
 }
 
-static bool run_classic_pass(const struct selection *selection, enum qosprof_strategy strategy)
+static bool run_classic_pass(const struct select_job *selection, enum qosprof_strategy strategy)
 {
     const struct search *search = selection->search;
     struct queue queue = {0};
@@ -235,7 +235,7 @@ static bool run_classic_pass(const struct selection *selection, enum qosprof_str
     return run_rival_pass(selection, (struct pass){0}, queue);
 }
 
-static bool retrace_champion(const struct selection *selection)
+static bool retrace_champion(const struct select_job *selection)
 {
     const struct search *search = selection->search;
     const struct setting *champion = find_champion(search);
@@ -247,7 +247,7 @@ static bool retrace_champion(const struct selection *selection)
     return run_rival_pass(selection, (struct pass){.insists = true}, queue);
 }
 
-bool together_combine(const struct selection *selection)
+bool together_combine(const struct select_job *selection)
 {
     const struct search_request *request = selection->request;
     struct pass pass = {.prunes = !request->is_grid};

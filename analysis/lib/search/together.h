@@ -6,6 +6,6 @@
 
 /* Sets the search's steps and its best setting afresh, from its ranked variants. Settings that were
  * judged before are not judged again. */
-bool together_combine(const struct selection *selection);
+bool together_combine(const struct select_job *selection);
 
 #endif

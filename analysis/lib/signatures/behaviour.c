@@ -21,7 +21,7 @@ enum behaviour behaviour_of_calls(const struct moments *calls, const struct thre
     return behaviour_of(variation(moments_mean(calls), sqrt(moments_variance(calls))), thresholds);
 }
 
-static void narrow(struct interval *common, double value, double error, double tolerance)
+static void narrow(struct likely_range *common, double value, double error, double tolerance)
 {
     double reach = value * tolerance / 2 + 2 * error;
 
@@ -43,7 +43,7 @@ bool likeness_add(struct likeness *likeness, const struct moments *calls,
     if (calls->count == 0)
         return can_hold(likeness);
     if (likeness->classes == 0)
-        likeness->mean = likeness->stddev = (struct interval){-INFINITY, INFINITY};
+        likeness->mean = likeness->stddev = (struct likely_range){-INFINITY, INFINITY};
 
     double mean = moments_mean(calls);
     double stddev = sqrt(moments_variance(calls));

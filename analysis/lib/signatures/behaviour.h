@@ -25,7 +25,7 @@ double variation(double mean, double stddev);
 enum behaviour behaviour_of(double cov, const struct thresholds *thresholds);
 enum behaviour behaviour_of_calls(const struct moments *calls, const struct thresholds *thresholds);
 
-struct interval {
+struct likely_range {
     double least;
     double most;
 };
@@ -39,8 +39,8 @@ struct interval {
 struct likeness {
     struct moments pooled;
     unsigned classes; /* a bit for each that was seen */
-    struct interval mean;
-    struct interval stddev;
+    struct likely_range mean;
+    struct likely_range stddev;
 };
 
 /* A context with no calls, which a fork can leave, changes nothing. Returns false once no

@@ -105,7 +105,7 @@ static bool meets_demand(const struct check *check)
 }
 
 bool check_compute(const struct signature_set *set, const struct profile *profile,
-                   struct demand demand, struct check *check, struct error *error)
+                   struct check_demand demand, struct check *check, struct error *error)
 {
     struct tree tree;
     struct matches matches;

@@ -44,7 +44,7 @@ struct check_tally {
 };
 
 /* What the user asks of the signatures. Starts as {0}, which asks nothing. */
-struct demand {
+struct check_demand {
     bool is_made;
     double least_share;  /* that must hold, of those that were judged */
     bool counts_missing; /* the missing and the rare are judged not to hold */
@@ -54,7 +54,7 @@ struct check {
     const struct signature_set *set; /* borrowed */
     struct finding *findings;        /* parallel to its signatures */
     struct check_tally tallies[BEHAVIOUR_COUNT];
-    struct demand demand;
+    struct check_demand demand;
     size_t judged;
     size_t held;
     bool passed;             /* a demand is not met by judging none */
@@ -63,7 +63,7 @@ struct check {
 
 /* Judges by the set's settings. It fails if the clocks differ. */
 bool check_compute(const struct signature_set *set, const struct profile *profile,
-                   struct demand demand, struct check *check, struct error *error);
+                   struct check_demand demand, struct check *check, struct error *error);
 void check_free(struct check *check);
 
 bool finding_is_judged(const struct finding *finding);

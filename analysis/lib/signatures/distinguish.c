@@ -27,7 +27,7 @@ static bool compare_with(const struct distinguisher *self, struct likeness *othe
                         &self->tree->settings->thresholds);
 }
 
-static bool are_alike(const struct distinguisher *self, const struct group *group)
+static bool are_alike(const struct distinguisher *self, const struct chain_group *group)
 {
     struct likeness likeness = {0};
 
@@ -44,7 +44,7 @@ static bool awaits(const struct quest *quest, struct chain_shape shape)
 }
 
 /* A member that still needs a chain and has found that it takes this shape, or NO_INDEX. */
-static size_t find_awaiting(const struct distinguisher *self, const struct group *group,
+static size_t find_awaiting(const struct distinguisher *self, const struct chain_group *group,
                             struct chain_shape shape)
 {
     for (size_t i = 0; i < group->count; i++)
@@ -83,7 +83,7 @@ static void add_signature(struct distinguisher *self, size_t context, struct cha
     *APPEND(self->set->signatures, self->set->signature_count) = signature;
 }
 
-static void close_quests(struct distinguisher *self, const struct group *group,
+static void close_quests(struct distinguisher *self, const struct chain_group *group,
                          struct chain_shape shape)
 {
     for (size_t i = 0; i < group->count; i++) {
@@ -99,7 +99,7 @@ static void close_quests(struct distinguisher *self, const struct group *group,
 
 static const struct chain_shape unknown_shape;
 
-static bool try_names(const struct group *group, void *data)
+static bool try_names(const struct chain_group *group, void *data)
 {
     struct distinguisher *self = data;
     size_t context = find_awaiting(self, group, unknown_shape);
@@ -115,7 +115,7 @@ static bool try_names(const struct group *group, void *data)
 
 /* ---- Chains with sites ---- */
 
-static bool try_sites(const struct group *group, void *data)
+static bool try_sites(const struct chain_group *group, void *data)
 {
     struct distinguisher *self = data;
 
@@ -138,9 +138,11 @@ static uint64_t site_hash(const struct distinguisher *self, size_t context, size
 }
 
 /* A copy of the group with every site named. `outermost` is at the innermost link. */
-static struct group name_all_sites(const struct distinguisher *self, const struct group *group)
+static struct chain_group name_all_sites(const struct distinguisher *self,
+                                         const struct chain_group *group)
 {
-    struct group copy = {xcalloc(group->count, sizeof *copy.members), group->count, group->shape};
+    struct chain_group copy = {xcalloc(group->count, sizeof *copy.members), group->count,
+                               group->shape};
 
     for (size_t i = 0; i < group->count; i++) {
         size_t context = group->members[i].context;
@@ -161,7 +163,7 @@ static uint64_t key_without(const struct distinguisher *self, const struct membe
 }
 
 /* `awaiting` lists the members that need a chain. Only their cells have to be alike. */
-static bool can_give_up(const struct distinguisher *self, const struct group *group,
+static bool can_give_up(const struct distinguisher *self, const struct chain_group *group,
                         const size_t *awaiting, size_t awaiting_count, size_t position)
 {
     struct map numbers = {0};
@@ -185,7 +187,7 @@ static bool can_give_up(const struct distinguisher *self, const struct group *gr
     return ok;
 }
 
-static void choose_sites(const struct distinguisher *self, struct group *group,
+static void choose_sites(const struct distinguisher *self, struct chain_group *group,
                          const size_t *awaiting, size_t awaiting_count, bool *is_named)
 {
     for (size_t position = group->shape.length; --position > 0;) {
@@ -201,9 +203,10 @@ static void choose_sites(const struct distinguisher *self, struct group *group,
     }
 }
 
-static void add_signatures_with_sites(struct distinguisher *self, const struct group *original)
+static void add_signatures_with_sites(struct distinguisher *self,
+                                      const struct chain_group *original)
 {
-    struct group group = name_all_sites(self, original);
+    struct chain_group group = name_all_sites(self, original);
     bool *is_named = xcalloc(group.shape.length, sizeof *is_named);
     size_t *awaiting = NULL;
     size_t awaiting_count = 0;
@@ -226,7 +229,7 @@ static void add_signatures_with_sites(struct distinguisher *self, const struct g
     free(group.members);
 }
 
-static bool settle_sites(const struct group *group, void *data)
+static bool settle_sites(const struct chain_group *group, void *data)
 {
     struct distinguisher *self = data;
 

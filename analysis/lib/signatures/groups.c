@@ -8,7 +8,7 @@ struct grouper {
     const struct tree *tree;
     const struct vocabulary *vocabulary;
     enum grouping grouping;
-    struct group *pending;
+    struct chain_group *pending;
     size_t pending_count;
     size_t root_key;
     size_t *places; /* for each key; all 0 between splits */
@@ -16,7 +16,7 @@ struct grouper {
     struct member *spare;
 };
 
-static void add_part(struct grouper *grouper, struct group part, size_t key)
+static void add_part(struct grouper *grouper, struct chain_group part, size_t key)
 {
     part.shape.starts_at_root = key == grouper->root_key;
     part.shape.length += !part.shape.starts_at_root;
@@ -26,7 +26,7 @@ static void add_part(struct grouper *grouper, struct group part, size_t key)
 
 /* A counting sort over the keys that occur. It keeps the members in the order of their contexts,
  * so that a pass over a large group reads memory in order. */
-static void add_parts(struct grouper *grouper, struct group whole)
+static void add_parts(struct grouper *grouper, struct chain_group whole)
 {
     size_t *places = grouper->places;
     size_t key_count = 0;
@@ -37,7 +37,7 @@ static void add_parts(struct grouper *grouper, struct group whole)
     for (size_t i = 0, start = 0; i < key_count; i++) {
         size_t key = grouper->keys[i];
         size_t count = places[key];
-        add_part(grouper, (struct group){whole.members + start, count, whole.shape}, key);
+        add_part(grouper, (struct chain_group){whole.members + start, count, whole.shape}, key);
         places[key] = start;
         start += count;
     }
@@ -74,7 +74,7 @@ void groups_visit(const struct tree *tree, const struct vocabulary *vocabulary,
                               .places = xcalloc(root_key + 1, sizeof *grouper.places),
                               .keys = xcalloc(root_key + 1, sizeof *grouper.keys),
                               .spare = xcalloc(tree->count, sizeof *grouper.spare)};
-    struct group all = {0};
+    struct chain_group all = {0};
 
     for (size_t i = 0; i < tree->count; i++)
         if (tree->annotations[i].is_significant)
@@ -82,7 +82,7 @@ void groups_visit(const struct tree *tree, const struct vocabulary *vocabulary,
                 (struct member){i, i, vocabulary_call(vocabulary, i)->callee};
     add_parts(&grouper, all);
     while (grouper.pending_count > 0) {
-        struct group group = grouper.pending[--grouper.pending_count];
+        struct chain_group group = grouper.pending[--grouper.pending_count];
         if (!visit(&group, data) || group.shape.starts_at_root)
             continue;
         for (size_t i = 0; i < group.count; i++)

@@ -24,7 +24,7 @@ struct chain_shape {
     bool starts_at_root;
 };
 
-struct group {
+struct chain_group {
     struct member *members;
     size_t count;
     struct chain_shape shape;
@@ -32,7 +32,7 @@ struct group {
 
 /* Returns whether to split the group. That is not done once its chain starts at a root, or is as
  * long as the settings allow. */
-typedef bool group_visitor(const struct group *group, void *data);
+typedef bool group_visitor(const struct chain_group *group, void *data);
 
 void groups_visit(const struct tree *tree, const struct vocabulary *vocabulary,
                   enum grouping grouping, group_visitor *visit, void *data);

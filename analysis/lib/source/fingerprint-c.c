@@ -17,7 +17,7 @@ enum {
 
 struct known_loop {
     uint64_t fingerprint;
-    struct span span;
+    struct line_span span;
     size_t tokens_read;
 };
 
@@ -224,10 +224,10 @@ static size_t first_token_of_line(const struct tokens *tokens, uint32_t line)
     return low;
 }
 
-struct span c_source_find(const struct c_source *source, uint64_t fingerprint, uint32_t line)
+struct line_span c_source_find(const struct c_source *source, uint64_t fingerprint, uint32_t line)
 {
     const struct tokens *tokens = &source->tokens;
-    struct span found = {0};
+    struct line_span found = {0};
 
     for (size_t i = 0; i < source->loop_count; i++) {
         const struct known_loop *loop = &source->loops[i];

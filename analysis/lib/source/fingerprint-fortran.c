@@ -16,7 +16,7 @@ enum {
 
 struct statement {
     struct text text;
-    struct span span;
+    struct line_span span;
 };
 
 struct fortran_source {
@@ -109,25 +109,25 @@ static bool may_start_loop(const char *text)
     return starts_with(text + strspn(text, "0123456789"), "do") || strstr(text, ":do");
 }
 
-static struct span match_from(const struct fortran_source *source, size_t first, size_t longest,
-                              uint64_t fingerprint)
+static struct line_span match_from(const struct fortran_source *source, size_t first,
+                                   size_t longest, uint64_t fingerprint)
 {
     uint64_t hash = FINGERPRINT_START;
 
     for (size_t i = first; i < source->count && i - first < longest; i++) {
         hash = fingerprint_add(hash, source->statements[i].text.data);
         if (hash == fingerprint)
-            return (struct span){source->statements[first].span.first,
-                                 source->statements[i].span.last};
+            return (struct line_span){source->statements[first].span.first,
+                                      source->statements[i].span.last};
     }
-    return (struct span){0};
+    return (struct line_span){0};
 }
 
-struct span fortran_source_find(const struct fortran_source *source, uint64_t fingerprint,
-                                uint32_t line)
+struct line_span fortran_source_find(const struct fortran_source *source, uint64_t fingerprint,
+                                     uint32_t line)
 {
     const struct statement *statements = source->statements;
-    struct span found = {0};
+    struct line_span found = {0};
     size_t above = 0;
 
     while (above < source->count && statements[above].span.last < line)

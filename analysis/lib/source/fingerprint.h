@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 /* Lines, from 1. Both are 0 if nothing was found. */
-struct span {
+struct line_span {
     uint32_t first;
     uint32_t last;
 };
@@ -36,12 +36,12 @@ bool is_loop_keyword(const char *word);
  * the nearest to `line`. */
 
 struct c_source *c_source_read(const char *text);
-struct span c_source_find(const struct c_source *source, uint64_t fingerprint, uint32_t line);
+struct line_span c_source_find(const struct c_source *source, uint64_t fingerprint, uint32_t line);
 void c_source_free(struct c_source *source);
 
 struct fortran_source *fortran_source_read(const char *text, bool is_fixed_form);
-struct span fortran_source_find(const struct fortran_source *source, uint64_t fingerprint,
-                                uint32_t line);
+struct line_span fortran_source_find(const struct fortran_source *source, uint64_t fingerprint,
+                                     uint32_t line);
 void fortran_source_free(struct fortran_source *source);
 
 #endif

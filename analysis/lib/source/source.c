@@ -118,10 +118,11 @@ static bool has_loop_keyword(const struct source_file *file, size_t number)
     return has_one;
 }
 
-static struct span find_fingerprint(const struct source_file *file, uint64_t fingerprint,
-                                    uint32_t line)
+static struct line_span find_fingerprint(const struct source_file *file, uint64_t fingerprint,
+                                         uint32_t line)
 {
-    struct span found = file->c ? c_source_find(file->c, fingerprint, line) : (struct span){0};
+    struct line_span found =
+        file->c ? c_source_find(file->c, fingerprint, line) : (struct line_span){0};
 
     for (size_t form = 0; form < COUNT_OF(file->fortran); form++)
         if (!found.first && file->fortran[form])
@@ -130,7 +131,7 @@ static struct span find_fingerprint(const struct source_file *file, uint64_t fin
 }
 
 enum source_state source_file_find(const struct source_file *file, uint64_t fingerprint,
-                                   struct span *span)
+                                   struct line_span *span)
 {
     if (!file->text)
         return SOURCE_MISSING;
@@ -142,7 +143,7 @@ enum source_state source_file_find(const struct source_file *file, uint64_t fing
                    : SOURCE_CHANGED;
     }
 
-    struct span found = find_fingerprint(file, fingerprint, span->first);
+    struct line_span found = find_fingerprint(file, fingerprint, span->first);
     if (!found.first)
         return SOURCE_CHANGED;
     bool is_in_place = span->last ? found.last == span->last &&

@@ -40,6 +40,6 @@ extern const char *const source_state_names[SOURCE_STATE_COUNT];
 /* `span` has what the build recorded, with 0 for an end that is unknown, and gets where the loop is
  * now. A fingerprint of 0 is none. */
 enum source_state source_file_find(const struct source_file *file, uint64_t fingerprint,
-                                   struct span *span);
+                                   struct line_span *span);
 
 #endif

@@ -94,7 +94,7 @@ static enum writer_statement statement_for_block(const struct row *rows)
 static void write_block(struct trace_writer *writer, size_t index)
 {
     struct written_series *series = &writer->series[index];
-    struct summary summary = {.first_child = writer->row_count + 1};
+    struct block_summary summary = {.first_child = writer->row_count + 1};
     const struct row *rows = series->waiting;
     size_t count = series->waiting_count;
 

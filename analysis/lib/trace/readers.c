@@ -52,7 +52,7 @@ static bool shift(const struct trace_source *source, int64_t *time_ns)
 }
 
 static bool take_summary(sqlite3_stmt *statement, const struct trace_source *source,
-                         struct summary *summary)
+                         struct block_summary *summary)
 {
     if (sqlite3_step(statement) != SQLITE_ROW)
         return false;
@@ -70,7 +70,7 @@ static bool take_summary(sqlite3_stmt *statement, const struct trace_source *sou
 }
 
 static bool read_summaries(struct trace_database *database, const struct series *series,
-                           const struct summary *parent, struct summary *children,
+                           const struct block_summary *parent, struct block_summary *children,
                            struct error *error)
 {
     sqlite3_stmt *select = database->readers->summaries;
@@ -89,10 +89,10 @@ static bool read_summaries(struct trace_database *database, const struct series 
     return ok;
 }
 
-bool read_root(struct trace_database *database, const struct series *series, struct summary *root,
-               struct error *error)
+bool read_root(struct trace_database *database, const struct series *series,
+               struct block_summary *root, struct error *error)
 {
-    struct summary above = {
+    struct block_summary above = {
         .first_child = series->root,
         .child_count = 1,
         .level = SUMMARY_LEVEL_LIMIT,
@@ -102,8 +102,8 @@ bool read_root(struct trace_database *database, const struct series *series, str
 }
 
 bool read_children(struct trace_database *database, const struct series *series,
-                   const struct summary *parent, struct summary children[SUMMARY_FANOUT],
-                   struct error *error)
+                   const struct block_summary *parent,
+                   struct block_summary children[SUMMARY_FANOUT], struct error *error)
 {
     return read_summaries(database, series, parent, children, error);
 }
@@ -126,8 +126,8 @@ static bool take_row(sqlite3_stmt *statement, const struct trace_source *source,
 }
 
 bool read_block(struct trace_database *database, const struct series *series,
-                const struct summary *block, bool wants_fields, struct stored_row rows[BLOCK_ROWS],
-                struct error *error)
+                const struct block_summary *block, bool wants_fields,
+                struct stored_row rows[BLOCK_ROWS], struct error *error)
 {
     sqlite3_stmt *select = database->readers->rows;
     const struct trace_source *source = &database->sources[series->source];

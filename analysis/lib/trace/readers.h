@@ -14,16 +14,16 @@ struct stored_row {
 bool readers_open(struct trace_database *database, struct error *error);
 void readers_close(struct readers *readers);
 
-bool read_root(struct trace_database *database, const struct series *series, struct summary *root,
-               struct error *error);
+bool read_root(struct trace_database *database, const struct series *series,
+               struct block_summary *root, struct error *error);
 
 /* Each fills in `child_count` elements. The first is for a summary above level 0. */
 bool read_children(struct trace_database *database, const struct series *series,
-                   const struct summary *parent, struct summary children[SUMMARY_FANOUT],
-                   struct error *error);
+                   const struct block_summary *parent,
+                   struct block_summary children[SUMMARY_FANOUT], struct error *error);
 bool read_block(struct trace_database *database, const struct series *series,
-                const struct summary *block, bool wants_fields, struct stored_row rows[BLOCK_ROWS],
-                struct error *error);
+                const struct block_summary *block, bool wants_fields,
+                struct stored_row rows[BLOCK_ROWS], struct error *error);
 
 /* Fails with SQLite's last error if there is one, and otherwise says that `what` is damaged. */
 bool refuse_damage(const struct trace_database *database, const char *what, struct error *error);

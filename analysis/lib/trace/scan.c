@@ -10,7 +10,7 @@
 /* A summary that is not yet opened, or the wanted rows of a block, in order. */
 struct branch {
     const struct series *series;
-    struct summary summary;
+    struct block_summary summary;
     size_t next_row;
     size_t row_count;
     struct stored_row rows[];
@@ -49,7 +49,7 @@ static int compare_rows(const void *a, const void *b, void *data)
     return COMPARE(left->ordinal, right->ordinal);
 }
 
-static bool may_be_wanted(const struct scan *scan, const struct summary *summary)
+static bool may_be_wanted(const struct scan *scan, const struct block_summary *summary)
 {
     int64_t from_ns = scan->request->window.from_ns;
 
@@ -59,7 +59,7 @@ static bool may_be_wanted(const struct scan *scan, const struct summary *summary
 }
 
 static void queue_summary(struct scan *scan, const struct series *series,
-                          const struct summary *summary)
+                          const struct block_summary *summary)
 {
     if (!may_be_wanted(scan, summary))
         return;
@@ -80,7 +80,8 @@ static void queue_next_row(struct scan *scan, struct branch *branch)
         free(branch);
 }
 
-static bool open_block(struct scan *scan, const struct series *series, const struct summary *block)
+static bool open_block(struct scan *scan, const struct series *series,
+                       const struct block_summary *block)
 {
     struct stored_row rows[BLOCK_ROWS];
     size_t count = 0;
@@ -88,7 +89,7 @@ static bool open_block(struct scan *scan, const struct series *series, const str
     if (!read_block(scan->database, series, block, true, rows, scan->error))
         return false;
     for (int i = 0; i < block->child_count; i++) {
-        struct summary one = {0};
+        struct block_summary one = {0};
         summary_add_event(&one, series->key.kind, &rows[i].event);
         if (may_be_wanted(scan, &one))
             rows[count++] = rows[i];
@@ -106,9 +107,9 @@ static bool open_block(struct scan *scan, const struct series *series, const str
 }
 
 static bool open_summary(struct scan *scan, const struct series *series,
-                         const struct summary *summary)
+                         const struct block_summary *summary)
 {
-    struct summary children[SUMMARY_FANOUT];
+    struct block_summary children[SUMMARY_FANOUT];
 
     if (summary->level == 0)
         return open_block(scan, series, summary);
@@ -156,7 +157,7 @@ bool trace_scan(struct trace_database *database, const struct scan_request *requ
 
     for (size_t i = 0; ok && i < request->selection->count; i++) {
         const struct series *series = &database->series[request->selection->series[i]];
-        struct summary root;
+        struct block_summary root;
         ok = read_root(database, series, &root, error);
         if (ok)
             queue_summary(&scan, series, &root);
@@ -183,7 +184,7 @@ struct search {
     struct error *error;
 };
 
-static bool search_block(struct search *search, const struct summary *block)
+static bool search_block(struct search *search, const struct block_summary *block)
 {
     struct stored_row rows[BLOCK_ROWS];
 
@@ -196,9 +197,9 @@ static bool search_block(struct search *search, const struct summary *block)
     return true;
 }
 
-static bool search_summary(struct search *search, const struct summary *summary)
+static bool search_summary(struct search *search, const struct block_summary *summary)
 {
-    struct summary children[SUMMARY_FANOUT];
+    struct block_summary children[SUMMARY_FANOUT];
 
     if (summary->first_start_ns >= search->before_ns ||
         (search->best.id && summary->last_start_ns < search->best.event.start_ns))
@@ -215,7 +216,7 @@ bool trace_last_before(struct trace_database *database, size_t series, int64_t t
                        struct found_event *found, struct error *error)
 {
     struct search search = {database, &database->series[series], time_ns, .error = error};
-    struct summary root;
+    struct block_summary root;
     bool ok = read_root(database, search.series, &root, error) && search_summary(&search, &root);
 
     *found = (struct found_event){search.best.event, search.best.id ? search.series : NULL,

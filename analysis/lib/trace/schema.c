@@ -50,7 +50,7 @@ double column_value(sqlite3_stmt *statement, int column)
                : sqlite3_column_double(statement, column);
 }
 
-void summary_bind(sqlite3_stmt *statement, const struct summary *summary)
+void summary_bind(sqlite3_stmt *statement, const struct block_summary *summary)
 {
     const struct tally *tally = &summary->tally;
 
@@ -72,9 +72,9 @@ void summary_bind(sqlite3_stmt *statement, const struct summary *summary)
     sqlite3_bind_int64(statement, 16, tally->outermost_ns);
 }
 
-struct summary summary_from_row(sqlite3_stmt *statement)
+struct block_summary summary_from_row(sqlite3_stmt *statement)
 {
-    return (struct summary){
+    return (struct block_summary){
         .first_child = sqlite3_column_int64(statement, 0),
         .child_count = sqlite3_column_int(statement, 1),
         .level = sqlite3_column_int(statement, 2),
@@ -94,7 +94,7 @@ struct summary summary_from_row(sqlite3_stmt *statement)
     };
 }
 
-void summary_merge(struct summary *into, const struct summary *other)
+void summary_merge(struct block_summary *into, const struct block_summary *other)
 {
     bool is_first = into->tally.count == 0;
 
@@ -108,9 +108,9 @@ void summary_merge(struct summary *into, const struct summary *other)
     into->child_count++;
 }
 
-void summary_add_event(struct summary *into, enum event_kind kind, const struct event *event)
+void summary_add_event(struct block_summary *into, enum event_kind kind, const struct event *event)
 {
-    struct summary one = {
+    struct block_summary one = {
         .first_start_ns = event->start_ns,
         .last_start_ns = event->start_ns,
         .last_end_ns = event->start_ns + event->duration_ns,

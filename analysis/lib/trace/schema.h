@@ -22,7 +22,7 @@ double column_value(sqlite3_stmt *statement, int column);
 #define SUMMARY_FANOUT 8
 #define SUMMARY_LEVEL_LIMIT 22
 
-struct summary {
+struct block_summary {
     int64_t first_child; /* the id of a row at level 0, and otherwise of a summary */
     int32_t child_count;
     int32_t level;
@@ -38,11 +38,11 @@ struct summary {
     "outermost"
 
 /* Each is for SUMMARY_COLUMNS alone, in that order. */
-void summary_bind(sqlite3_stmt *statement, const struct summary *summary);
-struct summary summary_from_row(sqlite3_stmt *statement);
+void summary_bind(sqlite3_stmt *statement, const struct block_summary *summary);
+struct block_summary summary_from_row(sqlite3_stmt *statement);
 
 /* Both add to a summary, which starts as {0}. */
-void summary_merge(struct summary *into, const struct summary *other);
-void summary_add_event(struct summary *into, enum event_kind kind, const struct event *event);
+void summary_merge(struct block_summary *into, const struct block_summary *other);
+void summary_add_event(struct block_summary *into, enum event_kind kind, const struct event *event);
 
 #endif

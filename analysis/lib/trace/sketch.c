@@ -12,13 +12,13 @@ struct sketch {
 };
 
 static bool touches(const struct trace_database *database, struct window window,
-                    const struct summary *summary)
+                    const struct block_summary *summary)
 {
     return summary->first_start_ns <= window.to_ns - (window.to_ns < database->end_ns) &&
            (summary->last_start_ns >= window.from_ns || summary->last_end_ns > window.from_ns);
 }
 
-static bool sketch_block(const struct sketch *sketch, const struct summary *block)
+static bool sketch_block(const struct sketch *sketch, const struct block_summary *block)
 {
     const struct sketch_request *request = sketch->request;
     struct stored_row rows[BLOCK_ROWS];
@@ -26,7 +26,7 @@ static bool sketch_block(const struct sketch *sketch, const struct summary *bloc
     if (!read_block(sketch->database, sketch->series, block, false, rows, sketch->error))
         return false;
     for (const struct stored_row *row = rows; row < rows + block->child_count; row++) {
-        struct summary one = {
+        struct block_summary one = {
             .first_start_ns = row->event.start_ns,
             .last_start_ns = row->event.start_ns,
             .last_end_ns = row->event.start_ns + row->event.duration_ns,
@@ -39,10 +39,10 @@ static bool sketch_block(const struct sketch *sketch, const struct summary *bloc
     return true;
 }
 
-static bool sketch_summary(const struct sketch *sketch, const struct summary *summary)
+static bool sketch_summary(const struct sketch *sketch, const struct block_summary *summary)
 {
     const struct sketch_request *request = sketch->request;
-    struct summary children[SUMMARY_FANOUT];
+    struct block_summary children[SUMMARY_FANOUT];
 
     if (!touches(sketch->database, request->window, summary))
         return true;
@@ -65,16 +65,16 @@ bool trace_sketch(struct trace_database *database, const struct sketch_request *
                   struct error *error)
 {
     struct sketch sketch = {database, &database->series[request->series], request, error};
-    struct summary root;
+    struct block_summary root;
 
     return read_root(database, sketch.series, &root, error) && sketch_summary(&sketch, &root);
 }
 
-static bool estimate_summary(const struct sketch *sketch, const struct summary *summary,
+static bool estimate_summary(const struct sketch *sketch, const struct block_summary *summary,
                              uint64_t *count)
 {
     struct window window = sketch->request->window;
-    struct summary children[SUMMARY_FANOUT];
+    struct block_summary children[SUMMARY_FANOUT];
 
     if (!touches(sketch->database, window, summary))
         return true;
@@ -94,7 +94,7 @@ bool trace_estimate(struct trace_database *database, size_t series, struct windo
 {
     struct sketch sketch = {database, &database->series[series],
                             &(struct sketch_request){.window = window}, error};
-    struct summary root;
+    struct block_summary root;
 
     if (sketch.series->event_count <= BLOCK_ROWS) {
         *count = sketch.series->event_count;

@@ -136,7 +136,7 @@ void trace_problem(struct trace_writer *writer, enum problem_kind kind, uint64_t
     writer_run(writer, insert);
 }
 
-struct track *source_track(struct trace_writer *writer, uint32_t thread)
+struct thread_track *source_track(struct trace_writer *writer, uint32_t thread)
 {
     struct written_source *source = &writer->source;
     size_t index = thread == NO_THREAD ? 0 : (size_t)thread + 1;
@@ -215,7 +215,7 @@ static void check_order(struct trace_writer *writer, struct series_key key, int6
 {
     if (kind_is_scheduling(key.kind) || (key.thread == NO_THREAD && key.cpu >= 0))
         return;
-    struct track *track = source_track(writer, key.thread);
+    struct thread_track *track = source_track(writer, key.thread);
     if (end_ns < track->last_ns)
         trace_problem(writer, PROBLEM_UNORDERED, place,
                       "it is %" PRId64 " ns earlier than the event before it in its thread",

@@ -6,13 +6,14 @@
 /* The summaries of each level that have no parent yet. */
 struct builder {
     struct trace_writer *writer;
-    struct summary waiting[SUMMARY_LEVEL_LIMIT][SUMMARY_FANOUT];
+    struct block_summary waiting[SUMMARY_LEVEL_LIMIT][SUMMARY_FANOUT];
     size_t counts[SUMMARY_LEVEL_LIMIT];
     int top_level;
     int64_t written_count;
 };
 
-void summaries_add_block(struct trace_writer *writer, size_t series, const struct summary *block)
+void summaries_add_block(struct trace_writer *writer, size_t series,
+                         const struct block_summary *block)
 {
     sqlite3_stmt *insert =
         writer_statement(writer, INSERT_LEAF, "INSERT INTO blocks VALUES (?, ?, ?)");
@@ -24,9 +25,9 @@ void summaries_add_block(struct trace_writer *writer, size_t series, const struc
 }
 
 /* Writes a level's summaries under consecutive ids, and returns their parent. */
-static struct summary write_level(struct builder *builder, int level)
+static struct block_summary write_level(struct builder *builder, int level)
 {
-    struct summary parent = {.first_child = builder->written_count + 1, .level = level + 1};
+    struct block_summary parent = {.first_child = builder->written_count + 1, .level = level + 1};
     sqlite3_stmt *insert =
         writer_statement(builder->writer, INSERT_SUMMARY,
                          "INSERT INTO summaries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)");
@@ -41,7 +42,7 @@ static struct summary write_level(struct builder *builder, int level)
     return parent;
 }
 
-static void add(struct builder *builder, struct summary summary)
+static void add(struct builder *builder, struct block_summary summary)
 {
     for (;; summary = write_level(builder, summary.level)) {
         if (summary.level > builder->top_level)
@@ -60,7 +61,7 @@ static void finish_series(struct builder *builder, size_t index)
     for (; level < builder->top_level || builder->counts[level] > 1; level++)
         if (builder->counts[level] > 0)
             add(builder, write_level(builder, level));
-    struct summary whole = write_level(builder, level);
+    struct block_summary whole = write_level(builder, level);
     builder->top_level = 0;
 
     sqlite3_stmt *insert =
@@ -93,7 +94,7 @@ void summaries_finish(struct trace_writer *writer)
                            -1, &select, NULL);
     while (writer_check(writer, result) && (result = sqlite3_step(select)) == SQLITE_ROW) {
         size_t next = (size_t)sqlite3_column_int64(select, 0);
-        struct summary block;
+        struct block_summary block;
         if (next != series && series != NO_INDEX)
             finish_series(&builder, series);
         series = next;

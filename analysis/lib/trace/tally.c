@@ -143,7 +143,7 @@ struct walk {
 };
 
 /* The whole parts that lie between two times, if so many are spread over a summary's starts. */
-static uint64_t count_between(const struct summary *summary, uint64_t count, int64_t from_ns,
+static uint64_t count_between(const struct block_summary *summary, uint64_t count, int64_t from_ns,
                               int64_t to_ns)
 {
     __int128 first_ns = summary->first_start_ns;
@@ -153,7 +153,7 @@ static uint64_t count_between(const struct summary *summary, uint64_t count, int
                       (count * (from_ns - first_ns) + length_ns / 2) / length_ns);
 }
 
-static void spread_starts(const struct walk *walk, const struct summary *summary)
+static void spread_starts(const struct walk *walk, const struct block_summary *summary)
 {
     const struct grid *grid = walk->grid;
     const struct tally *whole = &summary->tally;
@@ -176,7 +176,7 @@ static void spread_starts(const struct walk *walk, const struct summary *summary
     }
 }
 
-static void spread(const struct walk *walk, const struct summary *summary)
+static void spread(const struct walk *walk, const struct block_summary *summary)
 {
     const struct tally *tally = &summary->tally;
     struct event span = {
@@ -191,7 +191,7 @@ static void spread(const struct walk *walk, const struct summary *summary)
     walk->database->has_estimated = true;
 }
 
-static bool add_block(const struct walk *walk, const struct summary *block)
+static bool add_block(const struct walk *walk, const struct block_summary *block)
 {
     struct stored_row rows[BLOCK_ROWS];
 
@@ -203,11 +203,11 @@ static bool add_block(const struct walk *walk, const struct summary *block)
 }
 
 /* Only a summary that crosses a boundary is opened. */
-static bool add_summary(const struct walk *walk, const struct summary *summary)
+static bool add_summary(const struct walk *walk, const struct block_summary *summary)
 {
     const struct grid *grid = walk->grid;
     size_t segment = grid_segment(grid, summary->first_start_ns);
-    struct summary children[SUMMARY_FANOUT];
+    struct block_summary children[SUMMARY_FANOUT];
 
     if (summary->last_end_ns < grid->window.from_ns || summary->first_start_ns > grid->window.to_ns)
         return true;
@@ -232,7 +232,7 @@ bool trace_tally(struct trace_database *database, size_t series, const struct gr
                  struct tally *tallies, struct error *error)
 {
     struct walk walk = {database, &database->series[series], grid, tallies, 0, error};
-    struct summary root;
+    struct block_summary root;
 
     if (database->tally_allowance)
         walk.grain_ns =

@@ -49,7 +49,7 @@ struct open_spans {
 };
 
 /* What a source has done in a thread. */
-struct track {
+struct thread_track {
     int64_t last_ns;
     struct open_spans open[2]; /* calls and regions */
 };
@@ -70,7 +70,7 @@ struct written_source {
     struct map family_by_key;
     struct family *families;
     size_t family_count;
-    struct track *tracks; /* for NO_THREAD, then for each thread */
+    struct thread_track *tracks; /* for NO_THREAD, then for each thread */
     size_t track_count;
     struct open_span *spans; /* the first is not used */
     size_t span_count;
@@ -123,7 +123,7 @@ void writer_run(struct trace_writer *writer, sqlite3_stmt *statement);
 
 /* sources.c */
 void source_finish(struct trace_writer *writer);
-struct track *source_track(struct trace_writer *writer, uint32_t thread);
+struct thread_track *source_track(struct trace_writer *writer, uint32_t thread);
 /* NO_INDEX past the limit. */
 size_t source_series(struct trace_writer *writer, struct series_key key);
 /* Whether the event may be added. It widens the source to hold it, and notes if it is unordered. */
@@ -145,7 +145,8 @@ void blocks_flush(struct trace_writer *writer);
 void bind_value_and_fields(sqlite3_stmt *statement, int first, const struct event *event);
 
 /* summaries.c */
-void summaries_add_block(struct trace_writer *writer, size_t series, const struct summary *block);
+void summaries_add_block(struct trace_writer *writer, size_t series,
+                         const struct block_summary *block);
 void summaries_finish(struct trace_writer *writer);
 
 /* roll.c */

@@ -12,7 +12,7 @@
 bool has_expression(const struct request *request)
 {
     const char *function = request_text(request, "fn");
-    struct function_summary summary;
+    struct outline_function summary;
 
     for (size_t i = 0; function && outline_functions(i, &summary); i++)
         if (strcmp(function, summary.name) == 0)

@@ -32,7 +32,7 @@ static json_t *kinds_json(const struct trace_database *database)
 static json_t *functions_json(void)
 {
     json_t *list = json_array();
-    struct function_summary summary;
+    struct outline_function summary;
 
     for (size_t i = 0; outline_functions(i, &summary); i++)
         json_array_append_new(list,

@@ -106,7 +106,7 @@ static int count_alarms(size_t runs, double deviation, double ratio)
 
     noise.sides[OLD] = noise.sides[NEW] = (struct conditions){.runs = runs, .total = 1};
     for (int trial = 0; trial < 10000; trial++) {
-        struct measure measures[SIDE_COUNT] = {0};
+        struct noisy_amount measures[SIDE_COUNT] = {0};
         for (size_t run = 0; run < SIDE_COUNT * runs; run++) {
             double time = run % 2 ? ratio : 1;
             for (int term = 0; term < 12; term++)

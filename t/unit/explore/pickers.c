@@ -13,7 +13,7 @@ static void expect_picked(const char *criterion, const char *text, const char *e
     struct model model = model_of(criterion);
     struct content content = copy_of(text);
     struct text found = {0};
-    struct series series;
+    struct number_series series;
     struct error error;
 
     bool ok = pick(&model.criteria->picker, content, NULL, &series, &error);

@@ -110,7 +110,7 @@ static struct search search_with(struct search_request request, const char *lett
                                .strategies = allowed,
                                .share = 1,
                                .repairs = script->repairs};
-    cr_assert(select_run(&(struct selection){&request, &judge, &search, &error}));
+    cr_assert(select_run(&(struct select_job){&request, &judge, &search, &error}));
     return search;
 }
 
