@@ -3,6 +3,7 @@
 
 #include "analysis/cmd/why.h"
 #include "analysis/lib/base/printer.h"
+#include "analysis/lib/statistics/deviation.h"
 
 #define WHY_FORMAT "qosprof-why"
 
@@ -52,7 +53,7 @@ static json_t *context_json(const struct named_profile *named, size_t context)
     return JSON_RECORD({"chain", json_owned_text(context_chain(named, context, CHAIN_LINKS))},
                        {"count", json_count(calls->count)},
                        {"mean", json_rounded(moments_mean(calls), COST_DECIMALS)},
-                       {"stddev", json_rounded(sqrt(moments_variance(calls)), COST_DECIMALS)});
+                       {"stddev", json_rounded(moments_stddev(calls), COST_DECIMALS)});
 }
 
 static void print_explanation(struct printer *printer, const struct named_profile *named,
@@ -60,7 +61,7 @@ static void print_explanation(struct printer *printer, const struct named_profil
 {
     const struct shares *shares = &explanation->shares;
     double mean = moments_mean(&shares->calls);
-    double deviation = sqrt(moments_variance(&shares->calls));
+    double deviation = moments_stddev(&shares->calls);
 
     printer_member(printer, "name", json_owned_text(branch_name(named, &shares->branches[0])));
     printer_member(printer, "count", json_count(shares->calls.count));

@@ -9,6 +9,7 @@
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/frames/shorten.h"
 #include "analysis/lib/profile/clock.h"
+#include "analysis/lib/statistics/deviation.h"
 
 /* With these, a line stays within 100 columns. */
 enum {
@@ -47,11 +48,6 @@ static char *shorten_owned(char *text, size_t width)
 static void add_share(struct table *table, double share)
 {
     table_add(table, "%.1f%%", round(1000 * share) / 10 + 0.0);
-}
-
-static double cov_of(const struct moments *calls)
-{
-    return calls->sum ? sqrt(moments_variance(calls)) / moments_mean(calls) : 0;
 }
 
 static void add_cause(struct table *table, const struct page *page, const struct shares *shares,
@@ -183,7 +179,7 @@ static void add_calls(struct table *table, const struct page *page, const struct
 {
     table_add_count(table, calls->count);
     add_owned(table, clock_amount(page->clock, moments_mean(calls)));
-    table_add(table, "%.2f", cov_of(calls));
+    table_add(table, "%.2f", moments_variation(calls));
 }
 
 static void print_callers(const struct page *page, const struct explanation *explanation)
@@ -212,12 +208,12 @@ static void print_heading(const struct page *page, const char *name, const struc
     char *count = with_commas(shares->calls.count);
     char *observed = with_commas(shares->observed);
     char *mean = clock_amount(page->clock, moments_mean(&shares->calls));
-    char *deviation = clock_amount(page->clock, sqrt(moments_variance(&shares->calls)));
+    char *deviation = clock_amount(page->clock, moments_stddev(&shares->calls));
 
     print_wrapped(page->out, 0, "%s: %s call%s (%s observed), mean %s, deviation %s, CoV %.2f",
                   name, count, shares->calls.count == 1 ? "" : "s",
                   shares->observed >= shares->calls.count ? "all" : observed, mean, deviation,
-                  cov_of(&shares->calls));
+                  moments_variation(&shares->calls));
     free(count);
     free(observed);
     free(mean);
@@ -341,7 +337,7 @@ static void print_survey(const struct page *page)
         size_t function = page->named->profile->contexts[explanation->contexts[0]].function;
         table_add_share(&table, summary_share(summary, summary->functions[function].total));
         table_add_amount(&table, (double)shares->calls.count);
-        table_add(&table, "%.2f", cov_of(&shares->calls));
+        table_add(&table, "%.2f", moments_variation(&shares->calls));
         add_owned(&table, shorten(summary->functions[function].name, SURVEY_NAME_WIDTH));
         add_cause(&table, page, shares, &explanation->causes[0], SURVEY_NAME_WIDTH + 4);
     }

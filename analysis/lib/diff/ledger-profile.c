@@ -5,6 +5,7 @@
 
 #include "analysis/lib/diff/ledger.h"
 #include "analysis/lib/profile/subject.h"
+#include "analysis/lib/statistics/deviation.h"
 
 static void set_calls(struct account *account, const struct moments *calls,
                       const struct distribution *spread, uint64_t total)
@@ -16,7 +17,7 @@ static void set_calls(struct account *account, const struct moments *calls,
                                              .count = (double)calls->count,
                                              .total = (double)total,
                                              .mean = moments_mean(calls),
-                                             .stddev = sqrt(moments_variance(calls))};
+                                             .stddev = moments_stddev(calls)};
     if (distribution_percentile(spread, calls, 50, &median) && median > 0 &&
         distribution_percentile(spread, calls, 95, &high))
         account->tail = (double)high / (double)median;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/lib/statistics/binomial.h"
+#include "analysis/lib/statistics/student.h"
 
 /* The chance of a false alarm in one whole comparison of repeated runs. */
 static const double false_alarms = 0.01;
@@ -64,12 +64,6 @@ double noise_least_change(const struct noise *noise)
     if (noise->clock == CLOCK_KIND_WORK)
         return 0;
     return least_share * fmin(noise->sides[OLD].total, noise->sides[NEW].total);
-}
-
-double student_tails(double t, double freedom)
-{
-    double x = freedom / (freedom + t * t);
-    return x >= 1 || x <= 0 ? x : (double)beta_share(freedom / 2, 0.5, x);
 }
 
 static double mean_of(const struct noisy_amount *measure, const struct conditions *side)

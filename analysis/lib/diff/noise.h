@@ -59,7 +59,4 @@ double noise_growth(const struct noise *noise, const struct noisy_amount measure
 /* The lowest that the new amount may truly be. */
 double noise_least(const struct noise *noise, const struct noisy_amount *new);
 
-/* The chance that Student's t is this far from 0, or further. */
-double student_tails(double t, double freedom);
-
 #endif

@@ -5,6 +5,7 @@
 #include "analysis/lib/diff/comparison.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/signatures/signatures.h"
+#include "analysis/lib/statistics/deviation.h"
 #include "runtime/common/strategy.h"
 
 /* Where there is noise, one stalled call can make any deviation. So many calls are needed, and the

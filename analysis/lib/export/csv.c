@@ -6,6 +6,7 @@
 
 #include "analysis/lib/base/csv.h"
 #include "analysis/lib/export/export.h"
+#include "analysis/lib/statistics/deviation.h"
 
 #define STATISTICS "mean,stddev,min,max,p50,p95,p99"
 #define PATH_SEPARATOR " > "
@@ -50,7 +51,7 @@ static void write_statistics(const struct moments *calls, const struct distribut
 {
     if (calls->count > 0)
         fprintf(out, "%.3f,%.3f,%" PRIu64 ",%" PRIu64 ",", moments_mean(calls),
-                sqrt(moments_variance(calls)), calls->min, calls->max);
+                moments_stddev(calls), calls->min, calls->max);
     else
         fputs(",,,,", out);
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {

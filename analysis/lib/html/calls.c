@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/lib/statistics/deviation.h"
 #include "runtime/common/histogram.h"
 
 enum {
@@ -93,7 +94,7 @@ json_t *with_calls(json_t *record, const struct call_judge *judge, struct call_s
     json_object_update_new(
         record, JSON_RECORD({"count", json_count(calls->count)},
                             {"mean", json_rounded(moments_mean(calls), 3)},
-                            {"stddev", json_rounded(sqrt(moments_variance(calls)), 3)},
+                            {"stddev", json_rounded(moments_stddev(calls), 3)},
                             {"min", json_count(calls->min)}, {"max", json_count(calls->max)},
                             {"kind", json_text(is_rare ? "rare" : behaviour_names[behaviour])},
                             {"percentiles", varies ? percentiles_json(set) : json_null()},

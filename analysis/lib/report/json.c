@@ -8,6 +8,7 @@
 #include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/profile/threads.h"
+#include "analysis/lib/statistics/deviation.h"
 
 struct writer {
     struct printer printer;
@@ -56,7 +57,7 @@ static void add_statistics(struct row *row, const struct distribution *spread,
                            const struct moments *calls)
 {
     add(row, "mean", json_double(moments_mean(calls)));
-    add(row, "stddev", json_double(sqrt(moments_variance(calls))));
+    add(row, "stddev", json_double(moments_stddev(calls)));
     add(row, "min", json_count(calls->min));
     add(row, "max", json_count(calls->max));
     add_percentiles(row, spread, calls);

@@ -10,6 +10,7 @@
 #include "analysis/lib/profile/threads.h"
 #include "analysis/lib/report/heading.h"
 #include "analysis/lib/report/outline.h"
+#include "analysis/lib/statistics/deviation.h"
 
 enum {
     RECURSIVE_LOOPS_NAMED = 3
@@ -125,7 +126,7 @@ static void add_statistics(struct table *table, const struct report *report,
 {
     table_add_count(table, calls->count);
     add_amount(table, report, moments_mean(calls));
-    add_amount(table, report, sqrt(moments_variance(calls)));
+    add_amount(table, report, moments_stddev(calls));
     add_amount(table, report, (double)calls->min);
     add_amount(table, report, (double)calls->max);
 }

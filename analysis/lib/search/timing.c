@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/lib/statistics/student.h"
+
 enum {
     AUTOMATIC_FEWEST_PAIRS = 10,
     AUTOMATIC_MOST_PAIRS = 30,
@@ -12,19 +14,6 @@ enum {
 static const double budget_ns = 5e9;
 static const double rematch_budget_ns = 30e9;
 
-/* The 97.5th percentile of Student's t. Past the table, Fisher's expansion is good to 0.001. */
-static double student_t(size_t freedom)
-{
-    static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571,
-                                   2.447,  2.365, 2.306, 2.262, 2.228};
-    if (freedom == 0)
-        return INFINITY;
-    if (freedom <= COUNT_OF(table))
-        return table[freedom - 1];
-    double n = (double)freedom;
-    return 1.959964 + (2.372271 + (2.822499 + 2.555850 / n) / n) / n;
-}
-
 struct speedup_interval timing_interval(const double *ratios, size_t count)
 {
     double mean = 0;
@@ -33,7 +22,8 @@ struct speedup_interval timing_interval(const double *ratios, size_t count)
         mean += log(ratios[i]) / (double)count;
     for (size_t i = 0; i < count; i++)
         variance += pow(log(ratios[i]) - mean, 2) / (double)(count - 1);
-    double margin = student_t(count - 1) * sqrt(variance / (double)count);
+    double margin =
+        student_limit(1 - TIMING_CONFIDENCE, (double)count - 1) * sqrt(variance / (double)count);
     return (struct speedup_interval){exp(mean - margin), exp(mean), exp(mean + margin)};
 }
 

@@ -2,12 +2,9 @@
 
 #include <math.h>
 
-const char *const behaviour_names[BEHAVIOUR_COUNT] = {"low", "middle", "high"};
+#include "analysis/lib/statistics/deviation.h"
 
-double variation(double mean, double stddev)
-{
-    return mean > 0 ? stddev / mean : 0;
-}
+const char *const behaviour_names[BEHAVIOUR_COUNT] = {"low", "middle", "high"};
 
 enum behaviour behaviour_of(double cov, const struct thresholds *thresholds)
 {
@@ -18,7 +15,7 @@ enum behaviour behaviour_of(double cov, const struct thresholds *thresholds)
 
 enum behaviour behaviour_of_calls(const struct moments *calls, const struct thresholds *thresholds)
 {
-    return behaviour_of(variation(moments_mean(calls), sqrt(moments_variance(calls))), thresholds);
+    return behaviour_of(moments_variation(calls), thresholds);
 }
 
 static void narrow(struct likely_range *common, double value, double error, double tolerance)
@@ -46,7 +43,7 @@ bool likeness_add(struct likeness *likeness, const struct moments *calls,
         likeness->mean = likeness->stddev = (struct likely_range){-INFINITY, INFINITY};
 
     double mean = moments_mean(calls);
-    double stddev = sqrt(moments_variance(calls));
+    double stddev = moments_stddev(calls);
     /* The mean's. The deviation's is as large once the kurtosis is 5, and costs have long tails. */
     double error = stddev / sqrt((double)calls->count);
     moments_merge(&likeness->pooled, calls);

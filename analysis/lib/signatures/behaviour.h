@@ -19,9 +19,6 @@ struct thresholds {
     double tolerance; /* the fraction by which like figures may differ */
 };
 
-/* The coefficient of variation; 0 if the mean is. */
-double variation(double mean, double stddev);
-
 enum behaviour behaviour_of(double cov, const struct thresholds *thresholds);
 enum behaviour behaviour_of_calls(const struct moments *calls, const struct thresholds *thresholds);
 

@@ -6,6 +6,7 @@
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/signatures/vocabulary.h"
+#include "analysis/lib/statistics/deviation.h"
 
 /* The two empty prefixes. */
 enum {
@@ -140,7 +141,7 @@ static void summarise(const struct moments *calls, const struct distribution *sp
 {
     costs->count = calls->count;
     costs->mean = moments_mean(calls);
-    costs->stddev = sqrt(moments_variance(calls));
+    costs->stddev = moments_stddev(calls);
     costs->min = calls->min;
     costs->max = calls->max;
     for (size_t i = 0; i < PERCENTILE_COUNT; i++) {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/lib/statistics/deviation.h"
+
 const struct signature_settings signature_defaults = {
     .min_share = 0.0002,
     .min_count = 5,

@@ -7,6 +7,7 @@
 #include "analysis/lib/report/heading.h"
 #include "analysis/lib/signatures/layout.h"
 #include "analysis/lib/signatures/survey.h"
+#include "analysis/lib/statistics/deviation.h"
 
 enum {
     INDENT_LIMIT = 10, /* levels; deeper ones show their depth as a number */
@@ -125,7 +126,7 @@ static void add_context(struct sheet *sheet, const struct page *page, const stru
     add_share_of_total(sheet, page, context->total);
     table_add_count(&sheet->table, context->calls.count);
     sheet_add_amount(sheet, mean);
-    table_add(&sheet->table, "%.2f", variation(mean, sqrt(moments_variance(&context->calls))));
+    table_add(&sheet->table, "%.2f", moments_variation(&context->calls));
     table_add(&sheet->table, "%s",
               annotation->is_tagged ? behaviour_names[annotation->behaviour] : "");
     table_add(&sheet->table, "%.0zu", number);

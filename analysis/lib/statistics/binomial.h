@@ -14,7 +14,4 @@ double binomial_upper_bound(uint64_t hits, uint64_t trials, double confidence);
  * BINOMIAL_TRIAL_LIMIT would not do. */
 uint64_t binomial_trials_needed(uint64_t hits, uint64_t trials, double chance, double confidence);
 
-/* The regularised incomplete beta function, for x above 0 and below 1. */
-long double beta_share(long double a, long double b, long double x);
-
 #endif

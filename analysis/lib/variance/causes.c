@@ -5,6 +5,7 @@
 
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/statistics/deviation.h"
 
 /* Below this, a share may be only an error of rounding. */
 static const double SMALLEST_SHARE = 5e-7;
@@ -146,7 +147,7 @@ static bool explain_function(const struct variance_source *source, const struct 
 
 static bool is_erratic(const struct moments *calls, struct erratic_limits limits)
 {
-    double deviation = sqrt(moments_variance(calls));
+    double deviation = moments_stddev(calls);
     return calls->count >= limits.min_count && deviation > 0 &&
            deviation >= limits.min_cov * moments_mean(calls);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/lib/diff/checks.h"
 #include "analysis/lib/diff/noise.h"
+#include "analysis/lib/statistics/student.h"
 #include "t/unit/analysis/support.h"
 
 TestSuite(diff, .init = enter_scratch, .fini = leave_scratch);
