@@ -74,11 +74,7 @@ static bool save(const struct text *body, const char *path, struct error *error)
 {
     struct output output;
 
-    if (!path || strcmp(path, "-") == 0) {
-        fwrite(body->data, 1, body->length, stdout);
-        return true;
-    }
-    if (!output_open(&output, path, error))
+    if (!output_open(&output, path ? path : "-", error))
         return false;
     fwrite(body->data, 1, body->length, output.stream);
     return output_commit(&output, error);

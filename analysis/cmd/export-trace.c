@@ -41,26 +41,13 @@ static bool open_imported(const char *path, struct trace_database *database, str
     return ok;
 }
 
-/* A look at the start of a pipe would take it away. */
-static bool is_database(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && is_sqlite_file(path);
-}
-
 static bool write_out(struct trace_database *database, const struct scan_request *request,
                       const char *path, struct error *error)
 {
     struct output output;
 
-    if (strcmp(path, "-") == 0)
-        return export_chrome(database, request, stdout, error);
-    if (!output_open(&output, path, error))
-        return false;
-    if (export_chrome(database, request, output.stream, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+    return output_open(&output, path, error) &&
+           output_close(&output, export_chrome(database, request, output.stream, error), error);
 }
 
 int export_trace(const struct strings *operands, struct trace_options *options, const char *output)
@@ -80,8 +67,8 @@ int export_trace(const struct strings *operands, struct trace_options *options, 
 
     const char *path = operands->items[0];
     bool ok = output_spares(output, operands->items, 1, &error) &&
-              (is_database(path) ? trace_database_open(&database, path, &error)
-                                 : open_imported(path, &database, &error)) &&
+              (is_sqlite_file(path) ? trace_database_open(&database, path, &error)
+                                    : open_imported(path, &database, &error)) &&
               trace_select(&database, filter, &selection, &error) &&
               window_parse(&database, options->from, options->to, &request.window, &error) &&
               write_out(&database, &request, output, &error);

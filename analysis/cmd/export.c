@@ -7,6 +7,7 @@
 
 #include "analysis/cmd/export-trace.h"
 #include "analysis/cmd/inputs.h"
+#include "analysis/lib/base/file.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/export/export.h"
 
@@ -48,17 +49,14 @@ static const struct exporter *choose_exporter(const struct settings *settings, c
 static bool write_out(const struct exporter *exporter, const struct export_source *source,
                       const struct component_model *model, const char *path, struct error *error)
 {
-    struct output output = {.stream = stdout};
-    bool is_file = strcmp(path, "-") != 0;
+    struct output output;
 
-    if (is_file && !output_open(&output, path, error))
+    if (!output_open(&output, path, error))
         return false;
 
     bool ok = source ? exporter->write(source, output.stream, error)
                      : exporter->write_model(model, output.stream, error);
-    if (is_file && !ok)
-        output_discard(&output);
-    return ok && (!is_file || output_commit(&output, error));
+    return output_close(&output, ok, error);
 }
 
 /* The other formats have no place for them. */
@@ -87,10 +85,7 @@ static bool convert_profile(const struct exporter *exporter, struct export_sourc
 
 static bool names_folder(const char *path)
 {
-    struct stat status;
-
-    return *path && strcmp(path, "-") != 0 &&
-           (!*base_name(path) || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)));
+    return *path && strcmp(path, "-") != 0 && (!*base_name(path) || is_folder(path));
 }
 
 static bool convert_model(const struct exporter *exporter, const struct component_model *model,

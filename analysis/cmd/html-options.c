@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "analysis/lib/base/file.h"
 #include "analysis/lib/base/output.h"
 
 enum {
@@ -16,14 +17,9 @@ enum {
 static bool is_json(const char *path)
 {
     const char *suffix = strrchr(base_name(path), '.');
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
     char start[16] = "";
 
-    if (file) {
-        start[fread(start, 1, sizeof start - 1, file)] = '\0';
-        fclose(file);
-    }
+    file_peek(path, start, sizeof start - 1);
     return start[strspn(start, "\xef\xbb\xbf \t\r\n")] == '{' ||
            (suffix && strcasecmp(suffix, ".json") == 0);
 }
@@ -45,8 +41,7 @@ bool html_settings_check(const struct html_settings *settings, struct error *err
                          "as report.html",
                          settings->path);
     for (size_t i = 0; i < folders->count; i++) {
-        struct stat status;
-        if (stat(folders->items[i], &status) != 0 || !S_ISDIR(status.st_mode))
+        if (!is_folder(folders->items[i]))
             return error_set(error, "--source-folder: found '%s', expected a folder",
                              folders->items[i]);
     }

@@ -36,7 +36,7 @@ static int run(char **argv)
     if (paths.count == 0)
         status = command_misused(&merge_command, "found no profile, expected one or more");
     else
-        status = merge(&paths, strcmp(settings.output, "-") == 0 ? "/dev/stdout" : settings.output);
+        status = merge(&paths, settings.output);
     strings_free(&paths);
     return status;
 }

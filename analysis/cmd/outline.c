@@ -60,10 +60,6 @@ static bool save_svg(const char *path, const struct outline *outline, int64_t or
 {
     struct output output;
 
-    if (strcmp(path, "-") == 0) {
-        outline_print_svg(outline, origin_ns, stdout);
-        return true;
-    }
     if (!output_open(&output, path, error))
         return false;
     outline_print_svg(outline, origin_ns, output.stream);

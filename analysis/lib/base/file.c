@@ -77,3 +77,26 @@ bool file_decode(struct text *content)
     *content = (struct text){converted, length, length + 1};
     return true;
 }
+
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+size_t file_peek(const char *path, void *bytes, size_t size)
+{
+    FILE *file = is_regular_file(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return 0;
+
+    size_t length = fread(bytes, 1, size, file);
+    fclose(file);
+    return length;
+}

@@ -42,3 +42,20 @@ void remove_tree(const char *path)
 {
     nftw(path, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
+
+bool folder_list(const char *path, bool (*passes)(const char *name), struct strings *names)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, versionsort);
+
+    if (count < 0)
+        return false;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (name[0] != '.' && (!passes || passes(name)))
+            strings_add(names, name);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return true;
+}

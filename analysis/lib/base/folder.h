@@ -14,4 +14,8 @@ char *scratch_create(struct error *error);
 /* Removes a file, or a folder and all it holds, without following links. */
 void remove_tree(const char *path);
 
+/* Adds the names in a folder that pass the test, which may be NULL, with their numbers in order: 9
+ * before 10. Those that start with a point are left out. On failure errno is set. */
+bool folder_list(const char *path, bool (*passes)(const char *name), struct strings *names);
+
 #endif

@@ -103,6 +103,10 @@ static int open_temporary(struct output *output)
 
 bool output_open(struct output *output, const char *path, struct error *error)
 {
+    if (names_standard_stream(path)) {
+        *output = (struct output){.stream = stdout};
+        return true;
+    }
     *output = (struct output){.path = xstrdup(path), .target = find_target(path)};
 
     int fd = output->target ? open_temporary(output) : open_in_place(path);
@@ -137,14 +141,15 @@ static bool finish(struct output *output)
 
 bool output_commit(struct output *output, struct error *error)
 {
-    bool ok = finish(output) || error_set_errno(error, "%s: cannot write", output->path);
+    bool ok = output->stream == stdout || finish(output) ||
+              error_set_errno(error, "%s: cannot write", output->path);
     output_discard(output);
     return ok;
 }
 
 void output_discard(struct output *output)
 {
-    if (output->stream)
+    if (output->stream && output->stream != stdout)
         fclose(output->stream);
     if (output->temporary)
         unlink(output->temporary);
@@ -152,6 +157,14 @@ void output_discard(struct output *output)
     free(output->target);
     free(output->temporary);
     *output = (struct output){0};
+}
+
+bool output_close(struct output *output, bool is_whole, struct error *error)
+{
+    if (is_whole)
+        return output_commit(output, error);
+    output_discard(output);
+    return false;
 }
 
 bool output_is_replaceable(const char *path)
@@ -182,7 +195,7 @@ bool output_spares(const char *path, char *const *inputs, size_t count, struct e
     struct stat file;
     struct stat input;
 
-    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+    if (!path || names_standard_stream(path) || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
     for (size_t i = 0; i < count; i++)
         if (stat(inputs[i], &input) == 0 && input.st_dev == file.st_dev &&

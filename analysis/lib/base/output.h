@@ -10,7 +10,8 @@
 
 /* A file being replaced. Until output_commit succeeds, the earlier file is untouched. A symbolic
  * link is followed and a replaced file keeps its permissions. What cannot be replaced (a device, a
- * pipe, /dev/stdout) is written in place. */
+ * pipe, /dev/stdout) is written in place. "-" is standard output's own stream, whose errors main
+ * reports. */
 struct output {
     FILE *stream;
     char *path;      /* as the user gave it */
@@ -22,6 +23,14 @@ struct output {
 bool output_open(struct output *output, const char *path, struct error *error);
 bool output_commit(struct output *output, struct error *error);
 void output_discard(struct output *output);
+
+/* Commits it if what wrote it has succeeded, and otherwise discards it and returns false. */
+bool output_close(struct output *output, bool is_whole, struct error *error);
+
+static inline bool names_standard_stream(const char *path)
+{
+    return path && path[0] == '-' && !path[1];
+}
 
 /* False for what output_open would write in place. */
 bool output_is_replaceable(const char *path);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/file.h"
 #include "analysis/lib/base/text.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -80,8 +81,7 @@ char *shell_join(char *const *words)
 
 static bool is_executable_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return is_regular_file(path) && access(path, X_OK) == 0;
 }
 
 char *shell_find(const char *name)

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/helper.h"
 #include "analysis/lib/base/number.h"
 #include "analysis/lib/base/output.h"
 
@@ -126,22 +127,15 @@ static const char *format_option(const char *path)
 
 static bool run_dot(const char *option, FILE *in, FILE *out, struct error *error)
 {
-    char *command[] = {"dot", (char *)option, NULL};
-    posix_spawn_file_actions_t actions;
-    pid_t pid;
-    int status;
+    struct helper dot = {(char *[]){"dot", (char *)option, NULL}, NULL, fileno(in), fileno(out),
+                         -1};
+    bool has_succeeded;
+    int cause = helper_run(&dot, &has_succeeded);
 
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(in), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
-    int cause = posix_spawnp(&pid, command[0], &actions, NULL, command, environ);
-    posix_spawn_file_actions_destroy(&actions);
     if (cause)
         return error_set(error, "cannot run dot (Debian's graphviz): %s; --dot works without it",
                          strerror(cause));
-    if (waitpid(pid, &status, 0) < 0)
-        return error_set_errno(error, "cannot wait for dot");
-    return status == 0 || error_set(error, "dot failed; --dot prints what it was given");
+    return has_succeeded || error_set(error, "dot failed; --dot prints what it was given");
 }
 
 static bool render(const char *option, FILE *source, const char *path, struct error *error)
@@ -150,12 +144,8 @@ static bool render(const char *option, FILE *source, const char *path, struct er
 
     if (fseek(source, 0, SEEK_SET) != 0 || ferror(source))
         return error_set_errno(error, "cannot write a temporary file");
-    if (!output_open(&output, path, error))
-        return false;
-    if (run_dot(option, source, output.stream, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+    return output_open(&output, path, error) &&
+           output_close(&output, run_dot(option, source, output.stream, error), error);
 }
 
 bool dataflow_draw(const struct dataflow *graph, const char *path, struct error *error)

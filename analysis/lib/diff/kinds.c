@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/document.h"
+#include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/component/component.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/report/report.h"
@@ -129,32 +131,29 @@ static bool add_run(const char *path, struct operand *operand, struct error *err
     return ok;
 }
 
-static int is_run(const struct dirent *entry)
+static bool is_run(const char *name)
 {
-    const char *dot = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && dot && strcasecmp(dot, ".json") == 0;
+    const char *dot = strrchr(name, '.');
+    return dot && strcasecmp(dot, ".json") == 0;
 }
 
 static bool load_operand(const char *path, struct operand *operand, struct error *error)
 {
-    struct stat status;
-    struct dirent **entries;
+    struct strings names = {0};
 
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+    if (strcmp(path, "-") == 0 || !is_folder(path))
         return load_file(path, operand, error);
 
-    int count = scandir(path, &entries, is_run, alphasort);
-    if (count < 0)
+    if (!folder_list(path, is_run, &names))
         return error_set_errno(error, "%s", path);
-    bool ok = count > 0 ||
+    bool ok = names.count > 0 ||
               error_set(error, "%s: found a folder with no .json file, expected one a run", path);
-    for (int i = 0; i < count; i++) {
-        char *file = xformat("%s/%s", path, entries[i]->d_name);
+    for (size_t i = 0; i < names.count; i++) {
+        char *file = xformat("%s/%s", path, names.items[i]);
         ok = ok && add_run(file, operand, error);
         free(file);
-        free(entries[i]);
     }
-    free(entries);
+    strings_free(&names);
     return ok;
 }
 

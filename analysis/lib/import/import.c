@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/file.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/import/reading.h"
 #include "analysis/lib/trace/database.h"
@@ -137,9 +138,7 @@ static bool decode(const struct import_request *request, const struct import_sou
 
 static bool refuse_folder(const char *path, struct error *error)
 {
-    struct stat status;
-
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+    if (strcmp(path, "-") == 0 || !is_folder(path))
         return false;
     error_set(error,
               "%s: found a folder, expected a file; import what `babeltrace2` prints for LTTng, or "
@@ -176,14 +175,10 @@ static bool is_trace_database(const char *path)
     enum {
         APPLICATION_ID_OFFSET = 68
     };
-    unsigned char id[4] = {0};
-    FILE *file = is_sqlite_file(path) ? fopen(path, "re") : NULL;
+    unsigned char start[APPLICATION_ID_OFFSET + 4];
+    const unsigned char *id = start + APPLICATION_ID_OFFSET;
 
-    if (!file)
-        return false;
-    bool has_id = fseek(file, APPLICATION_ID_OFFSET, SEEK_SET) == 0 && fread(id, 4, 1, file) == 1;
-    fclose(file);
-    return has_id &&
+    return is_sqlite_file(path) && file_peek(path, start, sizeof start) == sizeof start &&
            ((uint32_t)id[0] << 24 | id[1] << 16 | id[2] << 8 | id[3]) == TRACE_APPLICATION_ID;
 }
 

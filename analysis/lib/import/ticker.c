@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "analysis/lib/base/now.h"
 #include "analysis/lib/base/terminal.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/import/reading.h"
@@ -13,17 +14,9 @@ enum {
     OBJECT_COLUMNS = 48 /* so that the line does not wrap */
 };
 
-static int64_t now_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND_NS + now.tv_nsec;
-}
-
 static void rest(struct ticker *ticker)
 {
-    ticker->due_ns = now_ns() + (ticker->is_terminal ? SECOND_NS / 10 : 5 * SECOND_NS);
+    ticker->due_ns = monotonic_ns() + (ticker->is_terminal ? SECOND_NS / 10 : 5 * SECOND_NS);
 }
 
 struct ticker ticker_start(FILE *out)
@@ -37,7 +30,7 @@ struct ticker ticker_start(FILE *out)
 void ticker_show(struct ticker *ticker, const char *verb, const char *object, uint64_t done,
                  uint64_t total)
 {
-    if (!ticker || now_ns() < ticker->due_ns)
+    if (!ticker || monotonic_ns() < ticker->due_ns)
         return;
     char *name = printable(base_name(object));
 

@@ -10,7 +10,7 @@ struct ticker {
     FILE *out;
     bool is_terminal; /* the line is drawn over; otherwise one is added now and then */
     bool is_showing;
-    int64_t due_ns;
+    uint64_t due_ns;
 };
 
 struct ticker ticker_start(FILE *out);

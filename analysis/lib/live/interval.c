@@ -5,13 +5,7 @@
 #include <time.h>
 
 #include "analysis/lib/base/map.h"
-
-uint64_t monotonic_ns(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
+#include "analysis/lib/base/now.h"
 
 bool sample_take(struct client *client, struct live_sample *sample, struct error *error)
 {

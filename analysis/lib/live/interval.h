@@ -24,8 +24,6 @@ struct live_sample {
 bool sample_take(struct client *client, struct live_sample *sample, struct error *error);
 void sample_free(struct live_sample *sample);
 
-uint64_t monotonic_ns(void);
-
 struct interval_loop {
     const struct profile_loop *loop;
     const struct loop_rate *rate;

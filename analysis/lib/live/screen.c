@@ -8,6 +8,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/now.h"
 #include "analysis/lib/base/terminal.h"
 #include "analysis/lib/live/interval.h"
 

@@ -43,9 +43,9 @@ void bench_remark(const struct bench *bench, const char *format, ...)
     free(sentence);
 }
 
-static int is_reading(const struct dirent *entry)
+static bool is_reading(const char *name)
 {
-    const char *suffix = strrchr(entry->d_name, '.');
+    const char *suffix = strrchr(name, '.');
     return suffix && strcmp(suffix, ".json") == 0;
 }
 
@@ -70,19 +70,20 @@ static bool read_process(const char *path, const struct pass *pass, struct error
 
 static bool read_processes(const struct bench *bench, const struct pass *pass, struct error *error)
 {
-    struct dirent **entries = NULL;
-    int count = scandir(bench->folder, &entries, is_reading, versionsort);
-    bool ok = count > 0 || error_set(error, "the command ran no code that was built with qcc\n"
+    struct strings names = {0};
+
+    folder_list(bench->folder, is_reading, &names);
+    bool ok =
+        names.count > 0 || error_set(error, "the command ran no code that was built with qcc\n"
                                             "Build it with qcc, q++ or qfortran. A script must "
                                             "pass on its environment, and wait for the program.");
 
-    for (int i = 0; i < count; i++) {
-        char *path = xformat("%s/%s", bench->folder, entries[i]->d_name);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = xformat("%s/%s", bench->folder, names.items[i]);
         ok = ok && read_process(path, pass, error);
         free(path);
-        free(entries[i]);
     }
-    free((void *)entries);
+    strings_free(&names);
     return ok && (!pass->read_folder || pass->read_folder(pass->data, error));
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/measure/stretch.h"
 
 #define TRIGGER "desc: Trigger: Client Request: "
@@ -302,24 +303,25 @@ static bool read_file(struct reader reader, const char *path, struct error *erro
     return ok;
 }
 
+static bool is_dump(const char *name)
+{
+    return starts_with(name, METER_DUMPS_PREFIX);
+}
+
 bool dumps_read(const char *folder, void (*hear)(const struct simulated_call *call, void *data),
                 void *data, struct error *error)
 {
     struct gates gates = {0};
-    DIR *listing = opendir(folder);
-    bool ok = true;
+    struct strings names = {0};
+    bool ok = folder_list(folder, is_dump, &names) || error_set_errno(error, "%s", folder);
 
-    if (!listing)
-        return error_set_errno(error, "%s", folder);
-    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        if (!starts_with(entry->d_name, METER_DUMPS_PREFIX))
-            continue;
-        char *path = xformat("%s/%s", folder, entry->d_name);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *path = xformat("%s/%s", folder, names.items[i]);
         ok = read_file((struct reader){.hear = hear, .data = data, .stretch.gates = &gates}, path,
                        error);
         free(path);
     }
-    closedir(listing);
+    strings_free(&names);
     gates_free(&gates);
     return ok;
 }

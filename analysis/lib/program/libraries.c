@@ -15,6 +15,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/helper.h"
 
 enum {
     LISTING_LIMIT_BYTES = 1 << 24
@@ -65,36 +66,20 @@ static struct strings listing_environment(void)
     return settings;
 }
 
-/* Returns 0 or an errno. */
-static int spawn_loader(char *const *command, int output_fd, pid_t *pid)
-{
-    struct strings settings = listing_environment();
-    posix_spawn_file_actions_t actions;
-
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
-    int cause = posix_spawn(pid, command[0], &actions, NULL, command, settings.items);
-    posix_spawn_file_actions_destroy(&actions);
-    strings_free(&settings);
-    return cause;
-}
-
 static bool run_loader(char *const *command, int fd, struct text *listing, struct error *error)
 {
-    pid_t pid;
-    int status = 0;
+    struct strings settings = listing_environment();
+    bool has_succeeded;
+    int cause = helper_run(&(struct helper){command, settings.items, -1, fd, fd}, &has_succeeded);
 
-    errno = spawn_loader(command, fd, &pid);
-    if (errno)
-        return error_set_errno(error, "%s", command[0]);
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    strings_free(&settings);
+    if (cause)
+        return error_set(error, "%s: %s", command[0], strerror(cause));
     if (lseek(fd, 0, SEEK_SET) != 0 ||
         !file_read_open(fd, "the loader's list", LISTING_LIMIT_BYTES, listing, error))
         return false;
-    return status == 0 || error_set(error, "the loader refuses it: %.*s",
-                                    (int)strcspn(listing->data, "\n"), listing->data);
+    return has_succeeded || error_set(error, "the loader refuses it: %.*s",
+                                      (int)strcspn(listing->data, "\n"), listing->data);
 }
 
 static bool ask_loader(const char *loader, const char *path, struct libraries *libraries,

@@ -74,12 +74,8 @@ static bool join(const struct strings *files, const char *path, struct error *er
 {
     struct output output;
 
-    if (!output_open(&output, path, error))
-        return false;
-    if (append_all(files, output.stream, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+    return output_open(&output, path, error) &&
+           output_close(&output, append_all(files, output.stream, error), error);
 }
 
 bool traces_join(const char *folder, const char *output, size_t *count, struct error *error)

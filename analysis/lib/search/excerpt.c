@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/lib/base/file.h"
+
 enum {
     MOST_LINES = 6,
     LINES_IF_END_UNKNOWN = 3,
@@ -13,8 +15,7 @@ enum {
 /* Takes over the path. */
 static FILE *open_regular(char *path)
 {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    FILE *file = is_regular_file(path) ? fopen(path, "re") : NULL;
     free(path);
     return file;
 }

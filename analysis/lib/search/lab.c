@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "analysis/lib/base/now.h"
+
 static void report_progress(const struct lab *lab)
 {
     const struct progress *progress = &lab->request->progress;
@@ -44,13 +46,6 @@ const char *lab_name_input(const struct lab *lab, const struct baseline *baselin
     return lab->searched.count == 1 && baseline == lab->baselines ? NULL : baseline->input;
 }
 
-uint64_t lab_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 double lab_trial_budget_ns(const struct lab *lab)
 {
     double set_up_ns = (double)(lab->trials_start_ns - lab->start_ns);
@@ -60,7 +55,7 @@ double lab_trial_budget_ns(const struct lab *lab)
 
 double lab_time_left_ns(const struct lab *lab, double part)
 {
-    return part * lab_trial_budget_ns(lab) - (double)(lab_now_ns() - lab->trials_start_ns);
+    return part * lab_trial_budget_ns(lab) - (double)(monotonic_ns() - lab->trials_start_ns);
 }
 
 struct trial lab_trial(const struct lab *lab, const struct baseline *baseline, enum trial_kind kind,

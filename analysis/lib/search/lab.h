@@ -63,8 +63,6 @@ void lab_remark(const struct lab *lab, const char *format, ...) PRINTF_LIKE(2);
 /* The input, if a verdict should name it: NULL if it is the only one that is searched. */
 const char *lab_name_input(const struct lab *lab, const struct baseline *baseline);
 
-uint64_t lab_now_ns(void);
-
 /* What the unperforated runs left of the time budget; infinite without one. */
 double lab_trial_budget_ns(const struct lab *lab);
 

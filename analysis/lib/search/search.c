@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/lib/base/now.h"
 #include "analysis/lib/search/baseline.h"
 #include "analysis/lib/search/candidates.h"
 #include "analysis/lib/search/identity.h"
@@ -99,7 +100,7 @@ static bool run_stages(struct lab *lab, struct error *error)
     if (!baselines_establish(lab, error) || !resume(lab, error))
         return false;
     pick_candidates(lab);
-    lab->trials_start_ns = lab_now_ns();
+    lab->trials_start_ns = monotonic_ns();
     if (!select_run(&(struct select_job){lab->request, &judge, search, error}))
         return false;
     if (search->best && !timing_confirm(lab, error))
@@ -111,7 +112,7 @@ bool search_run(const struct search_request *request, struct runner *runner, str
                 struct error *error)
 {
     struct lab lab = {
-        .request = request, .runner = runner, .search = search, .start_ns = lab_now_ns()};
+        .request = request, .runner = runner, .search = search, .start_ns = monotonic_ns()};
     bool ok = journal_open(&lab.journal, request->journal, error) && run_stages(&lab, error);
     journal_close(&lab.journal);
     baselines_free(&lab);

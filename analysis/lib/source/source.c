@@ -22,10 +22,8 @@ const char *const source_state_names[SOURCE_STATE_COUNT] = {
 /* Takes over the path. */
 static bool read_regular(char *path, struct text *content)
 {
-    struct stat status;
     struct error ignored;
-    bool is_read = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                   file_read(path, SOURCE_LIMIT_BYTES, content, &ignored);
+    bool is_read = is_regular_file(path) && file_read(path, SOURCE_LIMIT_BYTES, content, &ignored);
     free(path);
     return is_read;
 }

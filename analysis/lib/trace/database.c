@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/file.h"
 #include "analysis/lib/trace/readers.h"
 #include "analysis/lib/trace/writer.h"
 
@@ -16,18 +17,9 @@ bool is_sqlite_file(const char *path)
 {
     static const char magic[] = "SQLite format 3";
     char start[sizeof magic];
-    struct stat status;
 
-    /* Reading a pipe would take bytes from it. */
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool result =
-        read(fd, start, sizeof start) == sizeof start && memcmp(start, magic, sizeof magic) == 0;
-    close(fd);
-    return result;
+    return file_peek(path, start, sizeof start) == sizeof start &&
+           memcmp(start, magic, sizeof magic) == 0;
 }
 
 static bool check_file(const char *path, struct error *error)

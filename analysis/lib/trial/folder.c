@@ -50,11 +50,6 @@ char *folder_create(const struct trial *trial, struct error *error)
     return NULL;
 }
 
-static int is_not_hidden(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
 static void collect_files(const char *judged, const char *prefix, struct trial_result *result);
 
 /* A link to a folder is not followed, since it could lead round in a circle. */
@@ -86,16 +81,16 @@ static void collect_entry(const char *judged, const char *name, struct trial_res
 static void collect_files(const char *judged, const char *prefix, struct trial_result *result)
 {
     char *path = xformat("%s/%s", judged, prefix);
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_not_hidden, versionsort);
-    for (int i = 0; i < count; i++) {
-        char *name = xformat("%s%s", prefix, entries[i]->d_name);
+    struct strings names = {0};
+
+    folder_list(path, NULL, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *name = xformat("%s%s", prefix, names.items[i]);
         if (!result->output_problem)
             collect_entry(judged, name, result);
         free(name);
-        free(entries[i]);
     }
-    free((void *)entries);
+    strings_free(&names);
     free(path);
 }
 

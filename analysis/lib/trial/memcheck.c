@@ -15,6 +15,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/folder.h"
 #include "analysis/lib/profile/profile.h"
 
 #define BEGIN_MARK "qosprof-error"
@@ -269,26 +270,24 @@ void memcheck_add_log(struct memcheck *memcheck, const char *log)
 struct memcheck memcheck_read(const char *log_folder)
 {
     struct memcheck memcheck = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(log_folder, &entries, NULL, versionsort);
-    bool has_log = false;
+    struct strings names = {0};
 
-    for (int i = 0; i < count; i++) {
-        char *path = xformat("%s/%s", log_folder, entries[i]->d_name);
+    folder_list(log_folder, NULL, &names);
+    bool has_log = names.count > 0;
+
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = xformat("%s/%s", log_folder, names.items[i]);
         struct text log = {0};
         struct error error;
-        if (entries[i]->d_name[0] != '.') {
-            has_log = true;
-            if (file_read(path, LOG_LIMIT_BYTES, &log, &error))
-                memcheck_add_log(&memcheck, log.data ? log.data : "");
-            else if (!memcheck.unchecked)
-                memcheck.unchecked = xstrdup("Valgrind's log is too long to read");
-        }
+
+        if (file_read(path, LOG_LIMIT_BYTES, &log, &error))
+            memcheck_add_log(&memcheck, log.data ? log.data : "");
+        else if (!memcheck.unchecked)
+            memcheck.unchecked = xstrdup("Valgrind's log is too long to read");
         free(log.data);
         free(path);
-        free(entries[i]);
     }
-    free((void *)entries);
+    strings_free(&names);
     if (!has_log)
         memcheck.unchecked = xstrdup("Valgrind could not start the command");
     return memcheck;

@@ -179,25 +179,25 @@ static void pick_up(struct shipment *shipment, size_t job)
     free(path);
 }
 
-static int is_parcel(const struct dirent *entry)
+static bool is_parcel(const char *name)
 {
-    const char *suffix = entry->d_name + strspn(entry->d_name, "0123456789");
-    return suffix > entry->d_name && strcmp(suffix, JOB_RESULT_SUFFIX) == 0;
+    const char *suffix = name + strspn(name, "0123456789");
+    return suffix > name && strcmp(suffix, JOB_RESULT_SUFFIX) == 0;
 }
 
 /* Lists the folder, because NFS would remember for a while that a name was not there. */
 static void pick_up_all(struct shipment *shipment)
 {
-    struct dirent **entries = NULL;
-    int count = scandir(shipment->folder, &entries, is_parcel, versionsort);
-    for (int i = 0; i < count; i++) {
-        size_t job = strtoul(entries[i]->d_name, NULL, 10);
+    struct strings names = {0};
+
+    folder_list(shipment->folder, is_parcel, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        size_t job = strtoul(names.items[i], NULL, 10);
         if (job < shipment->job_count && shipment->indexes[job] != NO_INDEX &&
             !shipment->runner->interrupted_by)
             pick_up(shipment, job);
-        free(entries[i]);
     }
-    free((void *)entries);
+    strings_free(&names);
 }
 
 static bool await_results(struct shipment *shipment, int dispatcher, struct error *error)

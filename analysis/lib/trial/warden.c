@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/now.h"
 #include "analysis/lib/trial/family.h"
 #include "analysis/lib/trial/folder.h"
 #include "analysis/lib/trial/launch.h"
@@ -31,13 +32,6 @@ struct warden {
     uint64_t next_look_ns;
     struct warden_report report;
 };
-
-static uint64_t read_clock_ns(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 static uint64_t timeval_ns(struct timeval time)
 {
@@ -61,16 +55,15 @@ static bool logs_settle_it(const struct warden *warden)
 static void look(struct warden *warden)
 {
     struct resources *peak = &warden->report.used;
-    uint64_t before_ns = read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    uint64_t before_ns = clock_now_ns(CLOCK_PROCESS_CPUTIME_ID);
     struct resources now = family_measure();
     warden->has_seen_enough = warden->log_folder && logs_settle_it(warden);
-    uint64_t cost_ns = read_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - before_ns;
+    uint64_t cost_ns = clock_now_ns(CLOCK_PROCESS_CPUTIME_ID) - before_ns;
 
     peak->memory_bytes = larger(peak->memory_bytes, now.memory_bytes);
     peak->written_bytes = larger(peak->written_bytes, now.written_bytes);
     peak->processes = larger(peak->processes, now.processes);
-    warden->next_look_ns =
-        read_clock_ns(CLOCK_MONOTONIC) + larger(SHORTEST_REST_NS, cost_ns * REST_PER_LOOK);
+    warden->next_look_ns = monotonic_ns() + larger(SHORTEST_REST_NS, cost_ns * REST_PER_LOOK);
 }
 
 static bool reaches(uint64_t used, uint64_t limit)
@@ -112,7 +105,7 @@ static bool leader_has_ended(struct warden *warden)
             return true;
         }
         waitpid(child.si_pid, NULL, 0);
-        if (read_clock_ns(CLOCK_MONOTONIC) >= warden->next_look_ns)
+        if (monotonic_ns() >= warden->next_look_ns)
             look(warden);
         if (is_over_a_limit(warden))
             return true;
@@ -124,12 +117,12 @@ static void watch(struct warden *warden)
     struct pollfd events[] = {{warden->socket, POLLIN, 0}, {warden->children, POLLIN, 0}};
     warden->next_look_ns = warden->start_ns + SHORTEST_REST_NS;
     do {
-        uint64_t now_ns = read_clock_ns(CLOCK_MONOTONIC);
+        uint64_t now_ns = monotonic_ns();
         if (now_ns >= warden->next_look_ns)
             look(warden);
         else
             poll(events, COUNT_OF(events), (int)((warden->next_look_ns - now_ns) / 1000000 + 1));
-        warden->report.used.wall_ns = read_clock_ns(CLOCK_MONOTONIC) - warden->start_ns;
+        warden->report.used.wall_ns = monotonic_ns() - warden->start_ns;
     } while (!events[0].revents && !is_over_a_limit(warden) && !leader_has_ended(warden));
 }
 
@@ -171,7 +164,7 @@ _Noreturn void warden_main(const struct runner *runner, const struct trial *tria
         warden.known_errors = trial->known_errors;
         warden.log_folder = xformat("%s/" FOLDER_LOGS, folder);
     }
-    warden.start_ns = read_clock_ns(CLOCK_MONOTONIC);
+    warden.start_ns = monotonic_ns();
     warden.leader = warden.children < 0 ? -1 : launch(runner, &held, folder);
     if (warden.leader < 0) {
         warden.report.end = TRIAL_NOT_STARTED;

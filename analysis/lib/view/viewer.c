@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/now.h"
 #include "analysis/lib/view/answers.h"
 #include "analysis/lib/view/assets.h"
 #include "analysis/lib/view/errand.h"
@@ -61,10 +62,7 @@ struct viewer {
 
 static double seconds_now(void)
 {
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)monotonic_ns() / 1e9;
 }
 
 /* Whatever costs by the events reads the database as it goes, so this can end it. */
