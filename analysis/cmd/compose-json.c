@@ -15,11 +15,6 @@ static json_t *amount_json(struct amount amount)
     return json_rounded(amount.value, DECIMALS);
 }
 
-static json_t *given_json(double value)
-{
-    return value > 0 ? json_double(value) : json_null();
-}
-
 static json_t *cases_json(const struct amount *amounts)
 {
     json_t *sources = json_array();
@@ -104,7 +99,7 @@ static void print_flow(struct printer *printer, const struct compose_results *re
     printer_begin_object(printer);
     printer_member(printer, "name", json_text(flow->name));
     printer_member(printer, "rate", json_double(1e9 / flow->period_ns));
-    printer_member(printer, "deadline", given_json(flow->deadline_ns));
+    printer_member(printer, "deadline", json_positive(flow->deadline_ns));
     printer_member(printer, "rank", json_count(urgency + 1));
     printer_member(printer, "verdict", json_text(fitness_names[judged->fit]));
     printer_member(printer, "cpu_time", flow_figure_json(results, index, FLOW_CPU));
@@ -133,12 +128,12 @@ static void print_processor(struct printer *printer, const struct compose_result
     printer_member(printer, "name", json_text(processor->name));
     printer_member(printer, "platform", json_text(platform->name));
     printer_member(printer, "frequency_hz",
-                   given_json(processor->frequency_hz > 0
-                                  ? processor->frequency_hz
-                                  : (double)platform->machine.frequency_hz));
+                   json_positive(processor->frequency_hz > 0
+                                     ? processor->frequency_hz
+                                     : (double)platform->machine.frequency_hz));
     printer_member(printer, "cores", json_count(processor->core_count));
-    printer_member(printer, "memory_capacity", given_json(processor->memory_bytes));
-    printer_member(printer, "bus_capacity", given_json(processor->bus_bytes_per_s));
+    printer_member(printer, "memory_capacity", json_positive(processor->memory_bytes));
+    printer_member(printer, "bus_capacity", json_positive(processor->bus_bytes_per_s));
     printer_member(printer, "used", json_boolean(judged->is_used));
     printer_member(printer, "verdict", json_text(fitness_names[judged->fit]));
     printer_member(printer, "cpu", load_json(results, index, LOAD_CPU));

@@ -53,17 +53,11 @@ static char *number_text(double number)
     return xformat("%.10g", number);
 }
 
-static void add_owned(struct table *table, char *text)
-{
-    table_add(table, "%s", text);
-    free(text);
-}
-
 static void add_amount(struct page *page, struct table *table, struct amount amount,
                        value_writer *write)
 {
     if (!amount.reason) {
-        add_owned(table, write(amount.value));
+        table_add_owned(table, write(amount.value));
         return;
     }
 
@@ -77,7 +71,7 @@ static void add_amount(struct page *page, struct table *table, struct amount amo
 
 static void add_limit(struct table *table, double limit, value_writer *write, enum fitness fit)
 {
-    add_owned(table, limit > 0 ? write(limit) : xstrdup(""));
+    table_add_owned(table, limit > 0 ? write(limit) : xstrdup(""));
     table_add(table, "%s", limit > 0 || fit != FIT_OK ? fitness_names[fit] : "");
     table_style(table, fit == FIT_OK ? STYLE_GOOD : fit < FIT_LATE ? STYLE_DOUBT : STYLE_BAD);
 }
@@ -182,7 +176,7 @@ static void print_steps(struct page *page)
             time.value *= (double)step->repeat;
             add_amount(page, &table, time, with_time_unit);
         }
-        add_owned(&table, basis_text(step, demand));
+        table_add_owned(&table, basis_text(step, demand));
     }
     end_table(page, &table);
 }
@@ -202,7 +196,8 @@ static void add_flow(struct page *page, struct table *table, size_t index)
         if (i == FLOW_LATENCY) {
             add_limit(table, flow->deadline_ns, write, page->judged->flows[index].fit);
         } else {
-            add_owned(table, i == FLOW_THROUGHPUT ? write(1e9 / flow->period_ns) : xstrdup(""));
+            table_add_owned(table,
+                            i == FLOW_THROUGHPUT ? write(1e9 / flow->period_ns) : xstrdup(""));
             table_add(table, "%s", "");
         }
     }

@@ -4,6 +4,7 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/lib/base/document.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/live/client.h"
 #include "analysis/lib/live/overview.h"
@@ -142,7 +143,7 @@ static int carry_out(const struct strings *operands, const struct settings *sett
                                order.name);
     if (count < action->least_arguments || count > action->most_arguments)
         return command_misused(&ctl_command, "%s: found %zu argument%s, expected %s", action->name,
-                               count, count == 1 ? "" : "s", action->expected);
+                               count, plural(count), action->expected);
     if (!process_find(operands->items[0], &order.client.process, &order.error) ||
         !action->run(&order))
         return command_fail(&order.error);

@@ -90,8 +90,7 @@ static void print_deadline(struct printer *printer, const struct named_profile *
     printer_member(printer, "verdict", json_text(deadline_verdict_names[deadline->verdict]));
     printer_member(printer, "passed", json_boolean(deadline->passes));
     printer_member(printer, "conclusive", json_boolean(deadline->is_conclusive));
-    printer_member(printer, "calls_needed",
-                   deadline->calls_needed ? json_count(deadline->calls_needed) : json_null());
+    printer_member(printer, "calls_needed", json_known_count(deadline->calls_needed));
     print_measures(printer, deadline);
     printer_member(printer, "contexts", culprits_json(named, deadline));
     printer_member(printer, "cautions", json_texts(&deadline->cautions));

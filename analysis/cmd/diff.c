@@ -5,6 +5,7 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/html-options.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/diff/checks.h"
 #include "analysis/lib/diff/formats.h"
 #include "analysis/lib/html/diff.h"
@@ -147,7 +148,7 @@ static int run_job(struct job *job, const struct strings *operands)
         return show_for_git(job, operands);
     if (operands->count != 2)
         return command_misused(&diff_command, "found %zu file%s, expected OLD and NEW",
-                               operands->count, operands->count == 1 ? "" : "s");
+                               operands->count, plural(operands->count));
     if (strcmp(operands->items[OLD], "-") == 0 && strcmp(operands->items[NEW], "-") == 0)
         return command_misused(&diff_command, "found - twice, expected standard input on one side");
     return show(job, operands->items[OLD], operands->items[NEW]);

@@ -68,11 +68,6 @@ static void advise(struct findings *findings)
     advise_on_simulation(findings);
 }
 
-static json_t *json_known(uint64_t number)
-{
-    return number ? json_count(number) : json_null();
-}
-
 static void print_json(const struct findings *findings)
 {
     struct printer printer;
@@ -84,7 +79,7 @@ static void print_json(const struct findings *findings)
         const struct counter *counter = &findings->counters.items[i];
         printer_element(&printer, JSON_RECORD({"metric", json_text(counter->metric)},
                                               {"event", json_text(counter->event)},
-                                              {"run", json_known(counter->run)},
+                                              {"run", json_known_count(counter->run)},
                                               {"reason", json_text(counter->reason)}));
     }
     printer_end_array(&printer);

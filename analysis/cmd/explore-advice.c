@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/search/excerpt.h"
@@ -243,7 +244,7 @@ static void print_best(const struct findings *findings, FILE *out)
     print_windfalls(criteria, request->model->max_loss, out);
     fprintf(out, "\nResult   %.2fx on the %s clock for a loss of %s, from %zu loop%s\n",
             setting_speedup(best), clock, percent_of(setting_loss(best)).text, best->part_count,
-            best->part_count == 1 ? "" : "s");
+            plural(best->part_count));
     print_criteria(criteria, out);
     print_safety(search, out);
     if (request->held_out.count > 0)

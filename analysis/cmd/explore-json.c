@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/document.h"
+#include "analysis/lib/profile/loop.h"
 #include "analysis/lib/search/excerpt.h"
 #include "analysis/lib/search/front.h"
 #include "analysis/lib/search/ranking.h"
@@ -19,15 +20,6 @@ static json_t *words_json(char *const *words)
     json_t *array = json_array();
     for (; words && *words; words++)
         json_array_append_new(array, json_text(*words));
-    return array;
-}
-
-static json_t *strategies_json(unsigned strategies)
-{
-    json_t *array = json_array();
-    for (enum qosprof_strategy strategy = 0; strategy < QOSPROF_STRATEGY_COUNT; strategy++)
-        if (strategies & (1U << strategy))
-            json_array_append_new(array, json_text(strategy_name(strategy)));
     return array;
 }
 

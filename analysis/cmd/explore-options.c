@@ -114,21 +114,12 @@ static bool read_strategies(const struct strings *names, struct search_request *
     return true;
 }
 
-/* The index of the name, or `count`. */
-static unsigned find_name(const char *name, const char *const *names, unsigned count)
-{
-    unsigned index = 0;
-    while (index < count && strcmp(name, names[index]) != 0)
-        index++;
-    return index;
-}
-
 static bool read_order(const struct explore_settings *settings, struct search_request *request,
                        struct error *error)
 {
     request->is_one_pass = settings->order;
     if (settings->order)
-        request->order = find_name(settings->order, order_names, ORDER_COUNT);
+        request->order = word_index(settings->order, order_names, ORDER_COUNT);
     if (request->order == ORDER_COUNT)
         return error_set(error, "--order: found '%s', expected " ORDER_CHOICES, settings->order);
     return settings->speed_weight <= 1 ||
@@ -138,7 +129,7 @@ static bool read_order(const struct explore_settings *settings, struct search_re
 
 static bool read_memcheck(const char *name, struct search_request *request, struct error *error)
 {
-    request->memcheck = find_name(name, memcheck_scope_names, MEMCHECK_SCOPE_COUNT);
+    request->memcheck = word_index(name, memcheck_scope_names, MEMCHECK_SCOPE_COUNT);
     return request->memcheck < MEMCHECK_SCOPE_COUNT ||
            error_set(error, "--memcheck: found '%s', expected " MEMCHECK_CHOICES, name);
 }
@@ -148,7 +139,7 @@ static bool read_clock(const char *name, struct search_request *request, struct 
     static const char *const names[] = {
         [SEARCH_CLOCK_WORK] = "work", [SEARCH_CLOCK_WALL] = "wall", [SEARCH_CLOCK_CPU] = "cpu"};
     request->clock_name = name;
-    request->clock = find_name(name, names, SEARCH_CLOCK_PAPI);
+    request->clock = word_index(name, names, SEARCH_CLOCK_PAPI);
     return request->clock != SEARCH_CLOCK_PAPI ||
            (starts_with(name, PAPI_CLOCK_PREFIX) && strlen(name) > strlen(PAPI_CLOCK_PREFIX)) ||
            error_set(error, "--clock: found '%s', expected work, wall, cpu or papi:EVENT", name);

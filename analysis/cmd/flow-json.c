@@ -11,11 +11,6 @@ enum {
     SCHEDULE_VERSION = 1,
 };
 
-static json_t *positive(double number)
-{
-    return number > 0 ? json_double(number) : json_null();
-}
-
 static json_t *actor_name(const struct dataflow *graph, size_t actor)
 {
     return json_text(actor == SDF_NONE ? NULL : graph->actors.items[actor]);
@@ -53,8 +48,8 @@ static json_t *actor_record(const struct dataflow *graph, size_t index)
     const struct sdf_actor_figures *actor = &graph->solution.actors[index];
 
     return JSON_RECORD({"name", actor_name(graph, index)}, {"part", json_count(actor->part + 1)},
-                       {"frequency_hz", positive(actor->frequency_hz)},
-                       {"budget_ns", positive(actor->budget_ns)},
+                       {"frequency_hz", json_positive(actor->frequency_hz)},
+                       {"budget_ns", json_positive(actor->budget_ns)},
                        {"time_ns", json_double(graph->times_ns[index])},
                        {"load", json_double(dataflow_load_of(graph, index))},
                        {"is_over_budget", json_boolean(dataflow_is_over_budget(graph, index))});
@@ -73,7 +68,7 @@ static json_t *channel_record(const struct dataflow *graph, size_t index)
         {"initial", json_count(channel->initial_tokens)},
         {"tokens_per_iteration", json_count(figures->tokens_per_iteration)},
         {"buffer_tokens", json_count(figures->buffer_tokens)},
-        {"tokens_per_second", positive(figures->tokens_per_second)});
+        {"tokens_per_second", json_positive(figures->tokens_per_second)});
 }
 
 static json_t *part_record(const struct dataflow *graph, size_t index)
@@ -82,7 +77,7 @@ static json_t *part_record(const struct dataflow *graph, size_t index)
 
     return JSON_RECORD(
         {"id", json_count(index + 1)},
-        {"iterations_per_second", positive(graph->solution.iterations_per_second[index])},
+        {"iterations_per_second", json_positive(graph->solution.iterations_per_second[index])},
         {"busiest_actor", actor_name(graph, part->busiest_actor)},
         {"most_iterations_per_second", json_double(part->most_iterations_per_second)});
 }
@@ -103,7 +98,7 @@ void dataflow_print_json(const struct dataflow *graph, FILE *out)
 
     printer_begin(&printer, out, SCHEDULE_FORMAT, SCHEDULE_VERSION);
     printer_member(&printer, "name", json_text(graph->name));
-    printer_member(&printer, "clock_hz", positive(graph->clock_hz));
+    printer_member(&printer, "clock_hz", json_positive(graph->clock_hz));
     printer_member(&printer, "repetitions", repetitions(graph));
     printer_member(&printer, "is_single_appearance", json_boolean(solution->is_single_appearance));
     printer_begin_array(&printer, "schedule");

@@ -10,12 +10,6 @@ enum {
     MOST_STEPS_SHOWN = 2000,
 };
 
-static void add_owned(struct table *table, char *text)
-{
-    table_add(table, "%s", text ? text : "");
-    free(text);
-}
-
 static void print_used_columns(struct table *table, struct column *columns, FILE *out)
 {
     for (size_t column = 0; column < table->column_count; column++) {
@@ -43,11 +37,12 @@ static void print_actors(const struct dataflow *graph, FILE *out)
         double time_ns = graph->times_ns[i], load = dataflow_load_of(graph, i);
         table_add(&table, "%s", graph->actors.items[i]);
         table_add_count(&table, actor->repetitions);
-        add_owned(&table, graph->solution.part_count > 1 ? with_commas(actor->part + 1) : NULL);
-        add_owned(&table, actor->budget_ns > 0 ? with_prefix(actor->frequency_hz) : NULL);
-        add_owned(&table, actor->budget_ns > 0 ? with_time_unit(actor->budget_ns) : NULL);
-        add_owned(&table, isnan(time_ns) ? NULL : with_time_unit(time_ns));
-        add_owned(&table, isnan(load) ? NULL : xformat("%.1f%%", 100 * load));
+        table_add_owned(&table,
+                        graph->solution.part_count > 1 ? with_commas(actor->part + 1) : NULL);
+        table_add_owned(&table, actor->budget_ns > 0 ? with_prefix(actor->frequency_hz) : NULL);
+        table_add_owned(&table, actor->budget_ns > 0 ? with_time_unit(actor->budget_ns) : NULL);
+        table_add_owned(&table, isnan(time_ns) ? NULL : with_time_unit(time_ns));
+        table_add_owned(&table, isnan(load) ? NULL : xformat("%.1f%%", 100 * load));
         table_add(&table, "%s", dataflow_is_over_budget(graph, i) ? "over budget" : "");
     }
     print_used_columns(&table, columns, out);
@@ -56,7 +51,7 @@ static void print_actors(const struct dataflow *graph, FILE *out)
 static void add_end(struct table *table, const struct dataflow *graph, size_t actor, uint64_t rate)
 {
     table_add(table, "%s", actor == SDF_NONE ? "" : graph->actors.items[actor]);
-    add_owned(table, actor == SDF_NONE ? NULL : with_commas(rate));
+    table_add_owned(table, actor == SDF_NONE ? NULL : with_commas(rate));
 }
 
 static void print_channels(const struct dataflow *graph, FILE *out)
@@ -74,9 +69,10 @@ static void print_channels(const struct dataflow *graph, FILE *out)
         table_add(&table, "%s", channel->name);
         add_end(&table, graph, channel->from, channel->push);
         add_end(&table, graph, channel->to, channel->pop);
-        add_owned(&table, channel->initial_tokens ? with_commas(channel->initial_tokens) : NULL);
+        table_add_owned(&table,
+                        channel->initial_tokens ? with_commas(channel->initial_tokens) : NULL);
         table_add_count(&table, graph->solution.channels[i].buffer_tokens);
-        add_owned(&table, rate > 0 ? with_prefix(rate) : NULL);
+        table_add_owned(&table, rate > 0 ? with_prefix(rate) : NULL);
     }
     print_used_columns(&table, columns, out);
 }
@@ -137,8 +133,8 @@ void dataflow_print_text(const struct dataflow *graph, FILE *out)
     size_t actors = graph->actors.count, channels = graph->channel_names.count;
 
     print_wrapped(out, 0, "%s%s%zu actor%s and %zu channel%s, consistent and free of deadlock.",
-                  graph->name ? graph->name : "", graph->name ? ": " : "", actors,
-                  actors == 1 ? "" : "s", channels, channels == 1 ? "" : "s");
+                  graph->name ? graph->name : "", graph->name ? ": " : "", actors, plural(actors),
+                  channels, plural(channels));
     fputc('\n', out);
     print_actors(graph, out);
     fputc('\n', out);

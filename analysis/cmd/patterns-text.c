@@ -12,21 +12,16 @@
 #define PLACE_ROWS 3
 #define INCIDENT_ROWS 5
 
-/* Frees the text. */
-static void add_owned(struct table *table, char *text)
-{
-    table_add(table, "%s", text);
-    free(text);
-}
-
 static void add_length(struct table *table, int64_t time_ns, const char *otherwise)
 {
-    add_owned(table, time_ns == NO_TIME ? xstrdup(otherwise) : with_time_unit((double)time_ns));
+    table_add_owned(table,
+                    time_ns == NO_TIME ? xstrdup(otherwise) : with_time_unit((double)time_ns));
 }
 
 static void add_moment(struct table *table, const struct trace_database *database, int64_t time_ns)
 {
-    add_owned(table, time_ns == NO_TIME ? xstrdup("n/a") : trace_time_text(database, time_ns));
+    table_add_owned(table,
+                    time_ns == NO_TIME ? xstrdup("n/a") : trace_time_text(database, time_ns));
 }
 
 static void add_spread(struct table *table, const char *name, const struct spread *spread)
@@ -132,7 +127,7 @@ static void add_occurrence(struct table *table, const struct pattern_findings *f
     add_length(table, occurrence_duration(occurrence), "n/a");
     add_length(table, occurrence->since_previous_ns, "n/a");
     table_add(table, "%s", occurrence->key == NO_INDEX ? "" : pattern->keys.items[occurrence->key]);
-    add_owned(table, remark_on(findings, occurrence, during));
+    table_add_owned(table, remark_on(findings, occurrence, during));
 }
 
 enum listing {

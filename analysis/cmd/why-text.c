@@ -31,12 +31,6 @@ struct page {
     FILE *out;
 };
 
-static void add_owned(struct table *table, char *text)
-{
-    table_add(table, "%s", text);
-    free(text);
-}
-
 static char *shorten_owned(char *text, size_t width)
 {
     char *shorter = shorten(text, width);
@@ -178,7 +172,7 @@ static void print_tree(const struct page *page, const struct shares *shares)
 static void add_calls(struct table *table, const struct page *page, const struct moments *calls)
 {
     table_add_count(table, calls->count);
-    add_owned(table, clock_amount(page->clock, moments_mean(calls)));
+    table_add_owned(table, clock_amount(page->clock, moments_mean(calls)));
     table_add(table, "%.2f", moments_variation(calls));
 }
 
@@ -194,8 +188,8 @@ static void print_callers(const struct page *page, const struct explanation *exp
     for (; shown < explanation->context_count && shown < page->results->top; shown++) {
         size_t context = explanation->contexts[shown];
         add_calls(&table, page, &page->named->profile->contexts[context].calls);
-        add_owned(&table,
-                  shorten_owned(context_chain(page->named, context, LINKS_SHOWN), TREE_WIDTH));
+        table_add_owned(
+            &table, shorten_owned(context_chain(page->named, context, LINKS_SHOWN), TREE_WIDTH));
     }
     fputc('\n', page->out);
     table_print(&table, page->out);
@@ -211,7 +205,7 @@ static void print_heading(const struct page *page, const char *name, const struc
     char *deviation = clock_amount(page->clock, moments_stddev(&shares->calls));
 
     print_wrapped(page->out, 0, "%s: %s call%s (%s observed), mean %s, deviation %s, CoV %.2f",
-                  name, count, shares->calls.count == 1 ? "" : "s",
+                  name, count, plural(shares->calls.count),
                   shares->observed >= shares->calls.count ? "all" : observed, mean, deviation,
                   moments_variation(&shares->calls));
     free(count);
@@ -338,7 +332,7 @@ static void print_survey(const struct page *page)
         table_add_share(&table, summary_share(summary, summary->functions[function].total));
         table_add_amount(&table, (double)shares->calls.count);
         table_add(&table, "%.2f", moments_variation(&shares->calls));
-        add_owned(&table, shorten(summary->functions[function].name, SURVEY_NAME_WIDTH));
+        table_add_owned(&table, shorten(summary->functions[function].name, SURVEY_NAME_WIDTH));
         add_cause(&table, page, shares, &explanation->causes[0], SURVEY_NAME_WIDTH + 4);
     }
     table_print(&table, page->out);

@@ -19,3 +19,9 @@ void csv_write_text(const char *string, FILE *out)
     fputc('"', out);
     free(safe);
 }
+
+void csv_write_cell(const char *string, FILE *out)
+{
+    csv_write_text(string, out);
+    fputc(',', out);
+}

@@ -8,4 +8,7 @@
  * formula gets an apostrophe. */
 void csv_write_text(const char *string, FILE *out);
 
+/* The same, and a comma. */
+void csv_write_cell(const char *string, FILE *out);
+
 #endif

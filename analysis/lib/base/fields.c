@@ -56,6 +56,11 @@ const char *field_string(struct fields *fields, const json_t *object, const char
     return "";
 }
 
+char *field_copy_or_null(struct fields *fields, const json_t *object, const char *key)
+{
+    return field_is_absent(object, key) ? NULL : xstrdup(field_string(fields, object, key));
+}
+
 double field_figure(struct fields *fields, const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);

@@ -31,6 +31,9 @@ bool field_flag(struct fields *fields, const json_t *object, const char *key);
 /* The document owns the string. Gives "" on a fault. */
 const char *field_string(struct fields *fields, const json_t *object, const char *key);
 
+/* A copy for the caller to free, or NULL if the member is absent. */
+char *field_copy_or_null(struct fields *fields, const json_t *object, const char *key);
+
 /* A whole number from `least` to `most`. Gives `least` on a fault. */
 uint64_t field_number(struct fields *fields, const json_t *object, const char *key, uint64_t least,
                       uint64_t most);

@@ -62,6 +62,16 @@ json_t *json_count(uint64_t number)
                                       : json_integer((json_int_t)number));
 }
 
+json_t *json_known_count(uint64_t number)
+{
+    return number ? json_count(number) : json_null();
+}
+
+json_t *json_positive(double number)
+{
+    return number > 0 ? json_double(number) : json_null();
+}
+
 json_t *json_wide(uint128 number)
 {
     char digits[UINT128_TEXT_BYTES];

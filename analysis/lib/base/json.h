@@ -28,6 +28,10 @@ json_t *json_rounded(double number, int decimals);
 /* An integer, or from 2^63 the nearest double. */
 json_t *json_count(uint64_t number);
 
+/* Null for 0, which stands for what is not known or not given. */
+json_t *json_known_count(uint64_t number);
+json_t *json_positive(double number);
+
 /* A string of decimal digits. */
 json_t *json_wide(uint128 number);
 

@@ -1,5 +1,6 @@
 #include "analysis/lib/base/number.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,4 +44,16 @@ char *with_time_unit(double time_ns)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     return with_unit(time_ns, units, COUNT_OF(units));
+}
+
+struct digits exact_digits(double number)
+{
+    struct digits digits;
+
+    for (int count = DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
+        snprintf(digits.text, sizeof digits.text, "%.*g", count, number);
+        if (strtod(digits.text, NULL) == number)
+            break;
+    }
+    return digits;
 }

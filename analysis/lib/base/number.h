@@ -13,4 +13,17 @@ char *with_prefix(double number);
 /* The same for a time: "7ns", "1.23us", "45.6ms", "1234s". */
 char *with_time_unit(double time_ns);
 
+/* With as few digits, from 15, as give the number back exactly. It lasts to the end of the full
+ * expression that made it. */
+struct digits {
+    char text[32];
+};
+struct digits exact_digits(double number);
+
+/* What a noun gains after this count. */
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "analysis/lib/base/error.h"
+
 /* The job announces each stage with done == 0, then reports each run that ends. `total` is 0 if it
  * is not known. Either function may be NULL. */
 struct progress {
@@ -11,5 +13,7 @@ struct progress {
     void (*remark)(void *data, const char *sentence); /* on how the job is run */
     void *data;
 };
+
+void progress_remark(const struct progress *progress, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -30,6 +30,12 @@ void table_add(struct table *table, const char *format, ...)
     va_end(arguments);
 }
 
+void table_add_owned(struct table *table, char *text)
+{
+    table_add(table, "%s", text ? text : "");
+    free(text);
+}
+
 void table_add_count(struct table *table, uint64_t count)
 {
     strings_add_owned(&table->cells, with_commas(count));

@@ -31,6 +31,7 @@ struct table {
 
 /* Each adds the next cell; rows fill from left to right. */
 void table_add(struct table *table, const char *format, ...) PRINTF_LIKE(2);
+void table_add_owned(struct table *table, char *text);     /* frees it; NULL is empty */
 void table_add_count(struct table *table, uint64_t count); /* 1,234 */
 void table_add_share(struct table *table, double share);   /* 0.123 as 12.3% */
 void table_add_amount(struct table *table, double amount); /* 1.23k */

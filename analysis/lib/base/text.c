@@ -33,6 +33,12 @@ void text_format(struct text *text, const char *format, ...)
     free(piece);
 }
 
+void text_add_item(struct text *text, const char *item)
+{
+    text_append(text, text->length ? ", " : "");
+    text_append(text, item);
+}
+
 char *text_take(struct text *text)
 {
     char *string = text->data ? text->data : xstrdup("");
@@ -67,6 +73,29 @@ void strings_free(struct strings *list)
         free(list->items[i]);
     free(list->items);
     *list = (struct strings){0};
+}
+
+const char *list_separator(size_t index, size_t count, const char *last)
+{
+    return index == 0 ? "" : index + 1 < count ? ", " : last;
+}
+
+char *alternatives(const char *const *words, size_t count)
+{
+    struct text text = {0};
+
+    for (size_t i = 0; i < count; i++)
+        text_format(&text, "%s%s", list_separator(i, count, " or "), words[i]);
+    return text_take(&text);
+}
+
+size_t word_index(const char *word, const char *const *words, size_t count)
+{
+    size_t index = 0;
+
+    while (index < count && strcmp(word, words[index]) != 0)
+        index++;
+    return index;
 }
 
 bool starts_with(const char *string, const char *prefix)

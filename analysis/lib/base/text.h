@@ -19,6 +19,9 @@ void text_append(struct text *text, const char *string);
 void text_append_bytes(struct text *text, const char *bytes, size_t length);
 void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 
+/* Adds ", " unless the text is empty, and then an item of a list. */
+void text_add_item(struct text *text, const char *item);
+
 /* Hands the string, never NULL, to the caller and leaves the text empty. */
 char *text_take(struct text *text);
 
@@ -32,6 +35,15 @@ void strings_add(struct strings *list, const char *string);
 void strings_add_owned(struct strings *list, char *string);
 bool strings_contain(const struct strings *list, const char *string);
 void strings_free(struct strings *list);
+
+/* What goes before an item of a list such as "a, b or c". `last` is " or " or " and ". */
+const char *list_separator(size_t index, size_t count, const char *last);
+
+/* "a, b or c". The caller frees it. */
+char *alternatives(const char *const *words, size_t count);
+
+/* The index of the word, or `count`. */
+size_t word_index(const char *word, const char *const *words, size_t count);
 
 bool starts_with(const char *string, const char *prefix);
 

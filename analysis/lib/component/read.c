@@ -69,11 +69,6 @@ static char *field_new_name(struct fields *fields, const json_t *record, struct 
     return xstrdup(name);
 }
 
-static char *field_copy_or_null(struct fields *fields, const json_t *record, const char *key)
-{
-    return field_is_absent(record, key) ? NULL : xstrdup(field_string(fields, record, key));
-}
-
 static void read_platform(struct fields *fields, const json_t *record, void *data)
 {
     struct reader *reader = data;

@@ -7,6 +7,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/table.h"
 
 /* A curve that changes by less over its range is not shown. */
@@ -107,7 +108,7 @@ static void print_platform(const struct named_platform *platform, FILE *out)
         text_format(&text, ", %.0f MHz", (double)machine->frequency_hz / 1e6);
     if (machine->core_count)
         text_format(&text, ", %" PRIu64 " core%s", machine->core_count,
-                    machine->core_count == 1 ? "" : "s");
+                    plural(machine->core_count));
     for (int i = 0; i < CACHE_LEVELS; i++)
         if (machine->cache_bytes[i])
             text_format(&text, ", L%d %" PRIu64 "K", i + 1, machine->cache_bytes[i] / 1024);
@@ -293,7 +294,7 @@ static void print_remark(const struct sheet *sheet, struct remark *remark)
 
     for (enum figure_id id = 0; id < FIGURE_COUNT; id++)
         if (remark->figures[id])
-            text_format(&text, "%s%s", text.length ? ", " : "", figure_kinds[id].name);
+            text_add_item(&text, figure_kinds[id].name);
     if (remark->functions.count < sheet->count)
         text_format(&text, " of %s", functions);
     fputs("- ", sheet->out);
@@ -333,7 +334,7 @@ static void print_rounds(const struct sheet *sheet)
             list_name(&growing, row->function->name);
     }
     char *title = xformat("Not saturated after %" PRIu64 " round%s, so the ranges may be wider",
-                          rounds, rounds == 1 ? "" : "s");
+                          rounds, plural(rounds));
     print_names(sheet->out, title, &growing);
     if (growing.count == 0)
         fprintf(sheet->out, "\nEvery range stopped growing within %" PRIu64 " rounds.\n", rounds);

@@ -90,7 +90,7 @@ bool request_add_rule(struct diff_request *request, const char *name, struct err
 
     for (enum rule rule = RULE_OWN_WORK; rule < RULE_RENAMED; rule++) {
         found |= (unsigned)(strcasecmp(name, diff_rules[rule].name) == 0) << rule;
-        text_format(&choices, "%s%s", choices.length ? ", " : "", diff_rules[rule].name);
+        text_add_item(&choices, diff_rules[rule].name);
     }
     request->fail_on |= found;
     if (!found)

@@ -31,6 +31,22 @@ enum section section_of(const struct diff_finding *finding)
     return isnan(finding->effect) ? SECTION_OTHERS : SECTION_CAUSES;
 }
 
+void digest_print_section(const struct section_printer *printer, const struct diff *diff,
+                          enum section section, const char *title, size_t limit, FILE *out)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < diff->finding_count; i++) {
+        if (section_of(&diff->findings[i]) != section)
+            continue;
+        if (count == 0)
+            printer->title(title, out);
+        if (count++ < limit)
+            printer->finding(diff, &diff->findings[i], out);
+    }
+    printer->left_out(count > limit ? count - limit : 0, out);
+}
+
 static bool has_changes(const struct diff *diff)
 {
     for (enum diff_table_kind table = 0; table < DIFF_TABLE_COUNT; table++)

@@ -2,6 +2,8 @@
 #ifndef QOSPROF_DIFF_DIGEST_H
 #define QOSPROF_DIFF_DIGEST_H
 
+#include <stdio.h>
+
 #include "analysis/lib/diff/diff.h"
 
 enum {
@@ -27,6 +29,17 @@ enum section {
 };
 
 enum section section_of(const struct diff_finding *finding);
+
+/* How a format prints a section. */
+struct section_printer {
+    void (*title)(const char *title, FILE *out);
+    void (*finding)(const struct diff *diff, const struct diff_finding *finding, FILE *out);
+    void (*left_out)(size_t count, FILE *out);
+};
+
+/* Prints a section's first `limit` findings, and nothing if it has none. */
+void digest_print_section(const struct section_printer *printer, const struct diff *diff,
+                          enum section section, const char *title, size_t limit, FILE *out);
 
 /* The caller frees these. */
 

@@ -128,7 +128,7 @@ static json_t *finding_json(const struct diff_finding *finding)
         {"effect", amount_json(round(finding->effect))}, {"old", amount_json(finding->values[OLD])},
         {"new", amount_json(finding->values[NEW])},
         {"file", json_text(finding->file ? portable_path(finding->file) : NULL)},
-        {"line", finding->line ? json_count(finding->line) : json_null()});
+        {"line", json_known_count(finding->line)});
 }
 
 static json_t *side_json(const struct diff *diff, enum diff_side side)

@@ -58,11 +58,7 @@ static bool load_file(const char *path, struct operand *operand, struct error *e
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         documents[i] = kinds[i].document;
-        text_format(&expected, "%s%s",
-                    i == 0                    ? ""
-                    : i + 1 < COUNT_OF(kinds) ? ", "
-                                              : " or ",
-                    kinds[i].noun);
+        text_format(&expected, "%s%s", list_separator(i, COUNT_OF(kinds), " or "), kinds[i].noun);
     }
     json_t *document = document_load_any(strcmp(path, "-") == 0 ? "/dev/stdin" : path, documents,
                                          COUNT_OF(kinds), expected.data, &index, error);
@@ -103,7 +99,7 @@ static bool check_rules(const struct operand *operand, const struct diff_request
 
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
         if (possible >> rule & 1)
-            text_format(&choices, "%s%s", choices.length ? ", " : "", diff_rules[rule].name);
+            text_add_item(&choices, diff_rules[rule].name);
         else if (request->fail_on >> rule & 1)
             idle = diff_rules[rule].name;
     }

@@ -7,11 +7,6 @@
 #include "analysis/lib/diff/ledger.h"
 #include "runtime/common/strategy.h"
 
-static char *optional_text(struct fields *fields, const json_t *record, const char *key)
-{
-    return field_is_absent(record, key) ? NULL : xstrdup(field_string(fields, record, key));
-}
-
 /* NULL after a fault. */
 static struct account *open_account(struct fields *fields, const json_t *record, struct book *book,
                                     size_t index, const char *key)
@@ -24,7 +19,7 @@ static struct account *open_account(struct fields *fields, const json_t *record,
     }
     account->figures.presence = PRESENCE_LISTED;
     account->figures.total = field_figure(fields, record, "total");
-    account->file = optional_text(fields, record, "file");
+    account->file = field_copy_or_null(fields, record, "file");
     if (!field_is_absent(record, "line"))
         account->line = (uint32_t)field_number(fields, record, "line", 0, UINT32_MAX);
     return account;
@@ -106,7 +101,7 @@ static void read_loop(struct fields *fields, const json_t *record, void *ledger)
         return;
     account->figures.count = field_figure(fields, record, "invocations");
     account->figures.iterations = field_figure(fields, record, "iterations");
-    account->reason = optional_text(fields, record, "reason");
+    account->reason = field_copy_or_null(fields, record, "reason");
     account->has_strategies = json_is_array(strategies);
     for (size_t i = 0; i < json_array_size(strategies); i++) {
         const char *name = json_string_value(json_array_get(strategies, i));
@@ -139,7 +134,7 @@ static double infer_floor(const struct ledger *ledger)
 static char *read_perforation(struct fields *fields, const json_t *document)
 {
     const json_t *loops = json_object_get(document, "loops");
-    char *perforate = optional_text(fields, document, "perforate");
+    char *perforate = field_copy_or_null(fields, document, "perforate");
 
     for (size_t i = 0; i < json_array_size(loops) && !perforate; i++)
         if (json_number_value(json_object_get(json_array_get(loops, i), "skipped")) > 0)
@@ -161,7 +156,7 @@ bool ledger_from_report(const json_t *document, struct ledger *ledger, struct er
     ledger->is_folded = !field_is_absent(document, "folded_calls");
     provenance_read(&fields, document, &ledger->provenance);
     ledger->perforate = read_perforation(&fields, document);
-    ledger->thread = optional_text(&fields, document, "thread");
+    ledger->thread = field_copy_or_null(&fields, document, "thread");
     field_records(&fields, document, "functions", read_function, ledger);
     field_records(&fields, document, "contexts", read_context, ledger);
     field_records(&fields, document, "loops", read_loop, ledger);

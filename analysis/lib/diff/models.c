@@ -345,7 +345,7 @@ static void warn_of_sources(const struct models *models)
 
     for (enum figure_id id = 0; id < FIGURE_COUNT; id++)
         if (models->unlike[id])
-            text_format(&names, "%s%s", names.length ? ", " : "", figure_kinds[id].name);
+            text_add_item(&names, figure_kinds[id].name);
     if (names.length)
         diff_warn(models->diff,
                   "These were not compared where one file lacks them or has them from another "

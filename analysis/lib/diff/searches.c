@@ -319,7 +319,7 @@ static void warn_of_questions(const struct searches *searches)
     {
         const json_t *other = json_object_get(new->question, key);
         if (other && !json_equal(value, other))
-            text_format(&keys, "%s%s", keys.length ? ", " : "", key);
+            text_add_item(&keys, key);
     }
     if (keys.length)
         diff_warn(searches->diff, "The searches were asked different things: see %s.", keys.data);

@@ -40,21 +40,12 @@ static void print_finding(const struct diff *diff, const struct diff_finding *fi
     free(place);
 }
 
-static void print_section(const struct diff *diff, enum section section, const char *title,
-                          size_t limit, FILE *out)
+static void print_heading(const char *title, FILE *out)
 {
-    size_t count = 0;
-
-    for (size_t i = 0; i < diff->finding_count; i++) {
-        if (section_of(&diff->findings[i]) != section)
-            continue;
-        if (count == 0)
-            print_title(title, STYLE_TITLE, out);
-        if (count++ < limit)
-            print_finding(diff, &diff->findings[i], out);
-    }
-    print_left_out(count > limit ? count - limit : 0, out);
+    print_title(title, STYLE_TITLE, out);
 }
+
+static const struct section_printer sections = {print_heading, print_finding, print_left_out};
 
 static void print_sheet(struct digest_sheet sheet, FILE *out)
 {
@@ -81,12 +72,12 @@ void diff_print_text(const struct diff *diff, size_t limit, FILE *out)
 
     print_wrapped(out, 0, "%s", headline);
     free(headline);
-    print_section(diff, SECTION_CAUSES, "Causes", limit, out);
-    print_section(diff, SECTION_OTHERS, "Changes", limit, out);
+    digest_print_section(&sections, diff, SECTION_CAUSES, "Causes", limit, out);
+    digest_print_section(&sections, diff, SECTION_OTHERS, "Changes", limit, out);
     for (enum diff_table_kind table = 0; table < DIFF_TABLE_COUNT; table++)
         print_sheet(sheet_of(diff, table, limit), out);
     print_sheet(sheet_of_figures(diff, limit), out);
-    print_section(diff, SECTION_FAILURES, "Failed", SIZE_MAX, out);
+    digest_print_section(&sections, diff, SECTION_FAILURES, "Failed", SIZE_MAX, out);
     if (diff->is_checked && !diff->failed)
         print_title("All checks passed.", STYLE_GOOD, out);
 }

@@ -108,7 +108,7 @@ static void report_strategies(struct diff *diff, const struct diff_row *row, uns
 
     for (enum qosprof_strategy strategy = 0; strategy < QOSPROF_STRATEGY_COUNT; strategy++)
         if (strategies & (1U << strategy))
-            text_format(&names, "%s%s", names.length ? ", " : "", strategy_name(strategy));
+            text_add_item(&names, strategy_name(strategy));
     if (reason)
         text_format(&names, ": %s (" NAME ")", reason_sentence(reason), reason);
     if (strategies)

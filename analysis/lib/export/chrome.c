@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/heap.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/export/chrome-lanes.h"
 #include "analysis/lib/import/json-text.h"
 #include "analysis/lib/import/nest.h"
@@ -77,15 +78,9 @@ static void print_microseconds(FILE *out, const char *key, int64_t time_ns)
             (unsigned)(size_ns % 1000));
 }
 
-/* With as few digits as give it back exactly. */
 static void print_value(FILE *out, const char *before, double value)
 {
-    char digits[32];
-
-    snprintf(digits, sizeof digits, "%.15g", value);
-    if (strtod(digits, NULL) != value)
-        snprintf(digits, sizeof digits, "%.17g", value);
-    fprintf(out, "%s\"value\":%s", before, digits);
+    fprintf(out, "%s\"value\":%s", before, exact_digits(value).text);
 }
 
 static const struct shared *start_event(struct chrome_writer *writer, char phase,

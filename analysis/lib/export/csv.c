@@ -27,12 +27,6 @@ const char *const csv_tables[CSV_TABLE_COUNT + 1] = {
 };
 
 /* Each field ends with a comma, since the clock comes last. */
-static void write_text(const char *string, FILE *out)
-{
-    csv_write_text(string, out);
-    fputc(',', out);
-}
-
 static void write_count(uint64_t count, FILE *out)
 {
     fprintf(out, "%" PRIu64 ",", count);
@@ -41,7 +35,7 @@ static void write_count(uint64_t count, FILE *out)
 static void end_row(const struct export_part *part, FILE *out)
 {
     if (part->thread)
-        write_text(part->thread, out);
+        csv_write_cell(part->thread, out);
     csv_write_text(part->report->profile->clock, out);
     fputs("\r\n", out);
 }
@@ -70,8 +64,8 @@ static void write_functions(const struct export_part *part, FILE *out)
     for (size_t i = 0; i < report->functions.count; i++) {
         size_t index = report->functions.items[i];
         const struct function_summary *function = &report->summary.functions[index];
-        write_text(function->name, out);
-        write_text(report->profile->functions[index].file, out);
+        csv_write_cell(function->name, out);
+        csv_write_cell(report->profile->functions[index].file, out);
         write_count(report->profile->functions[index].line, out);
         write_count(function->count, out);
         write_count(function->total, out);
@@ -95,8 +89,8 @@ static void write_contexts(const struct export_part *part, FILE *out)
         path.length = lengths[walk.depth];
         text_format(&path, "%s%s", walk.depth > 0 ? PATH_SEPARATOR : "", name);
         lengths[walk.depth + 1] = path.length;
-        write_text(name, out);
-        write_text(path.data, out);
+        csv_write_cell(name, out);
+        csv_write_cell(path.data, out);
         write_count(walk.depth, out);
         write_count(context->site.line, out);
         write_count(context->calls.count, out);
@@ -116,8 +110,8 @@ static void write_loops(const struct export_part *part, FILE *out)
     for (size_t i = 0; i < report->loops.count; i++) {
         const struct profile_loop *source = &report->profile->loops[report->loops.items[i]];
         const struct loop_summary *loop = &report->summary.loops[report->loops.items[i]];
-        write_text(source->name, out);
-        write_text(source->file, out);
+        csv_write_cell(source->name, out);
+        csv_write_cell(source->file, out);
         write_count(source->line, out);
         write_count(loop->invocations, out);
         write_count(loop->iterations, out);
@@ -134,7 +128,7 @@ static void write_regions(const struct export_part *part, FILE *out)
 
     for (size_t i = 0; i < report->regions.count; i++) {
         const struct profile_region *region = &report->profile->regions[report->regions.items[i]];
-        write_text(region->name, out);
+        csv_write_cell(region->name, out);
         write_count(region->calls.count, out);
         write_count(region->total, out);
         write_statistics(&region->calls, &region->spread, out);

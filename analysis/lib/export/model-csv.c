@@ -14,20 +14,14 @@ struct place {
     const struct condition *condition; /* NULL for all calls */
 };
 
-static void write_text(const char *string, FILE *out)
-{
-    csv_write_text(string, out);
-    fputc(',', out);
-}
-
 static void write_place(const struct place *place, FILE *out)
 {
     const struct condition *condition = place->condition;
 
-    write_text(place->component, out);
-    write_text(place->function, out);
-    write_text(place->platform, out);
-    write_text(condition ? condition->parameter : "", out);
+    csv_write_cell(place->component, out);
+    csv_write_cell(place->function, out);
+    csv_write_cell(place->platform, out);
+    csv_write_cell(condition ? condition->parameter : "", out);
     if (condition)
         fprintf(out, "%s,%s,", decimal_of(condition->from).text, decimal_of(condition->upto).text);
     else

@@ -1,6 +1,7 @@
 #include "analysis/lib/html/model.h"
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 
 json_t *page_unit_json(enum figure_id id)
 {
@@ -8,11 +9,6 @@ json_t *page_unit_json(enum figure_id id)
         [UNIT_NS] = "ns", [UNIT_EVENTS] = "events", [UNIT_RATIO] = "ratio", [UNIT_BYTES] = "bytes"};
 
     return json_text(names[figure_kinds[id].unit]);
-}
-
-static json_t *known_json(uint64_t number)
-{
-    return number ? json_count(number) : json_null();
 }
 
 static json_t *platforms_json(const struct component_model *model)
@@ -23,13 +19,14 @@ static json_t *platforms_json(const struct component_model *model)
         const struct platform *machine = &model->platforms[i].machine;
         json_t *caches = json_array();
         for (size_t level = 0; level < CACHE_LEVELS; level++)
-            json_array_append_new(caches, known_json(machine->cache_bytes[level]));
-        rows_add(rows, JSON_RECORD({"name", json_text(model->platforms[i].name)},
-                                   {"cpu", json_text(machine->cpu)},
-                                   {"frequency_hz", known_json(machine->frequency_hz)},
-                                   {"cores", known_json(machine->core_count)},
-                                   {"threads", known_json(machine->thread_count)},
-                                   {"caches", caches}, {"line", known_json(machine->line_bytes)}));
+            json_array_append_new(caches, json_known_count(machine->cache_bytes[level]));
+        rows_add(rows,
+                 JSON_RECORD({"name", json_text(model->platforms[i].name)},
+                             {"cpu", json_text(machine->cpu)},
+                             {"frequency_hz", json_known_count(machine->frequency_hz)},
+                             {"cores", json_known_count(machine->core_count)},
+                             {"threads", json_known_count(machine->thread_count)},
+                             {"caches", caches}, {"line", json_known_count(machine->line_bytes)}));
     }
     return rows;
 }

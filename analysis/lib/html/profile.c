@@ -144,7 +144,7 @@ static json_t *loops_json(struct drawing *drawing)
                                    {"invocations", json_count(summary->invocations)},
                                    {"iterations", json_count(summary->iterations)},
                                    {"skipped", json_count(summary->skipped)},
-                                   {"strategies", loop_strategies_json(loop)},
+                                   {"strategies", strategies_json(loop->strategies)},
                                    {"repairs", repairs_of(loop)},
                                    {"reason", page_reason_json(loop->reason)}));
     }

@@ -47,10 +47,7 @@ static char *decoder_names(void)
     struct text names = {0};
 
     for (size_t i = 0; i < COUNT_OF(decoders); i++)
-        text_format(&names, "%s%s",
-                    i == 0                       ? ""
-                    : i + 1 < COUNT_OF(decoders) ? ", "
-                                                 : " or ",
+        text_format(&names, "%s%s", list_separator(i, COUNT_OF(decoders), " or "),
                     decoders[i]->name);
     return text_take(&names);
 }

@@ -126,15 +126,12 @@ static void print_sources(const struct trace_database *database, FILE *out)
 
     for (size_t i = 0; i < database->source_count; i++) {
         const struct trace_source *source = &database->sources[i];
-        char *start = with_time_unit((double)(source->start_ns - database->start_ns));
-        char *length = with_time_unit((double)(source->end_ns - source->start_ns));
+
         table_add(&table, "%s", source->path);
         table_add(&table, "%s", source->format);
         table_add_count(&table, source->event_count);
-        table_add(&table, "%s", start);
-        table_add(&table, "%s", length);
-        free(start);
-        free(length);
+        table_add_owned(&table, with_time_unit((double)(source->start_ns - database->start_ns)));
+        table_add_owned(&table, with_time_unit((double)(source->end_ns - source->start_ns)));
     }
     table_print(&table, out);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/live/rates.h"
@@ -21,7 +22,7 @@ void overview_print_status(const struct process *process, const struct live_stat
 {
     print_field(out, "process",
                 xformat("%d (%s), with %" PRIu64 " loop%s%s", process->id, process->name,
-                        status->loop_count, status->loop_count == 1 ? "" : "s",
+                        status->loop_count, plural(status->loop_count),
                         status->is_light ? ", under light control" : ""));
     print_field(out, "profiling",
                 status->is_profiling ? xformat("on, by the %s clock", status->clock)
@@ -70,7 +71,7 @@ static json_t *loop_json(const struct profile_loop *loop, size_t index,
         {"file", json_text(loop->file)},
         {"line", json_count(loop->line)},
         {"perforable", json_boolean(loop->strategies != 0)},
-        {"strategies", loop_strategies_json(loop)},
+        {"strategies", strategies_json(loop->strategies)},
     };
     json_t *record = json_record(members, COUNT_OF(members));
 

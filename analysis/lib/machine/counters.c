@@ -36,7 +36,7 @@ static bool choose(struct counters *counters, const char *choice, struct error *
             return true;
         }
     for (size_t i = 0; i < COUNTER_COUNT; i++)
-        text_format(&known, "%s%s", i ? ", " : "", table[i].metric);
+        text_add_item(&known, table[i].metric);
     error_set(error, "found the metric '%.*s', expected one of %s", (int)length, choice,
               known.data);
     free(known.data);

@@ -1,20 +1,15 @@
 #include "analysis/lib/machine/platform-json.h"
 
-static json_t *json_known(uint64_t number)
-{
-    return number ? json_count(number) : json_null();
-}
-
 json_t *platform_json(const struct platform *platform)
 {
     return JSON_RECORD({"cpu", json_text(platform->cpu)},
-                       {"frequency_hz", json_known(platform->frequency_hz)},
-                       {"cores", json_known(platform->core_count)},
-                       {"threads", json_known(platform->thread_count)},
-                       {"l1_bytes", json_known(platform->cache_bytes[0])},
-                       {"l2_bytes", json_known(platform->cache_bytes[1])},
-                       {"l3_bytes", json_known(platform->cache_bytes[2])},
-                       {"line_bytes", json_known(platform->line_bytes)});
+                       {"frequency_hz", json_known_count(platform->frequency_hz)},
+                       {"cores", json_known_count(platform->core_count)},
+                       {"threads", json_known_count(platform->thread_count)},
+                       {"l1_bytes", json_known_count(platform->cache_bytes[0])},
+                       {"l2_bytes", json_known_count(platform->cache_bytes[1])},
+                       {"l3_bytes", json_known_count(platform->cache_bytes[2])},
+                       {"line_bytes", json_known_count(platform->line_bytes)});
 }
 
 static uint64_t field_known(struct fields *fields, const json_t *record, const char *key)

@@ -31,18 +31,6 @@ void bench_close(struct bench *bench)
     free(bench->choice_path);
 }
 
-void bench_remark(const struct bench *bench, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *sentence = xvformat(format, arguments);
-    va_end(arguments);
-
-    if (bench->progress.remark)
-        bench->progress.remark(bench->progress.data, sentence);
-    free(sentence);
-}
-
 static bool is_reading(const char *name)
 {
     const char *suffix = strrchr(name, '.');

@@ -45,7 +45,4 @@ void bench_close(struct bench *bench);
 /* Frees the pass's lists. */
 enum pass_end bench_run(struct bench *bench, struct pass *pass, struct error *error);
 
-/* Says something to the user. */
-void bench_remark(const struct bench *bench, const char *format, ...) PRINTF_LIKE(2);
-
 #endif

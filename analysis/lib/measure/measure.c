@@ -23,8 +23,9 @@ static bool list_functions(struct bench *bench, struct inventory *inventory, str
         return false;
     for (size_t i = 0; i < inventory->module_count; i++)
         if (inventory->modules[i].is_old)
-            bench_remark(bench, "an earlier QoSProf built %s; build it again to model it",
-                         inventory->modules[i].path);
+            progress_remark(&bench->progress,
+                            "an earlier QoSProf built %s; build it again to model it",
+                            inventory->modules[i].path);
     return inventory->function_count > 0 ||
            error_set(error, "the command has no function that can be modelled");
 }
@@ -55,10 +56,11 @@ static bool check_calls(const struct bench *bench, const struct evidence *eviden
         }
     }
     if (unseen)
-        bench_remark(bench,
-                     "GCC inlined %s%s, and with no loop inside, such calls cannot be seen. Build "
-                     "with -fPIC, which keeps public functions apart, or with -fno-inline for all.",
-                     unseen->name, unseen_count > 1 ? " and others" : "");
+        progress_remark(
+            &bench->progress,
+            "GCC inlined %s%s, and with no loop inside, such calls cannot be seen. Build "
+            "with -fPIC, which keeps public functions apart, or with -fno-inline for all.",
+            unseen->name, unseen_count > 1 ? " and others" : "");
     if (evidence->has_samples[FIGURE_WORK])
         return true;
     if (evidence->count == 1)
@@ -105,7 +107,7 @@ static bool count_usage(struct bench *bench, struct evidence *evidence, struct e
         error->message[strcspn(error->message, "\n")] = '\0';
         if (preload)
             error_prefix(error, "with the counting library preloaded");
-        bench_remark(bench, "memory and traffic are not counted: %s", error->message);
+        progress_remark(&bench->progress, "memory and traffic are not counted: %s", error->message);
         intake_withdraw(&intake, error->message);
     }
     return end != PASS_STOPPED;
@@ -153,7 +155,8 @@ static bool measure_choice(const struct measure_request *request, struct bench *
               simulate(request, bench, &evidence, &model->platforms[0].machine, error);
     uint64_t strays = ok ? assemble_model(model, choice, &evidence, &request->intervals) : 0;
     if (strays)
-        bench_remark(bench, "calls that are in none of the given intervals: %" PRIu64, strays);
+        progress_remark(&bench->progress, "calls that are in none of the given intervals: %" PRIu64,
+                        strays);
     evidence_close(&evidence);
     return ok;
 }

@@ -129,8 +129,8 @@ static bool count(const struct schedule *schedule, struct counter_run *run, stru
     for (size_t i = 0; i < before.feed_count; i++) {
         enum figure_id id = before.feeds[i].figure;
         if (schedule->evidence->reasons[id] && id != FIGURE_CPI)
-            bench_remark(schedule->bench, "no counter gives %s: %s", figure_kinds[id].name,
-                         schedule->evidence->reasons[id]);
+            progress_remark(&schedule->bench->progress, "no counter gives %s: %s",
+                            figure_kinds[id].name, schedule->evidence->reasons[id]);
     }
     return end != PASS_STOPPED;
 }
@@ -209,7 +209,8 @@ static bool has_room(const struct schedule *schedule, struct round_limits limits
                              : NULL;
 
     if (option)
-        bench_remark(schedule->bench, "%s ended the rounds before saturation", option);
+        progress_remark(&schedule->bench->progress, "%s ended the rounds before saturation",
+                        option);
     return !option;
 }
 

@@ -142,10 +142,10 @@ static enum pass_end simulate(struct recipe *recipe, int level, const char *stag
 
     bool is_illegal = strstr(error->message, "SIGILL") || strstr(error->message, "status 132");
     error->message[strcspn(error->message, "\n")] = '\0';
-    bench_remark(recipe->bench, "the simulation is left out: %s%s", error->message,
-                 is_illegal ? ". Valgrind lacks some instructions, such as AVX-512's; try a "
-                              "build without -march=native"
-                            : "");
+    progress_remark(&recipe->bench->progress, "the simulation is left out: %s%s", error->message,
+                    is_illegal ? ". Valgrind lacks some instructions, such as AVX-512's; try a "
+                                 "build without -march=native"
+                               : "");
     if (is_illegal)
         error_set(error, "Valgrind met an instruction that it lacks");
     give_up(recipe, error->message);
@@ -216,11 +216,11 @@ static bool leave_out_busiest(const struct bench *bench, struct evidence *eviden
         kept = all > limit ? kept : all;
     }
     if (left_out)
-        bench_remark(bench,
-                     "%s%s has too many calls to simulate. Use a smaller input, or "
-                     "--time-budget %.0f.",
-                     evidence->witnesses[order[evidence->count - 1]].listed->name,
-                     left_out > 1 ? ", among others," : "", ceil(all * SECONDS_A_CALL));
+        progress_remark(&bench->progress,
+                        "%s%s has too many calls to simulate. Use a smaller input, or "
+                        "--time-budget %.0f.",
+                        evidence->witnesses[order[evidence->count - 1]].listed->name,
+                        left_out > 1 ? ", among others," : "", ceil(all * SECONDS_A_CALL));
     free(order);
     free(calls);
     return kept > 0 || left_out == 0;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 
 static const struct {
     const char *magic;
@@ -21,7 +22,7 @@ static bool check_frame_count(const struct picture *picture, const struct pictur
 {
     if (like && picture->frame_count != like->frame_count)
         return error_set(error, "found %zu frame%s, expected %zu", picture->frame_count,
-                         picture->frame_count == 1 ? "" : "s", like->frame_count);
+                         plural(picture->frame_count), like->frame_count);
     return picture->frame_count > 0 || error_set(error, "it has no frames");
 }
 

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <stdint.h>
 
+#include "analysis/lib/base/number.h"
+
 enum {
     LONGEST_NUMBER = 9
 };
@@ -75,7 +77,7 @@ static bool read_frames(struct content rest, const char *magic, const struct pic
             return true;
         if (!content_starts_with(rest, magic))
             return error_set(error, "the image is followed by %zu more byte%s", rest.size,
-                             rest.size == 1 ? "" : "s");
+                             plural(rest.size));
     } while (take_header(&rest, &next, error) && picture_check_shape(&next, picture, error));
     return false;
 }

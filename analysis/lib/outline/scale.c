@@ -140,8 +140,8 @@ char *segments_text(const struct outline *outline)
     const struct grid *grid = &outline->grid;
     char *length = with_time_unit((double)(grid->window.to_ns - grid->window.from_ns) /
                                   (double)grid->segment_count);
-    char *text = xformat("%zu segment%s of %s", grid->segment_count,
-                         grid->segment_count == 1 ? "" : "s", length);
+    char *text =
+        xformat("%zu segment%s of %s", grid->segment_count, plural(grid->segment_count), length);
 
     free(length);
     return text;

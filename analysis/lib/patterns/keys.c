@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/number.h"
 
 static const struct {
     const char *word;
@@ -46,11 +47,7 @@ static char *number_text(double number)
     if (number == trunc(number) && fabs(number) < 0x1p64)
         return xformat("%.0f", number + 0.0);
 
-    char *brief = xformat("%.15g", number);
-    if (strtod(brief, NULL) == number)
-        return brief;
-    free(brief);
-    return xformat("%.17g", number);
+    return xstrdup(exact_digits(number).text);
 }
 
 /* `a.b` is also the member b of the member a. */

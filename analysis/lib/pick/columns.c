@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/pick/commas.h"
 #include "analysis/lib/pick/rows.h"
@@ -238,7 +239,7 @@ static bool check_width(const struct layout *layout, size_t needed, struct error
     if (filled <= layout->width && rows->count >= (rows->separator == ' ' ? layout->width : needed))
         return true;
     return error_set(error, "found %zu cell%s in '%.*s', expected %zu", rows->count,
-                     rows->count == 1 ? "" : "s", EXCERPT(rows->text), layout->width);
+                     plural(rows->count), EXCERPT(rows->text), layout->width);
 }
 
 static bool pick_row(const struct picker *picker, const struct layout *layout,

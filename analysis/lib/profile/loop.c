@@ -46,12 +46,12 @@ void loops_rename(struct profile_loop *loops, size_t count)
     arena_release(&arena);
 }
 
-json_t *loop_strategies_json(const struct profile_loop *loop)
+json_t *strategies_json(unsigned strategies)
 {
     json_t *names = checked(json_array());
 
     for (enum qosprof_strategy strategy = 0; strategy < QOSPROF_STRATEGY_COUNT; strategy++)
-        if (loop->strategies & 1U << strategy)
+        if (strategies & 1U << strategy)
             json_array_append_new(names, json_text(strategy_name(strategy)));
     return names;
 }

@@ -31,7 +31,7 @@ static json_t *loop_json(const struct profile_loop *loop, size_t index)
         {"line", json_count(loop->line)},
         {"column", json_count(loop->column)},
         {"parent", loop_id_json(loop->parent)},
-        {"strategies", loop_strategies_json(loop)},
+        {"strategies", strategies_json(loop->strategies)},
         {"reason", json_text(loop->reason)},
     };
     json_t *record = json_record(members, COUNT_OF(members));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/printer.h"
 #include "analysis/lib/base/table.h"
 #include "runtime/common/strategy.h"
@@ -19,7 +20,7 @@ static json_t *loop_json(const struct profile_loop *loop, size_t index)
         {"column", json_count(loop->column)},
         {"parent", loop_id_json(loop->parent)},
         {"perforable", json_boolean(loop->strategies != 0)},
-        {"strategies", loop_strategies_json(loop)},
+        {"strategies", strategies_json(loop->strategies)},
     };
     json_t *record = json_record(members, COUNT_OF(members));
 
@@ -49,7 +50,7 @@ static void add_strategies(struct table *table, unsigned strategies)
 
     for (enum qosprof_strategy strategy = 0; strategy < QOSPROF_STRATEGY_COUNT; strategy++)
         if (strategies & 1U << strategy)
-            text_format(&names, "%s%s", names.data ? ", " : "", strategy_name(strategy));
+            text_add_item(&names, strategy_name(strategy));
     table_add(table, "%s", strategies == STRATEGY_ALL ? "all" : names.data ? names.data : "none");
     free(names.data);
 }
@@ -73,7 +74,7 @@ static void add_repairs_and_reasons(struct table *table, const struct profile_lo
         text_format(&reasons, "%s", loop->reason);
     for (enum qosprof_repair repair = QOSPROF_SCALE; repair < QOSPROF_REPAIR_COUNT; repair++) {
         if (loop->repairs & 1U << repair)
-            text_format(&names, "%s%s", names.data ? ", " : "", repair_name(repair));
+            text_add_item(&names, repair_name(repair));
         else if (notable_reason(loop, repair))
             text_format(&reasons, "%s%s: %s", reasons.data ? ", " : "", repair_name(repair),
                         notable_reason(loop, repair));
@@ -116,8 +117,8 @@ static void print_tally(const struct program *program, FILE *out)
         none += program->loops[i].strategies == 0;
     }
     fprintf(out, "\n%zu loop%s: %zu with every strategy, %zu with some, %zu with none.\n",
-            program->loop_count, program->loop_count == 1 ? "" : "s", all,
-            program->loop_count - all - none, none);
+            program->loop_count, plural(program->loop_count), all, program->loop_count - all - none,
+            none);
 }
 
 static void explain_once(const char *reason, struct map *explained, FILE *out)

@@ -25,10 +25,7 @@ char *metric_choices(void)
 {
     struct text choices = {0};
     for (size_t i = 0; metrics[i]; i++)
-        text_format(&choices, "%s%s",
-                    i == 0           ? ""
-                    : metrics[i + 1] ? ", "
-                                     : " or ",
+        text_format(&choices, "%s%s", list_separator(i, COUNT_OF(metrics) - 1, " or "),
                     metrics[i]->name);
     return text_take(&choices);
 }

@@ -56,7 +56,7 @@ static void check_members(struct fields *fields, const json_t *object, const str
         struct text known = {0};
         const struct member *member = members;
         for (; member->key && strcmp(member->key, key) != 0; member++)
-            text_format(&known, "%s%s", known.data ? ", " : "", member->key);
+            text_add_item(&known, member->key);
         if (!member->key)
             fields_fail(fields, key, "unknown, expected one of %s", known.data);
         free(known.data);

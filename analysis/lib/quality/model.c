@@ -83,7 +83,7 @@ static void describe_loss(const struct model *model, struct text *text)
     }
     text_format(text, "the %s of ", model->takes_mean ? "mean" : "worst");
     for (size_t i = 0; i < count; i++) {
-        text_format(text, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", counted[i]->name);
+        text_format(text, "%s%s", list_separator(i, count, " and "), counted[i]->name);
         if (counted[i]->weight != 1)
             text_format(text, " (weight %g)", counted[i]->weight);
     }

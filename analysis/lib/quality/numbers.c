@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/pick/scanner.h"
 
 /* Keeps the sums finite. One such error still fails any bound, among a billion exact numbers. */
@@ -42,7 +43,7 @@ static bool check_reference(const struct criterion *criterion, const struct numb
         return error_set(error, "found no numbers to compare");
     if (criterion->weights && series->count % criterion->weight_count != 0)
         return error_set(error, "found %zu number%s, which %zu weights do not divide evenly",
-                         series->count, series->count == 1 ? "" : "s", criterion->weight_count);
+                         series->count, plural(series->count), criterion->weight_count);
     return true;
 }
 
@@ -145,8 +146,8 @@ struct measure numbers_compare(const struct criterion *criterion, const void *re
                                   isnan(found) ? NAN : found, isnan(expected) ? NAN : expected);
     }
     if (left->count != right->count)
-        return measure_ruined("%zu number%s instead of %zu", right->count,
-                              right->count == 1 ? "" : "s", left->count);
+        return measure_ruined("%zu number%s instead of %zu", right->count, plural(right->count),
+                              left->count);
 
     struct measure measure = distortion(criterion, left, right, 1);
     measure.compensated_loss = distortion(criterion, left, right, compensation(measure.bias)).loss;

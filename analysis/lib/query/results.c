@@ -1,6 +1,5 @@
 #include "analysis/lib/query/results.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,19 +73,6 @@ void results_begin(struct results *results, sqlite3_stmt *statement)
     }
 }
 
-/* With enough digits to be read back as it is: a value may be an identifier or a time. */
-static void append_exactly(struct text *text, double number)
-{
-    char digits[32];
-
-    for (int count = DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
-        snprintf(digits, sizeof digits, "%.*g", count, number);
-        if (strtod(digits, NULL) == number)
-            break;
-    }
-    text_append(text, digits);
-}
-
 /* JSON is printed with 15 digits, but for integers. */
 static json_t *json_of_real(double number)
 {
@@ -106,7 +92,7 @@ static char *text_at(sqlite3_stmt *statement, int column)
         for (int i = 0; i < sqlite3_column_bytes(statement, column); i++)
             text_format(&text, "%02x", bytes[i]);
     } else if (sqlite3_column_type(statement, column) == SQLITE_FLOAT) {
-        append_exactly(&text, sqlite3_column_double(statement, column));
+        text_append(&text, exact_digits(sqlite3_column_double(statement, column)).text);
     } else if (sqlite3_column_type(statement, column) != SQLITE_NULL) {
         text_append(&text, checked((void *)sqlite3_column_text(statement, column)));
     }

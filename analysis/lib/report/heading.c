@@ -53,8 +53,7 @@ static void print_origin(const struct profile *profile, FILE *out)
 {
     if (profile->processes > 1 || profile->threads > 1)
         fprintf(out, "From: %" PRIu64 " thread%s in %" PRIu64 " process%s\n", profile->threads,
-                profile->threads == 1 ? "" : "s", profile->processes,
-                profile->processes == 1 ? "" : "es");
+                plural(profile->threads), profile->processes, profile->processes == 1 ? "" : "es");
     if (*profile->perforate)
         print_wrapped(out, 2, "Perforated: %s", profile->perforate);
 }
@@ -105,7 +104,7 @@ void heading_print_part(const struct report *report, const struct report_part *p
     char *amount = clock_amount(report->clock, (double)total);
 
     print_wrapped(out, 2, "Shown: --thread %s, %" PRIu64 " thread%s with %s (%.1f%% of the %s)",
-                  part->thread->name, part->view.threads, part->view.threads == 1 ? "" : "s",
-                  amount, 100 * summary_share(&report->summary, total), clock_noun(report->clock));
+                  part->thread->name, part->view.threads, plural(part->view.threads), amount,
+                  100 * summary_share(&report->summary, total), clock_noun(report->clock));
     free(amount);
 }

@@ -105,7 +105,7 @@ static void append_statistics(struct text *line, const struct writer *writer,
     add_statistics(&row, &context->spread, &context->calls);
     if (writer->with_locations) {
         const struct call_site *site = &context->site;
-        add(&row, "line", site->line ? json_count(site->line) : json_null());
+        add(&row, "line", json_known_count(site->line));
         add(&row, "column", site->line ? json_count(site->column) : json_null());
     }
     json_append_members(line, row.members, row.count);
@@ -157,7 +157,7 @@ static void print_loops(struct writer *writer)
         json_t *record = json_record(members, COUNT_OF(members));
         if (loop->is_estimated)
             json_object_set_new(record, "estimated", json_true());
-        json_object_set_new(record, "strategies", loop_strategies_json(source));
+        json_object_set_new(record, "strategies", strategies_json(source->strategies));
         if (source->reason)
             json_object_set_new(record, "reason", json_text(source->reason));
         print_located(writer, record, source->file, source->line);

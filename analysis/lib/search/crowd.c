@@ -32,10 +32,11 @@ void crowd_decide(struct lab *lab, const char *written)
         lab->runner->stays_local = true;
     if (!written || lab->request->model->files.count > 0)
         return;
-    lab_remark(lab,
-               "the command seems to write %s, so trials will overwrite that file, %s. To judge "
-               "the file, put " OUTPUT_PLACEHOLDER " in place of its name.",
-               written,
-               lab->jobs == 1 ? "and will run one at a time"
-                              : "and may disturb each other unless you give -j 1");
+    progress_remark(
+        &lab->request->progress,
+        "the command seems to write %s, so trials will overwrite that file, %s. To judge "
+        "the file, put " OUTPUT_PLACEHOLDER " in place of its name.",
+        written,
+        lab->jobs == 1 ? "and will run one at a time"
+                       : "and may disturb each other unless you give -j 1");
 }

@@ -29,18 +29,6 @@ void lab_count_trial(struct lab *lab)
     report_progress(lab);
 }
 
-void lab_remark(const struct lab *lab, const char *format, ...)
-{
-    const struct progress *progress = &lab->request->progress;
-    va_list arguments;
-    va_start(arguments, format);
-    char *sentence = xvformat(format, arguments);
-    va_end(arguments);
-    if (progress->remark)
-        progress->remark(progress->data, sentence);
-    free(sentence);
-}
-
 const char *lab_name_input(const struct lab *lab, const struct baseline *baseline)
 {
     return lab->searched.count == 1 && baseline == lab->baselines ? NULL : baseline->input;

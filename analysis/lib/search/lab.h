@@ -58,8 +58,6 @@ struct lab {
 void lab_begin_stage(struct lab *lab, const char *stage, size_t total);
 void lab_count_trial(struct lab *lab);
 
-void lab_remark(const struct lab *lab, const char *format, ...) PRINTF_LIKE(2);
-
 /* The input, if a verdict should name it: NULL if it is the only one that is searched. */
 const char *lab_name_input(const struct lab *lab, const struct baseline *baseline);
 

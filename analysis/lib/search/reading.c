@@ -134,8 +134,9 @@ static void keep(struct lab *lab, struct reading *reading, json_t *record)
     if (reading->memcheck.unchecked && reading->memcheck.error_count == 0)
         json_decref(record);
     else if (!journal_add(&lab->journal, key, record, &error))
-        lab_remark(lab, "%s; the search goes on, but could not be resumed from here",
-                   error.message);
+        progress_remark(&lab->request->progress,
+                        "%s; the search goes on, but could not be resumed from here",
+                        error.message);
     free(key);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/now.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/search/baseline.h"
 #include "analysis/lib/search/candidates.h"
 #include "analysis/lib/search/identity.h"
@@ -82,13 +83,14 @@ static bool resume(struct lab *lab, struct error *error)
         return false;
     size_t count = json_object_size(journal->records);
     if (was_stale)
-        lab_remark(lab,
-                   "starting afresh: %s is of a search with another program, command, input, "
-                   "model, seed or clock",
-                   journal->path);
+        progress_remark(&lab->request->progress,
+                        "starting afresh: %s is of a search with another program, command, input, "
+                        "model, seed or clock",
+                        journal->path);
     else if (count > 0)
-        lab_remark(lab, "resuming from %s, which holds %zu finished trial%s", journal->path, count,
-                   count == 1 ? "" : "s");
+        progress_remark(&lab->request->progress,
+                        "resuming from %s, which holds %zu finished trial%s", journal->path, count,
+                        plural(count));
     return true;
 }
 

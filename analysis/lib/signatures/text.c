@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/forest.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/report/heading.h"
 #include "analysis/lib/signatures/layout.h"
 #include "analysis/lib/signatures/survey.h"
@@ -46,7 +47,7 @@ static void print_heading(const struct page *page)
     print_wrapped(page->out, 2,
                   "Tags: low if cov (stddev / mean) <= %g, high if >= %g, given %" PRIu64 " call%s",
                   settings->thresholds.low, settings->thresholds.high, settings->min_count,
-                  settings->min_count == 1 ? "" : "s");
+                  plural(settings->min_count));
     if (visible->reentered)
         print_wrapped(page->out, 2,
                       "Caution: hidden code, such as %s, runs inside itself. All that it calls is "

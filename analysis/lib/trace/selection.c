@@ -104,7 +104,7 @@ static bool accept_kind(const char *item, bool *accepted, struct error *error)
 
     struct text all = {0};
     for (kind = 0; kind < EVENT_KIND_COUNT; kind++)
-        text_format(&all, "%s%s", kind ? ", " : "", kind_name(kind));
+        text_add_item(&all, kind_name(kind));
     error_set(error, "found the kind '%.200s', expected one of %s", item, all.data);
     free(all.data);
     return false;

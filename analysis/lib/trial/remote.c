@@ -9,6 +9,7 @@
 
 #include "analysis/lib/base/folder.h"
 #include "analysis/lib/base/map.h"
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/trial/dispatcher.h"
 #include "analysis/lib/trial/feed.h"
@@ -273,9 +274,9 @@ static bool ship(struct shipment *shipment, struct error *error)
             return true;
         if (attempt == MOST_ATTEMPTS)
             return error_set(error, "%s lost %zu job%s %d times: %s", remote->scheduler->name, lost,
-                             lost == 1 ? "" : "s", MOST_ATTEMPTS, shipment->loss.message);
+                             plural(lost), MOST_ATTEMPTS, shipment->loss.message);
         char *sentence = xformat("%s lost %zu job%s, to be sent again: %s", remote->scheduler->name,
-                                 lost, lost == 1 ? "" : "s", shipment->loss.message);
+                                 lost, plural(lost), shipment->loss.message);
         if (remote->remark)
             remote->remark(sentence);
         free(sentence);

@@ -72,9 +72,10 @@ size_t wire_read_name(struct fields *fields, const json_t *object, const char *k
                       const char *const *names, size_t count)
 {
     const char *name = field_string(fields, object, key);
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, names[i]) == 0)
-            return i;
+    size_t index = word_index(name, names, count);
+
+    if (index < count)
+        return index;
     fields_fail(fields, key, "found '%s', expected a word such as '%s'", name, names[0]);
     return 0;
 }
