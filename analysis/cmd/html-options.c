@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/base/output.h"

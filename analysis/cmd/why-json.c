@@ -1,5 +1,4 @@
 /* qosprof why --json */
-#include <math.h>
 
 #include "analysis/cmd/why.h"
 #include "analysis/lib/base/printer.h"

@@ -85,7 +85,8 @@ char *digest_place(const struct diff_finding *finding)
     return *file && finding->line ? xformat("%s:%u", file, finding->line) : xstrdup(file);
 }
 
-char *digest_chain(const struct diff *diff, size_t context)
+/* "main > draw #2 > blit", or the last few after "... > ". */
+static char *chain_text(const struct diff *diff, size_t context)
 {
     const struct diff_row *rows = diff->tables[DIFF_CONTEXTS].rows;
     size_t links[CHAIN_LINKS_SHOWN];
@@ -175,7 +176,7 @@ static void add_cells(struct digest_sheet *sheet, const struct diff *diff,
                 .text);
     add_counts(sheet, row, table == DIFF_LOOPS);
     strings_add_owned(&sheet->cells,
-                      table == DIFF_CONTEXTS ? digest_chain(diff, index) : xstrdup(row->name));
+                      table == DIFF_CONTEXTS ? chain_text(diff, index) : xstrdup(row->name));
 }
 
 struct digest_sheet sheet_of(const struct diff *diff, enum diff_table_kind table, size_t limit)

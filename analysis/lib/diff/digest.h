@@ -49,7 +49,4 @@ char *digest_headline(const struct diff *diff);
 /* "sad.c:12", or "" if the place is not known. */
 char *digest_place(const struct diff_finding *finding);
 
-/* "main > draw #2 > blit", or the last few after "... > ". */
-char *digest_chain(const struct diff *diff, size_t context);
-
 #endif

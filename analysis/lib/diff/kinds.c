@@ -1,11 +1,8 @@
 #include "analysis/lib/diff/kinds.h"
 
-#include <dirent.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/file.h"

@@ -1,6 +1,5 @@
 /* One table of the report as RFC 4180 has it, with exact numbers. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

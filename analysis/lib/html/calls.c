@@ -1,7 +1,5 @@
 #include "analysis/lib/html/calls.h"
 
-#include <math.h>
-
 #include "analysis/lib/statistics/deviation.h"
 #include "runtime/common/histogram.h"
 

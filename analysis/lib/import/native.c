@@ -5,6 +5,7 @@
 
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/import/native-stream.h"
+#include "analysis/lib/trace/schema.h"
 
 enum doubt {
     DOUBT_SIGNALLED,
@@ -260,4 +261,4 @@ static bool decode(const struct decoding *decoding, struct error *error)
     return ok;
 }
 
-const struct decoder native_decoder = {"qosprof", true, recognises, decode};
+const struct decoder native_decoder = {TRACE_OWN_FORMAT, true, recognises, decode};

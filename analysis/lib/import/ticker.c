@@ -1,7 +1,6 @@
 #include "analysis/lib/import/ticker.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "analysis/lib/base/now.h"
 #include "analysis/lib/base/terminal.h"

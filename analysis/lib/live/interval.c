@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/base/now.h"

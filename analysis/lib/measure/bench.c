@@ -1,6 +1,5 @@
 #include "analysis/lib/measure/bench.h"
 
-#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

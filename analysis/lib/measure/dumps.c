@@ -1,6 +1,5 @@
 #include "analysis/lib/measure/dumps.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

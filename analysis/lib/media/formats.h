@@ -18,8 +18,6 @@ void picture_interleave(struct picture *picture, size_t width, size_t height, si
 bool picture_check_shape(const struct picture *picture, const struct picture *like,
                          struct error *error);
 
-size_t picture_frame_bytes(const struct picture *picture);
-
 /* Makes room for a picture's one frame. */
 unsigned char *picture_allocate(struct picture *picture);
 

@@ -67,7 +67,7 @@ size_t picture_frame_samples(const struct picture *picture)
     return count;
 }
 
-size_t picture_frame_bytes(const struct picture *picture)
+static size_t picture_frame_bytes(const struct picture *picture)
 {
     return picture_frame_samples(picture) * (picture->format == SAMPLE_BYTE ? 1 : 2);
 }

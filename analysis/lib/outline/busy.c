@@ -6,8 +6,7 @@
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/trace/scan.h"
 
-/* Whether a span may start within another and end after it, which summaries cannot allow for. Our
- * own regions of one name always nest. */
+/* Whether a span may start within another and end after it, which summaries cannot allow for. */
 static bool may_cross(const struct job *job, const struct selection *selection)
 {
     for (size_t i = 0; i < selection->count; i++) {
@@ -15,8 +14,7 @@ static bool may_cross(const struct job *job, const struct selection *selection)
         const struct trace_source *source = &job->database->sources[series->source];
         if (series->depth_count <= 1)
             continue;
-        if (series->key.kind == EVENT_CALL ? source->calls_cross
-                                           : strcmp(source->format, "qosprof") != 0)
+        if (series->key.kind == EVENT_CALL ? source->calls_cross : source->regions_cross)
             return true;
     }
     return false;

@@ -74,21 +74,6 @@ size_t pattern_misses_before(const struct pattern *pattern, size_t occurrence)
     return low;
 }
 
-size_t pattern_next_miss(const struct pattern *pattern, int64_t time_ns)
-{
-    if (time_ns == INT64_MAX)
-        return NO_INDEX;
-
-    size_t earlier = pattern_misses_before(pattern, pattern_seek(pattern, time_ns + 1));
-    return earlier < pattern->miss_count ? pattern->misses[earlier] : NO_INDEX;
-}
-
-size_t pattern_previous_miss(const struct pattern *pattern, int64_t time_ns)
-{
-    size_t earlier = pattern_misses_before(pattern, pattern_seek(pattern, time_ns));
-    return earlier ? pattern->misses[earlier - 1] : NO_INDEX;
-}
-
 json_t *json_time(int64_t time_ns, int64_t origin_ns)
 {
     return time_ns == NO_TIME ? json_null() : json_integer(time_ns - origin_ns);

@@ -72,10 +72,6 @@ size_t pattern_seek(const struct pattern *pattern, int64_t time_ns);
 /* How many of the occurrences before that index are misses. */
 size_t pattern_misses_before(const struct pattern *pattern, size_t occurrence);
 
-/* The index of the nearest miss that starts strictly after, or before, that time; or NO_INDEX. */
-size_t pattern_next_miss(const struct pattern *pattern, int64_t time_ns);
-size_t pattern_previous_miss(const struct pattern *pattern, int64_t time_ns);
-
 /* `index`, `start`, `end`, `duration`, `since_previous`, `complete`, and where they apply `key`,
  * `miss` and `missing`. `origin_ns` is taken from each time; 0 leaves it on the trace's clock. */
 json_t *occurrence_json(const struct pattern *pattern, size_t index, int64_t origin_ns);

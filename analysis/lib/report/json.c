@@ -2,7 +2,6 @@
  * and on the work clock nothing that differs between two runs, such as CPU time. */
 #include "analysis/lib/report/report.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/lib/base/printer.h"

@@ -2,7 +2,6 @@
 #include "analysis/lib/report/report.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/lib/base/number.h"

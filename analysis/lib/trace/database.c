@@ -1,6 +1,5 @@
 #include "analysis/lib/trace/database.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -100,6 +99,7 @@ static bool take_source(struct trace_database *database, sqlite3_stmt *row, void
         .end_ns = sqlite3_column_int64(row, 6),
         .event_count = (uint64_t)sqlite3_column_int64(row, 7),
         .calls_cross = sqlite3_column_int(row, 8) != 0,
+        .regions_cross = strcmp(text_at(row, 2), TRACE_OWN_FORMAT) != 0,
     };
     if (source->event_count > 0) {
         if (!*(bool *)has_events || source->start_ns < database->start_ns)

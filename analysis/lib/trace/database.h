@@ -17,7 +17,8 @@ struct trace_source {
     int64_t start_ns; /* these two are 0 if it has no events */
     int64_t end_ns;
     uint64_t event_count;
-    bool calls_cross; /* some overlap without nesting */
+    bool calls_cross;   /* some overlap without nesting */
+    bool regions_cross; /* some of one name may; those that QoSProf records never do */
 };
 
 struct trace_thread {

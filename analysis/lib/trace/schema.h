@@ -9,6 +9,9 @@
 #define TRACE_APPLICATION_ID 0x516f5350 /* "QoSP" */
 #define TRACE_DATABASE_VERSION 1
 
+/* The `format` of a source that QoSProf recorded. */
+#define TRACE_OWN_FORMAT "qosprof"
+
 extern const char trace_schema[];
 
 /* Opens a file by its name, which is never taken for a URI or for ":memory:". */

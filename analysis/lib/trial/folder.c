@@ -1,6 +1,5 @@
 #include "analysis/lib/trial/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -10,7 +10,6 @@
 #include "analysis/lib/trial/memcheck.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 

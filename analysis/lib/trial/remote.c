@@ -1,6 +1,5 @@
 #include "analysis/lib/trial/remote.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/now.h"

@@ -213,19 +213,13 @@ static char *rows_by_cutting(const struct test_trace *trace, int last, bool has_
     return text_take(&rows);
 }
 
-static void expect_steps_between_misses(const struct pattern *pattern)
+static void expect_misses_before_each_time(const struct pattern *pattern)
 {
     for (int64_t time = -1; time < 700; time++) {
-        size_t next = NO_INDEX, previous = NO_INDEX;
-        for (size_t i = 0; i < pattern->count; i++) {
-            const struct occurrence *occurrence = &pattern->occurrences[i];
-            if (occurrence->is_miss && occurrence->at_ns < time)
-                previous = i;
-            if (occurrence->is_miss && occurrence->at_ns > time && next == NO_INDEX)
-                next = i;
-        }
-        cr_assert(pattern_next_miss(pattern, time) == next &&
-                  pattern_previous_miss(pattern, time) == previous);
+        size_t misses = 0;
+        for (size_t i = 0; i < pattern->count; i++)
+            misses += pattern->occurrences[i].is_miss && pattern->occurrences[i].at_ns < time;
+        cr_assert_eq(pattern_misses_before(pattern, pattern_seek(pattern, time)), misses);
     }
 }
 
@@ -254,7 +248,7 @@ Test(patterns, random_traces_follow_the_rule)
 
         struct pattern late = found(&database, sequences[last], "value", "6");
         cr_assert_gt(late.miss_count, 0);
-        expect_steps_between_misses(&late);
+        expect_misses_before_each_time(&late);
         pattern_free(&late);
         trace_database_close(&database);
         free(trace.events);
