@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/deferred.h"
 
 char *json_encode(json_t *value)
 {
