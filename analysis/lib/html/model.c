@@ -114,11 +114,6 @@ static json_t *row_json(const struct component_model *model, const struct compon
         {"conditions", conditions_json(measurement)}, {"growths", growths_json(measurement)});
 }
 
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 void page_add_model(struct page *page, const struct component_model *model)
 {
     static const struct measurement never_called;

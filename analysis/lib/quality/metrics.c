@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/text.h"
 
 const struct metric *const metrics[] = {
