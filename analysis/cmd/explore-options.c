@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/profile/clock.h"
 #include "analysis/lib/search/alone.h"
 #include "runtime/common/rate.h"
@@ -245,7 +246,7 @@ bool explore_settings_read(struct explore_settings *settings, const struct strin
                            struct error *error)
 {
     struct search_request *request = &settings->request;
-    const char *seed = getenv("QOSPROF_SEED");
+    const char *seed = environment_get(VARIABLE_QOSPROF_SEED);
     *request = (struct search_request){
         .inputs = settings->inputs,
         .held_out = settings->held_out,

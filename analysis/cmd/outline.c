@@ -8,7 +8,9 @@
 #include "analysis/cmd/patterns-options.h"
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/document.h"
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/base/output.h"
+#include "analysis/lib/base/terminal.h"
 #include "analysis/lib/outline/drawing.h"
 
 #define NOT_GIVEN UINT64_MAX
@@ -31,7 +33,7 @@ struct settings {
 
 static size_t terminal_columns(void)
 {
-    const char *asked = getenv("COLUMNS");
+    const char *asked = environment_get(VARIABLE_COLUMNS);
     long columns = asked ? strtol(asked, NULL, 10) : 0;
     struct winsize size;
 
@@ -40,19 +42,6 @@ static size_t terminal_columns(void)
     return columns < LEAST_COLUMNS  ? LEAST_COLUMNS
            : columns > MOST_COLUMNS ? MOST_COLUMNS
                                     : (size_t)columns;
-}
-
-/* By the locale's name, since a container or a remote machine often lacks the locale itself. */
-static bool locale_is_utf8(void)
-{
-    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *name = getenv(variables[i]);
-        if (name && *name)
-            return strcasestr(name, "utf-8") || strcasestr(name, "utf8");
-    }
-    return false;
 }
 
 static bool save_svg(const char *path, const struct outline *outline, int64_t origin_ns,

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "analysis/cmd/command.h"
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/base/folder.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/base/shell.h"
@@ -140,7 +141,7 @@ static bool set_environment(const struct recording *recording, struct error *err
 static void explain_no_profile(const struct recording *recording)
 {
     const char *name = recording->command[0];
-    const char *clock = getenv("QOSPROF_CLOCK");
+    const char *clock = environment_get(VARIABLE_QOSPROF_CLOCK);
     struct program program;
     struct error ignored;
 

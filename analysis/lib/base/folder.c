@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/environment.h"
 
 enum {
     OPEN_FOLDER_LIMIT = 16
@@ -14,7 +15,7 @@ enum {
 
 char *scratch_create(struct error *error)
 {
-    const char *base = getenv("TMPDIR");
+    const char *base = environment_get(VARIABLE_TMPDIR);
     if (!base || !*base)
         base = "/tmp";
 

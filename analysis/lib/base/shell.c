@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/base/text.h"
 
@@ -88,7 +89,7 @@ char *shell_find(const char *name)
     if (strchr(name, '/'))
         return xstrdup(name);
 
-    const char *folders = getenv("PATH");
+    const char *folders = environment_get(VARIABLE_PATH);
     if (!folders)
         folders = "/bin:/usr/bin";
     for (;;) {

@@ -7,17 +7,32 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/environment.h"
 #include "runtime/common/text.h"
 
 bool terminal_is_capable(FILE *out)
 {
-    const char *kind = getenv("TERM");
+    const char *kind = environment_get(VARIABLE_TERM);
     return kind && *kind && strcmp(kind, "dumb") != 0 && isatty(fileno(out));
+}
+
+/* By the locale's name, since a container or a remote machine often lacks the locale itself. */
+bool locale_is_utf8(void)
+{
+    static const enum variable variables[] = {VARIABLE_LC_ALL, VARIABLE_LC_CTYPE, VARIABLE_LANG};
+
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = environment_get(variables[i]);
+        if (name && *name)
+            return strcasestr(name, "utf-8") || strcasestr(name, "utf8");
+    }
+    return false;
 }
 
 static bool takes_colour(FILE *out)
 {
-    const char *refusal = getenv("NO_COLOR");
+    const char *refusal = environment_get(VARIABLE_NO_COLOR);
     return !(refusal && *refusal) && terminal_is_capable(out);
 }
 

@@ -23,6 +23,8 @@ enum style {
 /* Whether the stream is a terminal that obeys escape sequences. NO_COLOR has no say in that. */
 bool terminal_is_capable(FILE *out);
 
+bool locale_is_utf8(void);
+
 /* As fprintf, so users' text must have been through printable(). */
 void print_styled(FILE *out, enum style style, const char *format, ...) PRINTF_LIKE(3);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/measure/assembly.h"
 #include "analysis/lib/measure/readings.h"
@@ -75,7 +76,7 @@ static char *preload_setting(const struct bench *bench, struct error *error)
     char *path = xformat("%.*s../" METER_LIBRARY, self ? (int)(base_name(self) - self) : 0, self);
     char *link = xformat("%s/%s", bench->scratch, base_name(path));
     const char *usable = strpbrk(path, " :") ? link : path;
-    const char *earlier = getenv("LD_PRELOAD");
+    const char *earlier = environment_get(VARIABLE_LD_PRELOAD);
     char *setting = NULL;
 
     if (access(path, R_OK) != 0)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "analysis/lib/base/document.h"
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/trial/parcel.h"
 #include "analysis/lib/trial/wire.h"
 
@@ -126,7 +127,7 @@ static void job_free(struct job *job)
 /* TMPDIR stays this machine's, and is dropped if a scheduler copied one that is not here. */
 static void take_environment(const struct strings *settings)
 {
-    const char *own = getenv("TMPDIR");
+    const char *own = environment_get(VARIABLE_TMPDIR);
     char *scratch = own && access(own, W_OK | X_OK) == 0 ? xstrdup(own) : NULL;
 
     clearenv();

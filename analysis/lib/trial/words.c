@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/environment.h"
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/trial/folder.h"
 
@@ -123,7 +124,7 @@ char *trial_replay(char *const *command, const struct trial *trial)
     if (writes_output_folder(&whole))
         text_append(&text, "mkdir -p " REPLAYED_OUTPUT " && ");
     add_setting(&text, "QOSPROF_PERFORATE", trial->perforate);
-    add_setting(&text, "QOSPROF_SEED", getenv("QOSPROF_SEED"));
+    add_setting(&text, "QOSPROF_SEED", environment_get(VARIABLE_QOSPROF_SEED));
     if (trial->kind == TRIAL_PERTURBED)
         text_append(&text, PERTURB_SETTING " GLIBC_TUNABLES=" PERTURB_TUNABLE " ");
 
