@@ -6,7 +6,7 @@
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/folder.h"
 #include "analysis/lib/base/output.h"
-#include "analysis/lib/export/chrome.h"
+#include "analysis/lib/export/export.h"
 #include "analysis/lib/import/import.h"
 
 /* The scratch file loses its name as soon as it is open. */
@@ -40,16 +40,18 @@ static bool open_imported(const char *path, struct trace_database *database, str
     return ok;
 }
 
-static bool write_out(struct trace_database *database, const struct scan_request *request,
-                      const char *path, struct error *error)
+static bool write_out(const struct exporter *exporter, struct trace_database *database,
+                      const struct scan_request *request, const char *path, struct error *error)
 {
     struct output output;
 
     return output_open(&output, path, error) &&
-           output_close(&output, export_chrome(database, request, output.stream, error), error);
+           output_close(&output, exporter->write_trace(database, request, output.stream, error),
+                        error);
 }
 
-int export_trace(const struct strings *operands, struct trace_options *options, const char *output)
+int export_trace(const struct exporter *exporter, const struct strings *operands,
+                 struct trace_options *options, const char *output)
 {
     struct trace_database database = {0};
     struct selection selection = {0};
@@ -58,8 +60,10 @@ int export_trace(const struct strings *operands, struct trace_options *options, 
     struct error error;
 
     if (operands->count != 1)
-        return command_misused(&export_command, "--to chrome takes one database or trace; `qosprof "
-                                                "import` puts several traces in one database");
+        return command_misused(&export_command,
+                               "--to %s takes one database or trace; `qosprof import` puts several "
+                               "traces in one database",
+                               exporter->name);
     if (filter->names.count == 0 && filter->kinds.count == 0)
         for (enum event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++)
             strings_add(&filter->kinds, kind_name(kind));
@@ -70,7 +74,7 @@ int export_trace(const struct strings *operands, struct trace_options *options, 
                                     : open_imported(path, &database, &error)) &&
               trace_select(&database, filter, &selection, &error) &&
               window_parse(&database, options->from, options->to, &request.window, &error) &&
-              write_out(&database, &request, output, &error);
+              write_out(exporter, &database, &request, output, &error);
     if (ok)
         command_note_trace_cautions(&database);
     free(selection.series);

@@ -19,15 +19,12 @@ struct settings {
     struct trace_options trace;
 };
 
-static const struct exporter *choose_exporter(const struct settings *settings, const char **table,
-                                              struct error *error)
+static bool check_options(const struct exporter *exporter, const struct settings *settings,
+                          const char **table, struct error *error)
 {
-    const struct exporter *exporter = exporter_find(settings->format, error);
     const struct trace_options *trace = &settings->trace;
 
-    if (!exporter)
-        error_prefix(error, "--to");
-    else if (!exporter_find_table(exporter, settings->table, table, error))
+    if (!exporter_find_table(exporter, settings->table, table, error))
         error_prefix(error, "--table");
     else if (trace->filter.names.count || trace->filter.kinds.count || trace->from || trace->to)
         error_set(error, "--event, --kind, --from and --until are for --to chrome");
@@ -40,8 +37,8 @@ static const struct exporter *choose_exporter(const struct settings *settings, c
         error_set(error, "--by-thread: a %s file cannot keep threads apart; --thread exports one",
                   exporter->name);
     else
-        return exporter;
-    return NULL;
+        return true;
+    return false;
 }
 
 /* Writes the model if there is no source. */
@@ -53,8 +50,9 @@ static bool write_out(const struct exporter *exporter, const struct export_sourc
     if (!output_open(&output, path, error))
         return false;
 
-    bool ok = source ? exporter->write(source, output.stream, error)
-                     : exporter->write_model(model, output.stream, error);
+    bool ok = source                  ? exporter->write(source, output.stream, error)
+              : exporter->write_alone ? exporter->write_alone(output.stream, error)
+                                      : exporter->write_model(model, output.stream, error);
     return output_close(&output, ok, error);
 }
 
@@ -103,10 +101,10 @@ static bool check_kind(const struct exporter *exporter, const char *path, bool i
 {
     static const char *const nouns[] = {"a profile", "a component model"};
 
-    if (is_model ? exporter->write_model != NULL : exporter->write != NULL)
+    if (is_model ? exporter->write_model || exporter->write_alone : exporter->write != NULL)
         return true;
 
-    char *choices = exporter_choices(is_model);
+    char *choices = exporter_choices(is_model ? EXPORT_OF_MODEL : EXPORT_OF_PROFILE);
     error_set(error, "%s: found %s, but --to %s takes %s from `qosprof %s`; %s goes to %s", path,
               nouns[is_model], exporter->name, nouns[!is_model], is_model ? "record" : "model",
               nouns[is_model], choices);
@@ -132,15 +130,15 @@ static int convert_files(const struct exporter *exporter, struct export_source *
     return ok ? STATUS_OK : command_fail(&error);
 }
 
-static int convert(struct strings *paths, const struct settings *settings)
+static int convert(const struct exporter *exporter, struct strings *paths,
+                   const struct settings *settings)
 {
     struct export_source source = {.is_split = settings->by_thread};
     struct error error;
 
-    const struct exporter *exporter = choose_exporter(settings, &source.table, &error);
-    if (!exporter)
+    if (!check_options(exporter, settings, &source.table, &error))
         return command_misused(&export_command, "%s", error.message);
-    if (paths->count == 0 && strcmp(exporter->name, EXPORT_UML_PROFILE_FORMAT) == 0)
+    if (paths->count == 0 && exporter->write_alone)
         return write_out(exporter, NULL, NULL, settings->output, &error) ? STATUS_OK
                                                                          : command_fail(&error);
     if (paths->count == 0 && !exporter->write)
@@ -153,13 +151,26 @@ static int convert(struct strings *paths, const struct settings *settings)
     return convert_files(exporter, &source, paths, settings);
 }
 
-static int convert_trace(const struct strings *paths, struct settings *settings)
+static int convert_trace(const struct exporter *exporter, const struct strings *paths,
+                         struct settings *settings)
 {
     if (settings->table)
-        return command_misused(&export_command, "--table: the format chrome has no tables");
+        return command_misused(&export_command, "--table: the format %s has no tables",
+                               exporter->name);
     if (settings->thread)
         strings_add(&settings->trace.filter.threads, settings->thread);
-    return export_trace(paths, &settings->trace, settings->output);
+    return export_trace(exporter, paths, &settings->trace, settings->output);
+}
+
+static int start(struct settings *settings, struct strings *paths)
+{
+    struct error error;
+    const struct exporter *exporter = exporter_find(settings->format, &error);
+
+    if (!exporter)
+        return command_misused(&export_command, "--to: %s", error.message);
+    return exporter->write_trace ? convert_trace(exporter, paths, settings)
+                                 : convert(exporter, paths, settings);
 }
 
 static int run(char **argv)
@@ -169,9 +180,7 @@ static int run(char **argv)
     int status;
 
     if (command_parse(&export_command, argv, &settings, &paths, &status))
-        status = settings.format && strcasecmp(settings.format, EXPORT_TRACE_FORMAT) == 0
-                     ? convert_trace(&paths, &settings)
-                     : convert(&paths, &settings);
+        status = start(&settings, &paths);
     event_filter_free(&settings.trace.filter);
     strings_free(&paths);
     return status;

@@ -10,6 +10,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/output.h"
+#include "analysis/lib/export/export.h"
 #include "analysis/lib/export/identifiers.h"
 #include "analysis/lib/export/model.h"
 
@@ -272,7 +273,7 @@ static void aadl_free(struct aadl *aadl)
     strings_free(&aadl->components);
 }
 
-bool export_model_aadl(const struct component_model *model, FILE *out, struct error *error)
+static bool export_model_aadl(const struct component_model *model, FILE *out, struct error *error)
 {
     struct aadl aadl = aadl_new(model, out);
 
@@ -303,8 +304,8 @@ static bool save_part(struct aadl *aadl, size_t part, const char *folder, struct
     return output_commit(&output, error);
 }
 
-bool export_model_aadl_files(const struct component_model *model, const char *folder,
-                             struct error *error)
+static bool export_model_aadl_files(const struct component_model *model, const char *folder,
+                                    struct error *error)
 {
     bool ok = mkdir(folder, 0777) == 0 || errno == EEXIST || error_set_errno(error, "%s", folder);
     struct aadl aadl = aadl_new(model, NULL);
@@ -314,3 +315,9 @@ bool export_model_aadl_files(const struct component_model *model, const char *fo
     aadl_free(&aadl);
     return ok;
 }
+
+const struct exporter aadl_exporter = {
+    .name = "aadl",
+    .write_model = export_model_aadl,
+    .write_model_files = export_model_aadl_files,
+};

@@ -173,7 +173,7 @@ static void write_heading(const struct export_source *source, FILE *out)
     free(clock);
 }
 
-bool export_callgrind(const struct export_source *source, FILE *out, struct error *error)
+static bool export_callgrind(const struct export_source *source, FILE *out, struct error *error)
 {
     struct writer writer = {.report = source->parts[0].report, .out = out};
 
@@ -185,3 +185,8 @@ bool export_callgrind(const struct export_source *source, FILE *out, struct erro
     map_free(&writer.functions);
     return true;
 }
+
+const struct exporter callgrind_exporter = {
+    .name = "callgrind",
+    .write = export_callgrind,
+};

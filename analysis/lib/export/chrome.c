@@ -1,5 +1,7 @@
-#include "analysis/lib/export/chrome.h"
-
+/* A trace database as Chrome's trace JSON, written as it is read.
+ *
+ * What that format has no words for goes in a member "qosprof" of each event, which viewers pass
+ * over and `qosprof import` takes back. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +10,7 @@
 #include "analysis/lib/base/heap.h"
 #include "analysis/lib/base/number.h"
 #include "analysis/lib/export/chrome-lanes.h"
+#include "analysis/lib/export/export.h"
 #include "analysis/lib/import/json-text.h"
 #include "analysis/lib/import/nest.h"
 
@@ -193,8 +196,8 @@ static void print_opening(struct chrome_writer *writer, const struct selection *
     map_free(&lanes.described);
 }
 
-bool export_chrome(struct trace_database *database, const struct scan_request *request, FILE *out,
-                   struct error *error)
+static bool export_chrome(struct trace_database *database, const struct scan_request *request,
+                          FILE *out, struct error *error)
 {
     struct chrome_writer writer = {
         database, out, .endings = {.size = sizeof(struct ending), .comes_before = ends_before}};
@@ -220,3 +223,8 @@ bool export_chrome(struct trace_database *database, const struct scan_request *r
     free(writer.endings.elements);
     return ok;
 }
+
+const struct exporter chrome_exporter = {
+    .name = "chrome",
+    .write_trace = export_chrome,
+};

@@ -18,7 +18,7 @@ enum csv_table {
     CSV_TABLE_COUNT,
 };
 
-const char *const csv_tables[CSV_TABLE_COUNT + 1] = {
+static const char *const csv_tables[CSV_TABLE_COUNT + 1] = {
     [CSV_FUNCTIONS] = "functions",
     [CSV_CONTEXTS] = "contexts",
     [CSV_LOOPS] = "loops",
@@ -145,7 +145,7 @@ static const struct {
     [CSV_REGIONS] = {"name,count,total," STATISTICS, write_regions},
 };
 
-bool export_csv(const struct export_source *source, FILE *out, struct error *error)
+static bool export_csv(const struct export_source *source, FILE *out, struct error *error)
 {
     size_t table = 0;
 
@@ -158,3 +158,11 @@ bool export_csv(const struct export_source *source, FILE *out, struct error *err
         layouts[table].write_rows(&source->parts[i], out);
     return true;
 }
+
+const struct exporter csv_exporter = {
+    .name = "csv",
+    .write = export_csv,
+    .can_split = true,
+    .tables = csv_tables,
+    .write_model = export_model_csv,
+};

@@ -5,51 +5,46 @@
 
 #include "analysis/lib/profile/threads.h"
 
-static const struct exporter exporters[] = {
-    {"folded", .write = export_folded, .can_split = true},
-    {"speedscope", .write = export_speedscope, .can_split = true},
-    {"callgrind", .write = export_callgrind},
-    {"csv", export_csv, .can_split = true, .tables = csv_tables, .write_model = export_model_csv},
-    {"xml", .write_model = export_model_xml},
-    {"marte", .write_model = export_model_marte},
-    {EXPORT_UML_PROFILE_FORMAT, .write_model = export_marte_profile},
-    {"aadl", .write_model = export_model_aadl, .write_model_files = export_model_aadl_files},
-};
+#define ADDRESS(name) &(name),
+static const struct exporter *const exporters[] = {EXPORTERS(ADDRESS)};
 
-/* `choices` ends with NULL. */
-static char *list_choices(const char *const *choices)
+static bool takes(const struct exporter *exporter, enum export_input input)
 {
-    struct text listed = {0};
-
-    for (size_t i = 0; choices[i]; i++)
-        text_format(&listed, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
-    return text_take(&listed);
+    const bool can_write[EXPORT_INPUT_COUNT] = {
+        [EXPORT_OF_PROFILE] = exporter->write,
+        [EXPORT_OF_TRACE] = exporter->write_trace,
+        [EXPORT_OF_MODEL] = exporter->write_model,
+        [EXPORT_OF_NOTHING] = exporter->write_alone,
+    };
+    return can_write[input];
 }
 
-char *exporter_choices(bool of_models)
+char *exporter_choices(enum export_input input)
 {
-    const char *names[COUNT_OF(exporters) + 1] = {0};
+    const char *names[COUNT_OF(exporters)];
     size_t count = 0;
 
-    for (const struct exporter *one = exporters; one < exporters + COUNT_OF(exporters); one++)
-        if (of_models ? one->write_model && one->write_model != export_marte_profile : !!one->write)
-            names[count++] = one->name;
-    return list_choices(names);
+    for (size_t i = 0; i < COUNT_OF(exporters); i++)
+        if (takes(exporters[i], input))
+            names[count++] = exporters[i]->name;
+    return alternatives(names, count);
 }
 
 const struct exporter *exporter_find(const char *name, struct error *error)
 {
     for (size_t i = 0; name && i < COUNT_OF(exporters); i++)
-        if (strcasecmp(name, exporters[i].name) == 0)
-            return &exporters[i];
+        if (strcasecmp(name, exporters[i]->name) == 0)
+            return exporters[i];
 
-    char *of_profiles = exporter_choices(false);
-    char *of_models = exporter_choices(true);
+    char *of_profiles = exporter_choices(EXPORT_OF_PROFILE);
+    char *of_traces = exporter_choices(EXPORT_OF_TRACE);
+    char *of_models = exporter_choices(EXPORT_OF_MODEL);
     char *start = name ? xformat("found '%s', expected", name) : xstrdup("name a format:");
-    error_set(error, "%s %s, or " EXPORT_TRACE_FORMAT " for a trace; for a component model, %s",
-              start, of_profiles, of_models);
+    error_set(error, "%s %s, or %s for a trace; for a component model, %s", start, of_profiles,
+              of_traces, of_models);
     free(start);
     free(of_models);
+    free(of_traces);
     free(of_profiles);
     return NULL;
 }
@@ -60,13 +55,14 @@ bool exporter_find_table(const struct exporter *exporter, const char *name, cons
     if (!exporter->tables)
         return !name || error_set(error, "the format %s has no tables", exporter->name);
 
-    for (const char *const *choice = exporter->tables; *choice; choice++) {
-        *table = *choice;
-        if (!name || strcasecmp(name, *choice) == 0)
+    size_t count = 0;
+    for (; exporter->tables[count]; count++) {
+        *table = exporter->tables[count];
+        if (!name || strcasecmp(name, *table) == 0)
             return true;
     }
 
-    char *choices = list_choices(exporter->tables);
+    char *choices = alternatives(exporter->tables, count);
     error_set(error, "found '%s', expected %s", name, choices);
     free(choices);
     return false;

@@ -55,7 +55,7 @@ static void write_part(const struct export_part *part, FILE *out)
     free(lengths);
 }
 
-bool export_folded(const struct export_source *source, FILE *out, struct error *error)
+static bool export_folded(const struct export_source *source, FILE *out, struct error *error)
 {
     if (!export_check_depth(source, error))
         return false;
@@ -63,3 +63,9 @@ bool export_folded(const struct export_source *source, FILE *out, struct error *
         write_part(&source->parts[i], out);
     return true;
 }
+
+const struct exporter folded_exporter = {
+    .name = "folded",
+    .write = export_folded,
+    .can_split = true,
+};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/export/export.h"
 #include "analysis/lib/export/model.h"
 
 #define METAMODEL "pathmap://UML_METAMODELS/UML.metamodel.uml#"
@@ -214,11 +215,10 @@ void marte_write_profile(struct xml_writer *xml)
     xml_close(xml);
 }
 
-bool export_marte_profile(const struct component_model *model, FILE *out, struct error *error)
+static bool export_marte_profile(FILE *out, struct error *error)
 {
     struct xml_writer *xml = xml_start(out, error);
 
-    (void)model;
     if (!xml)
         return false;
     xmi_open_document(xml);
@@ -226,3 +226,8 @@ bool export_marte_profile(const struct component_model *model, FILE *out, struct
     xml_finish(xml);
     return true;
 }
+
+const struct exporter marte_profile_exporter = {
+    .name = "marte-profile",
+    .write_alone = export_marte_profile,
+};

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/export/export.h"
 #include "analysis/lib/export/identifiers.h"
 #include "analysis/lib/export/marte-profile.h"
 #include "analysis/lib/export/model.h"
@@ -289,7 +290,7 @@ static void apply_platform(const struct marte *marte, size_t index)
     free(base);
 }
 
-bool export_model_marte(const struct component_model *model, FILE *out, struct error *error)
+static bool export_model_marte(const struct component_model *model, FILE *out, struct error *error)
 {
     struct xml_writer *xml = xml_start(out, error);
 
@@ -315,3 +316,8 @@ bool export_model_marte(const struct component_model *model, FILE *out, struct e
     strings_free(&marte.components);
     return true;
 }
+
+const struct exporter marte_exporter = {
+    .name = "marte",
+    .write_model = export_model_marte,
+};

@@ -1,6 +1,7 @@
 /* The performance model of Triantafyllidis and others. schemas/qosprof-model-1.xsd describes it. */
 #include <inttypes.h>
 
+#include "analysis/lib/export/export.h"
 #include "analysis/lib/export/model.h"
 #include "analysis/lib/xml/writer.h"
 
@@ -134,7 +135,7 @@ static void write_function(struct xml_writer *xml, const struct component_model 
     xml_close(xml);
 }
 
-bool export_model_xml(const struct component_model *model, FILE *out, struct error *error)
+static bool export_model_xml(const struct component_model *model, FILE *out, struct error *error)
 {
     struct xml_writer *xml = xml_start(out, error);
 
@@ -155,3 +156,8 @@ bool export_model_xml(const struct component_model *model, FILE *out, struct err
     xml_finish(xml);
     return true;
 }
+
+const struct exporter xml_exporter = {
+    .name = "xml",
+    .write_model = export_model_xml,
+};

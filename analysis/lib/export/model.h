@@ -1,4 +1,4 @@
-/* A component model in other tools' formats. Adding one takes a file here and a row in export.c.
+/* What the exporters of component models share.
  *
  * Each writer fails only before it has written anything. Write errors stay in the stream. */
 #ifndef QOSPROF_EXPORT_MODEL_H
@@ -8,17 +8,7 @@
 
 typedef bool model_writer(const struct component_model *model, FILE *out, struct error *error);
 
-model_writer export_model_aadl;
 model_writer export_model_csv;
-model_writer export_model_marte;
-model_writer export_model_xml;
-
-/* The UML profile alone. It ignores the model. */
-model_writer export_marte_profile;
-
-/* A file for each package and one for the property set, as OSATE wants. It may make the folder. */
-bool export_model_aadl_files(const struct component_model *model, const char *folder,
-                             struct error *error);
 
 /* For the writers. */
 

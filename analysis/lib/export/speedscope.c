@@ -71,7 +71,7 @@ static void write_profile(const struct report *report, const char *name, struct 
     fprintf(out, "\n], \"startValue\": 0, \"endValue\": %" PRIu64 "}", end);
 }
 
-bool export_speedscope(const struct export_source *source, FILE *out, struct error *error)
+static bool export_speedscope(const struct export_source *source, FILE *out, struct error *error)
 {
     struct map frames = {0};
 
@@ -94,3 +94,9 @@ bool export_speedscope(const struct export_source *source, FILE *out, struct err
     map_free(&frames);
     return true;
 }
+
+const struct exporter speedscope_exporter = {
+    .name = "speedscope",
+    .write = export_speedscope,
+    .can_split = true,
+};

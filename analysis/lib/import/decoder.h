@@ -1,5 +1,5 @@
 /* Decoders turn one format of trace into events. Adding one takes a file here and a row in
- * import.c. */
+ * DECODERS. */
 #ifndef QOSPROF_IMPORT_DECODER_H
 #define QOSPROF_IMPORT_DECODER_H
 
@@ -34,11 +34,20 @@ struct decoder {
     bool (*decode)(const struct decoding *decoding, struct error *error);
 };
 
-extern const struct decoder native_decoder;
-extern const struct decoder chrome_decoder;
-extern const struct decoder ftrace_decoder;
-extern const struct decoder perf_decoder;
-extern const struct decoder babeltrace_decoder;
-extern const struct decoder csv_decoder;
+/* In the order in which they are asked. The binary ones come first, and last those that one
+ * line of a log could pass for. */
+/* clang-format off */
+#define DECODERS(ROW) \
+    ROW(native_decoder) \
+    ROW(chrome_decoder) \
+    ROW(csv_decoder) \
+    ROW(babeltrace_decoder) \
+    ROW(ftrace_decoder) \
+    ROW(perf_decoder)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct decoder name;
+DECODERS(DECLARE)
+#undef DECLARE
 
 #endif

@@ -12,12 +12,8 @@
 #include "analysis/lib/trace/schema.h"
 #include "runtime/common/trace-format.h"
 
-/* In the order in which they are asked. The binary ones come first, and last those that one
- * line of a log could pass for. */
-static const struct decoder *const decoders[] = {
-    &native_decoder,     &chrome_decoder, &csv_decoder,
-    &babeltrace_decoder, &ftrace_decoder, &perf_decoder,
-};
+#define ADDRESS(name) &(name),
+static const struct decoder *const decoders[] = {DECODERS(ADDRESS)};
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
@@ -42,7 +38,7 @@ static const struct {
     {MAGIC("\0\0\xfe\xff"), "UTF-32 text; save it as UTF-8"},
 };
 
-static char *decoder_names(void)
+char *decoder_choices(void)
 {
     struct text names = {0};
 
@@ -58,7 +54,7 @@ const struct decoder *decoder_find(const char *name, struct error *error)
         if (span_is(span_of(name), decoders[i]->name))
             return decoders[i];
 
-    char *names = decoder_names();
+    char *names = decoder_choices();
     error_set(error, "found '%s', expected %s", name, names);
     free(names);
     return NULL;
@@ -81,7 +77,7 @@ static bool check_head(struct span head, struct error *error)
 static void refuse_unknown(struct span head, struct error *error)
 {
     struct span line = span_trim(head);
-    char *names = decoder_names();
+    char *names = decoder_choices();
 
     line.length = strcspn(line.text, "\r\n");
     if (memchr(head.text, '\0', head.length))

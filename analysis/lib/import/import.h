@@ -19,6 +19,9 @@ struct import_request {
     struct ticker *progress;
 };
 
+/* "qosprof, chrome ... or perf". The caller frees it. */
+char *decoder_choices(void);
+
 /* In any letter case. */
 const struct decoder *decoder_find(const char *name, struct error *error);
 

@@ -1,5 +1,5 @@
 /* Metrics, and the criteria that apply them. A metric is a file that defines its struct metric, and
- * a row in metrics.c. It is a pure function of the bytes that it is given. */
+ * a row in METRICS. It is a pure function of the bytes that it is given. */
 #ifndef QOSPROF_QUALITY_METRIC_H
 #define QOSPROF_QUALITY_METRIC_H
 
@@ -91,10 +91,23 @@ struct metric {
     double (*loss_at)(double value);
 };
 
-extern const struct metric numbers_metric, exact_metric, size_metric, psnr_metric, ssim_metric,
-    snr_metric, command_metric;
+/* The default comes first. */
+/* clang-format off */
+#define METRICS(ROW) \
+    ROW(numbers_metric) \
+    ROW(exact_metric) \
+    ROW(size_metric) \
+    ROW(psnr_metric) \
+    ROW(ssim_metric) \
+    ROW(snr_metric) \
+    ROW(command_metric)
+/* clang-format on */
 
-/* The default comes first, and NULL ends it. */
+#define DECLARE(name) extern const struct metric name;
+METRICS(DECLARE)
+#undef DECLARE
+
+/* Those, and NULL. */
 extern const struct metric *const metrics[];
 
 /* NULL if there is no such metric. */

@@ -9,10 +9,8 @@
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/text.h"
 
-const struct metric *const metrics[] = {
-    &numbers_metric, &exact_metric, &size_metric,    &psnr_metric,
-    &ssim_metric,    &snr_metric,   &command_metric, NULL,
-};
+#define ADDRESS(name) &(name),
+const struct metric *const metrics[] = {METRICS(ADDRESS) NULL};
 
 const struct metric *metric_find(const char *name)
 {
