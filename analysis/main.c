@@ -88,7 +88,7 @@ static int dispatch(char **argv)
         return STATUS_OK;
     }
     const struct command *command = find_command(name);
-    return command ? command->run(argv) : STATUS_BAD_INPUT;
+    return command ? command_run(command, argv) : STATUS_BAD_INPUT;
 }
 
 static void *allocate_or_exit(size_t size)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for qosprof. Commands and options are read from its --help.
+# Bash completion for qosprof. Commands, options and their values are read from its --help.
 
 _qosprof_offer() {
     mapfile -t COMPREPLY < <(compgen -W "$1" -- "$cur")
@@ -19,30 +19,25 @@ _qosprof_options() {
     }' <<<"$1"
 }
 
-# _qosprof_value "COMMAND OPTION VALUE"
+# _qosprof_choices HELP OPTION: the values that the option's help lists, as in "what: a, b or c".
+_qosprof_choices() {
+    sed -E '1,/^Options:/d; s/^  (-., |    )--/@--/' <<<"$1" | tr -s ' \n' ' ' | tr @ '\n' |
+        sed -n "s/^$2 //p" | sed -E 's/ *(\([^)]*\))? *$//; s/:EVENT/:/' | tr ';' '\n' |
+        sed -nE 's/.*: ([a-z:-]+((,| or) [a-z:-]+)*)$/\1/p' | sed -E 's/,| or / /g'
+}
+
+# _qosprof_value HELP OPTION VALUE
 _qosprof_value() {
-    case $1 in
-    *' --strategy '*) _qosprof_offer 'sample truncate truncate-start random' ;;
-    *' --runner '*) _qosprof_offer 'local parallel slurm' ;;
-    *' --shared-folder '*) _filedir -d ;;
-    *' --remote-qosprof '*) _filedir ;;
-    *' --metric '*) _qosprof_offer 'numbers exact size psnr ssim snr command' ;;
-    *' --from '*) _qosprof_offer 'output stdout stderr' ;;
-    *' --decimal '*) _qosprof_offer 'point comma' ;;
-    *' --better '*) _qosprof_offer 'same lower higher' ;;
-    'explore --order '*) _qosprof_offer 'harmonic geometric arithmetic speed loss' ;;
-    *' --memcheck '*) _qosprof_offer 'front best all none' ;;
-    *' --clock '*) _qosprof_offer 'work wall cpu papi:' ;;
-    'diff --format '*) _qosprof_offer 'text markdown json sarif' ;;
-    'diff --fail-on '*)
-        _qosprof_offer 'own-work calls cost erratic perforatable plan-bound plan-untried plan-speedup'
-        ;;
-    'export --to '*) _qosprof_offer 'folded speedscope callgrind csv chrome xml marte marte-profile aadl' ;;
-    'export --table '*) _qosprof_offer 'functions contexts loops regions' ;;
-    'signatures --kind '*) _qosprof_offer 'low high' ;;
-    *' --thread '*) _qosprof_offer 'main thread others' ;;
+    local choices
+    choices=$(_qosprof_choices "$1" "$2")
+    if [[ $choices ]]; then
+        _qosprof_offer "$choices"
+        return
+    fi
+    case "${words[1]} $2 $3" in
+    'report --thread '* | 'export --thread '*) _qosprof_offer 'main thread others' ;;
     *' FOLDER') _filedir -d ;;
-    *' FILE' | *' --input '* | *' --held-out '* | *' --baseline '*) _filedir ;;
+    *' FILE' | *' DATABASE' | *' INPUT' | *' --baseline '* | *' --remote-qosprof '*) _filedir ;;
     esac
 }
 
@@ -71,9 +66,9 @@ _qosprof_argument() {
         option=${words[i]%%=*}
         value=$(awk -v option="$option" '$1 == option { print $2 }' <<<"$options")
         if [[ $value && ${words[i]} != *=* ]] && ((i < cword)); then
-            ((++i < cword)) || _qosprof_value "${words[1]} $option $value"
+            ((++i < cword)) || _qosprof_value "$help" "$option" "$value"
         elif [[ $value && ${words[i]} == *=* ]]; then
-            ((i < cword)) || cur=${cur#*=} _qosprof_value "${words[1]} $option $value"
+            ((i < cword)) || cur=${cur#*=} _qosprof_value "$help" "$option" "$value"
         elif [[ ${help%%$'\n'*} == *COMMAND* && ${words[i]} != -* ]]; then
             _qosprof_command "$i"
             return

@@ -21,6 +21,12 @@ void command_note(const char *format, ...)
     free(raw);
 }
 
+void command_note_each(const struct strings *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        command_note("%s", notes->items[i]);
+}
+
 int command_fail(const struct error *error)
 {
     command_note("%s", error->message);
@@ -65,25 +71,29 @@ int command_misused(const struct command *command, const char *format, ...)
 
     command_note("%s; see `qosprof %s --help`", mistake, command->usage.name);
     free(mistake);
-    return STATUS_BAD_INPUT;
+    return command->misuse_status ? command->misuse_status : STATUS_BAD_INPUT;
 }
 
-bool command_parse(const struct command *command, char **argv, void *settings,
-                   struct strings *operands, int *status)
+int command_run(const struct command *command, char **argv)
 {
+    void *settings = xcalloc(command->settings_size, 1);
+    struct strings operands = {0};
     struct error error;
-    enum options_result result = options_parse(&command->usage, argv, settings, operands, &error);
-    if (result == OPTIONS_PARSED)
-        return true;
+    int status = STATUS_OK;
 
-    strings_free(operands);
-    if (result == OPTIONS_HELP) {
+    if (command->defaults)
+        memcpy(settings, command->defaults, command->settings_size);
+    enum options_result result = options_parse(&command->usage, argv, settings, &operands, &error);
+    if (result == OPTIONS_PARSED)
+        status = command->run(settings, &operands);
+    else if (result == OPTIONS_HELP)
         options_print_help(&command->usage, stdout);
-        *status = STATUS_OK;
-    } else {
-        *status = command_misused(command, "%s", error.message);
-    }
-    return false;
+    else
+        status = command_misused(command, "%s", error.message);
+    options_free(&command->usage, settings);
+    strings_free(&operands);
+    free(settings);
+    return status;
 }
 
 void command_name_stdin(struct strings *paths)
@@ -96,21 +106,27 @@ void command_name_stdin(struct strings *paths)
     }
 }
 
-bool command_load_profiles(const struct command *command, struct strings *paths,
-                           struct profile *profile, int *status)
+bool command_default_profile(const struct command *command, struct strings *paths)
 {
-    struct error error;
-
     if (paths->count == 0 && access(PROFILE_DEFAULT_PATH, F_OK) != 0) {
-        *status =
-            command_misused(command, "name a profile: there is no %s here", PROFILE_DEFAULT_PATH);
+        command_misused(command, "name a profile: there is no %s here", PROFILE_DEFAULT_PATH);
         return false;
     }
     if (paths->count == 0)
         strings_add(paths, PROFILE_DEFAULT_PATH);
+    return true;
+}
+
+bool command_load_profiles(const struct command *command, struct strings *paths,
+                           struct profile *profile)
+{
+    struct error error;
+
+    if (!command_default_profile(command, paths))
+        return false;
     command_name_stdin(paths);
     if (profile_load_all(paths->items, paths->count, PROFILES_ALL, profile, &error))
         return true;
-    *status = command_fail(&error);
+    command_fail(&error);
     return false;
 }

@@ -15,9 +15,15 @@ enum status {
 
 struct command {
     struct usage usage;
-    /* argv[0] is the command's name. Returns the exit status; main then checks standard output. */
-    int (*run)(char **argv);
+    const void *defaults; /* of the settings that hold the options' fields; NULL for zeros */
+    size_t settings_size;
+    int misuse_status; /* for a bad command line; 0 for STATUS_BAD_INPUT */
+    /* Returns the exit status. The operands and the options' lists are freed for it. */
+    int (*run)(void *settings, struct strings *operands);
 };
+
+#define COMMAND_SETTINGS(type, ...)                                                                \
+    .defaults = &(const type){__VA_ARGS__}, .settings_size = sizeof(type)
 
 extern const struct command loops_command;
 extern const struct command record_command;
@@ -44,27 +50,30 @@ extern const struct command compose_command;
 extern const struct command flow_command;
 extern const struct command trial_command;
 
-/* Parses the command line. Returns false if the command is over, having printed help or a mistake,
- * freed `operands` and set `status`. */
-bool command_parse(const struct command *command, char **argv, void *settings,
-                   struct strings *operands, int *status);
+/* argv[0] is the command's name. Returns the exit status; main then checks standard output. */
+int command_run(const struct command *command, char **argv);
 
 /* Replaces each "-" by a path for standard input. */
 void command_name_stdin(struct strings *paths);
 
-/* Loads and pools the profiles that the operands name. It puts the default in an empty list, and a
- * path for standard input in the place of "-". Returns false as command_parse does. The caller
- * frees `profile`, which starts as {0}, either way. */
+/* Puts the default profile in an empty list. If there is none, it says so and returns false. */
+bool command_default_profile(const struct command *command, struct strings *paths);
+
+/* Does both of those, and loads and pools the profiles. Returns false after saying why not. The
+ * caller frees `profile`, which starts as {0}, either way. */
 bool command_load_profiles(const struct command *command, struct strings *paths,
-                           struct profile *profile, int *status);
+                           struct profile *profile);
 
 /* Prints "qosprof: " and one line on standard error, with control characters made harmless. */
 void command_note(const char *format, ...) PRINTF_LIKE(1);
 
-/* The same, wrapped. */
+void command_note_each(const struct strings *notes);
+
+/* One note, wrapped. */
 void command_note_wrapped(const char *paragraph);
 
-/* Both print as command_note does and return STATUS_BAD_INPUT. The second points to --help. */
+/* Both print as command_note does and return STATUS_BAD_INPUT. The second points to --help, and
+ * returns the command's `misuse_status` if it has one. */
 int command_fail(const struct error *error);
 int command_misused(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
 

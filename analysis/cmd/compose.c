@@ -114,8 +114,9 @@ static void results_free(struct compose_results *results)
     composition_free(&results->composition);
 }
 
-static int start(const struct settings *settings, const struct strings *operands)
+static int run(void *given, struct strings *operands)
 {
+    const struct settings *settings = given;
     struct compose_results results = {0};
     struct component_model model = {0};
     struct system system = {0};
@@ -141,30 +142,15 @@ static int start(const struct settings *settings, const struct strings *operands
     return status;
 }
 
-static int run(char **argv)
-{
-    struct settings settings = {.cost_case = cost_case_names[CASE_WORST]};
-    struct strings operands = {0};
-    int status;
-
-    if (command_parse(&compose_command, argv, &settings, &operands, &status))
-        status = start(&settings, &operands);
-    strings_free(&operands);
-    strings_free(&settings.maps);
-    strings_free(&settings.parameters);
-    strings_free(&settings.objectives);
-    return status;
-}
-
 static const struct option_spec options[] = {
     {'m', "map", "NAME=PLACE", OPTION_LIST, offsetof(struct settings, maps),
-     "put a component on a processor, whatever the file says; repeat it to allow several"},
+     "put a component on a processor, or on one of several, whatever the file says"},
     {'p', "parameter", "NAME=N", OPTION_LIST, offsetof(struct settings, parameters),
-     "another value for every step that gives this parameter; may be repeated"},
+     "another value for every step that gives this parameter"},
     {0, "case", "CASE", OPTION_TEXT, offsetof(struct settings, cost_case),
-     "what mappings and verdicts go by: best, average or worst (default)"},
+     "what mappings and verdicts go by: best, average or worst (default: worst)"},
     {0, "objective", "NAME", OPTION_LIST, offsetof(struct settings, objectives),
-     "latency, cpu, memory, bus or cost; may be repeated (default: latency, cpu and cost)"},
+     "what to keep low: latency, cpu, memory, bus or cost (default: latency, cpu and cost)"},
     {0, "check", NULL, OPTION_FLAG, offsetof(struct settings, check),
      "end with status 1 unless a mapping keeps every deadline and capacity"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON"},
@@ -193,7 +179,9 @@ const struct command compose_command = {
                 "Examples:\n"
                 "  qosprof compose system.json codec.json display.json\n"
                 "  qosprof compose --check --map codec=small system.json models/*.json\n",
+            .aliases = (const struct option_alias[]){{"param", "parameter"}, {0}},
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .cost_case = "worst"),
     .run = run,
 };

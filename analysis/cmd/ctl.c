@@ -150,25 +150,15 @@ static int carry_out(const struct strings *operands, const struct settings *sett
     return STATUS_OK;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.timeout_seconds = CLIENT_PATIENCE_SECONDS};
-    struct strings operands = {0};
-    int status;
-
-    if (!command_parse(&ctl_command, argv, &settings, &operands, &status))
-        return status;
-    if (operands.count)
-        status = carry_out(&operands, &settings);
-    else
-        status = command_misused(&ctl_command, "name a process by its id");
-    strings_free(&operands);
-    return status;
+    return operands->count ? carry_out(operands, given)
+                           : command_misused(&ctl_command, "name a process by its id");
 }
 
 static const struct option_spec options[] = {
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON"},
-    {0, "timeout", "SECONDS", OPTION_NUMBER, offsetof(struct settings, timeout_seconds),
+    {0, "timeout", "SECONDS", OPTION_SECONDS, offsetof(struct settings, timeout_seconds),
      "give up on a process that is silent for so long (default: 10)"},
     {0},
 };
@@ -200,5 +190,6 @@ const struct command ctl_command = {
                 "  qosprof ctl $! snapshot now.json\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .timeout_seconds = CLIENT_PATIENCE_SECONDS),
     .run = run,
 };

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/deadlines.h"
+#include "analysis/cmd/hiding-options.h"
 #include "analysis/lib/base/number.h"
-#include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 
 enum {
@@ -252,27 +252,20 @@ static void print_next_step(const struct deadline_results *results, const struct
                             FILE *out)
 {
     const struct named_profile *named = &results->named;
-    struct strings words = {0};
+    const struct strings many = {(char *[]){"PROFILE..."}, 1};
+    const char *subject = NULL;
 
     if (deadline->culprit_count) {
         size_t function = named->profile->contexts[deadline->culprits[0].context].function;
-        strings_add(&words, "--function");
-        strings_add(&words, deadline->subject.is_chain && deadline->subject.function_count == 1
-                                ? deadline->requirement->subject
-                                : named->summary.functions[function].name);
+        subject = deadline->subject.is_chain && deadline->subject.function_count == 1
+                      ? deadline->requirement->subject
+                      : named->summary.functions[function].name;
     }
-    for (size_t i = 0; i < results->paths->count && results->paths->count <= PROFILES_SHOWN; i++)
-        strings_add(&words, results->paths->items[i]);
-    if (results->paths->count > PROFILES_SHOWN)
-        strings_add(&words, "PROFILE...");
 
-    char *arguments = shell_join(words.items);
-    char *safe = printable(arguments);
-    fprintf(out, "  To see what makes %s vary: qosprof why %s\n",
-            deadline->culprit_count ? "it" : "calls", safe);
-    free(safe);
-    free(arguments);
-    strings_free(&words);
+    char *line = why_command_line(subject, &(struct hiding){0},
+                                  results->paths->count > PROFILES_SHOWN ? &many : results->paths);
+    fprintf(out, "  To see what makes %s vary: %s\n", subject ? "it" : "calls", line);
+    free(line);
 }
 
 static void print_deadline(const struct deadline_results *results, const struct deadline *deadline,

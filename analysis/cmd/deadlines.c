@@ -71,44 +71,31 @@ static int check(const struct profile *profile, const struct strings *paths,
     return status;
 }
 
-static int start(const struct settings *settings, struct strings *paths)
+static int run(void *given, struct strings *paths)
 {
+    const struct settings *settings = given;
     struct requirements list = {0};
     struct profile profile = {0};
     struct error error;
-    int status;
+    int status = STATUS_BAD_INPUT;
 
     if (settings->sentences.count + settings->files.count == 0)
         return command_misused(&deadlines_command, "found no requirement, expected --file FILE or "
                                                    "--require '95%% of frame within 33ms'");
     if (!read_requirements(settings, &list, &error))
         status = command_fail(&error);
-    else if (command_load_profiles(&deadlines_command, paths, &profile, &status))
+    else if (command_load_profiles(&deadlines_command, paths, &profile))
         status = check(&profile, paths, &list, settings->json);
     profile_free(&profile);
     requirements_free(&list);
     return status;
 }
 
-static int run(char **argv)
-{
-    struct settings settings = {0};
-    struct strings operands = {0};
-    int status;
-
-    if (command_parse(&deadlines_command, argv, &settings, &operands, &status))
-        status = start(&settings, &operands);
-    strings_free(&operands);
-    strings_free(&settings.sentences);
-    strings_free(&settings.files);
-    return status;
-}
-
 static const struct option_spec options[] = {
     {'r', "require", "SENTENCE", OPTION_LIST, offsetof(struct settings, sentences),
-     "a requirement, in quotes; may be repeated"},
+     "a requirement, in quotes"},
     {'f', "file", "FILE", OPTION_LIST, offsetof(struct settings, files),
-     "a JSON file of requirements; may be repeated"},
+     "a JSON file of requirements"},
     {0, "confidence", "LEVEL", OPTION_TEXT, offsetof(struct settings, confidence),
      "the level of the bounds, as 99% or 0.99 (default: the file's, or 95%)"},
     {0, "strict", NULL, OPTION_FLAG, offsetof(struct settings, strict),
@@ -141,5 +128,6 @@ const struct command deadlines_command = {
                 "  qosprof deadlines -r '95% of frame within 33ms' play.json\n",
             .options = options,
         },
+    .settings_size = sizeof(struct settings),
     .run = run,
 };

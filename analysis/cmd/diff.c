@@ -32,6 +32,7 @@ struct settings {
     const char *noise;
     const char *format;
     bool json;
+    uint64_t top;
     bool all;
     bool git;
     struct html_settings html;
@@ -102,7 +103,9 @@ static int show(const struct job *job, const char *old, const char *new)
     if (ok && job->settings->html.path)
         ok = save_page(&job->settings->html, &diff, &error);
     if (ok)
-        job->format->print(&diff, job->settings->all ? SIZE_MAX : ROWS_SHOWN, stdout);
+        job->format->print(
+            &diff, job->settings->all || !job->settings->top ? SIZE_MAX : job->settings->top,
+            stdout);
     diff_free(&diff);
     return ok ? status : command_fail(&error);
 }
@@ -154,20 +157,12 @@ static int run_job(struct job *job, const struct strings *operands)
     return show(job, operands->items[OLD], operands->items[NEW]);
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {0};
-    struct job job = {.settings = &settings, .request = diff_request_new()};
-    struct strings operands = {0};
-    int status;
+    struct job job = {.settings = given, .request = diff_request_new()};
+    int status = run_job(&job, operands);
 
-    if (command_parse(&diff_command, argv, &settings, &operands, &status))
-        status = run_job(&job, &operands);
     diff_request_free(&job.request);
-    strings_free(&operands);
-    strings_free(&settings.budgets);
-    strings_free(&settings.budget_files);
-    strings_free(&settings.fail_on);
     return status;
 }
 
@@ -178,7 +173,7 @@ static const struct option_spec options[] = {
     {0, "budget", "NAME=LIMIT", OPTION_LIST, offsetof(struct settings, budgets),
      "fail if this function, region or loop grew by more (5%), or totals more (2.5M, 33ms)"},
     {0, "fail-on", "RULE", OPTION_LIST, offsetof(struct settings, fail_on),
-     "fail on a change for the worse of this kind, such as erratic or perforatable"},
+     "fail on a change for the worse of this kind: {rules}"},
     {0, "budgets", "FILE", OPTION_LIST, offsetof(struct settings, budget_files),
      "take those three from a file"},
     {0, "noise", "PERCENT", OPTION_TEXT, offsetof(struct settings, noise),
@@ -186,10 +181,11 @@ static const struct option_spec options[] = {
      "125 on a busy machine, "
      "5 for repeated runs, or 100 for the times in a model)"},
     {0, "format", "FORMAT", OPTION_TEXT, offsetof(struct settings, format),
-     "text (the default), markdown, json or sarif"},
+     "what to print: text, markdown, json or sarif (default: text)"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "the same as --format json"},
-    {0, "all", NULL, OPTION_FLAG, offsetof(struct settings, all),
-     "show every change, not the ten largest of each list"},
+    {0, "top", "N", OPTION_COUNT, offsetof(struct settings, top),
+     "show the N largest changes of each list; 0 for all (default: 10)"},
+    {0, "all", NULL, OPTION_FLAG, offsetof(struct settings, all), "show every change"},
     HTML_FILE_OPTION(offsetof(struct settings, html)),
     {0, "git", NULL, OPTION_FLAG, offsetof(struct settings, git),
      "take the arguments that git gives a diff driver"},
@@ -209,7 +205,9 @@ const struct command diff_command = {
                        "\n"
                        "Example:\n"
                        "  qosprof diff --fail-over 2 --budget encode=5% work.json profile.json\n",
+            .lists = (const struct help_list[]){{"{rules}", request_rule_choices}, {0}},
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .top = ROWS_SHOWN),
     .run = run,
 };

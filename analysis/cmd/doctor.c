@@ -163,25 +163,17 @@ static int examine(const struct settings *settings)
     return STATUS_OK;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {0};
-    struct strings operands = {0};
-    int status;
-
-    if (command_parse(&doctor_command, argv, &settings, &operands, &status))
-        status = operands.count
-                     ? command_misused(&doctor_command, "found '%s', expected only options",
-                                       operands.items[0])
-                     : examine(&settings);
-    strings_free(&operands);
-    strings_free(&settings.events);
-    return status;
+    if (operands->count > 0)
+        return command_misused(&doctor_command, "found '%s', expected only options",
+                               operands->items[0]);
+    return examine(given);
 }
 
 static const struct option_spec options[] = {
     {0, "event", "METRIC=EVENT", OPTION_LIST, offsetof(struct settings, events),
-     "try this PAPI event for the metric; repeatable"},
+     "try this PAPI event for the metric"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON"},
     {0},
 };
@@ -200,5 +192,6 @@ const struct command doctor_command = {
                        "  qosprof doctor --event l3_misses=perf::CACHE-MISSES\n",
             .options = options,
         },
+    .settings_size = sizeof(struct settings),
     .run = run,
 };

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 
 #include "analysis/lib/base/environment.h"
+#include "analysis/lib/base/output.h"
+#include "analysis/lib/base/shell.h"
 #include "analysis/lib/profile/clock.h"
 #include "analysis/lib/search/alone.h"
 #include "runtime/common/rate.h"
@@ -21,59 +23,57 @@ enum {
 
 const struct option_spec explore_options[] = {
     {'o', "output", "FILE", OPTION_TEXT, AT(output),
-     "also save the report as JSON, which QOSPROF_PLAN and `qosprof pick` read"},
-    {0, "json", NULL, OPTION_FLAG, AT(json), "print JSON instead of text"},
+     "also save the report as JSON, which QOSPROF_PLAN and `qosprof pick` read; - is standard "
+     "output"},
+    {0, "json", NULL, OPTION_FLAG, AT(json), "print JSON"},
     {0, "no-locations", NULL, OPTION_FLAG, AT(no_locations),
      "write JSON to commit: sorted by name, and with no line numbers or absolute paths"},
     {0, "all", NULL, OPTION_FLAG, AT(all), "show every trial in the text, not a few of each loop"},
     HTML_OPTIONS(AT(html)),
-    {0, "input", "X", OPTION_LIST, AT(inputs),
-     "what " INPUT_PLACEHOLDER " stands for; repeatable, and a loop must pass on each"},
-    {0, "held-out", "X", OPTION_LIST, AT(held_out),
-     "an input that only validates and times the result; repeatable"},
-    {0, "rate", "R", OPTION_LIST, AT(rates),
-     "a fraction of iterations to skip; repeatable (default 0.1 to 0.9 as they show promise, or "
+    {0, "input", "INPUT", OPTION_LIST, AT(inputs),
+     "what " INPUT_PLACEHOLDER " stands for; a loop must pass on each"},
+    {0, "held-out", "INPUT", OPTION_LIST, AT(held_out),
+     "an input that only validates and times the result"},
+    {0, "rate", "RATE", OPTION_LIST, AT(rates),
+     "a fraction of iterations to skip (default: 0.1 to 0.9 as they show promise, or "
      "0.5 with --strategy)"},
-    {0, "strategy", "S", OPTION_LIST, AT(strategies),
-     STRATEGY_CHOICES "; repeatable (default all as they show promise, or the first two with "
-                      "--rate)"},
+    {0, "strategy", "STRATEGY", OPTION_LIST, AT(strategies),
+     "which iterations to skip: {strategies} (default: all as they show promise, or the first two "
+     "with --rate)"},
     {0, "no-repairs", NULL, OPTION_FLAG, AT(no_repairs), "do not try " REPAIR_CHOICES},
-    {0, "order", "O", OPTION_TEXT, AT(order),
+    {0, "order", "ORDER", OPTION_TEXT, AT(order),
      "combine the loops in one greedy pass, ranked by: " ORDER_CHOICES
-     " (default harmonic, and further passes for a faster result)"},
-    {0, "speed-weight", "W", OPTION_NUMBER, AT(speed_weight),
-     "the weight of speed against loss in a mean, from 0 to 1 (default 0.5)"},
+     " (default: harmonic, and further passes for a faster result)"},
+    {0, "speed-weight", "FRACTION", OPTION_FRACTION, AT(speed_weight),
+     "the weight of speed against loss in a mean, from 0 to 1 (default: 0.5)"},
     {0, "memcheck", "WHAT", OPTION_TEXT, AT(memcheck),
-     "what runs under Valgrind: " MEMCHECK_CHOICES " (default front)"},
-    {0, "clock", "C", OPTION_TEXT, AT(clock),
-     "what the search's speedups count: work (default), wall, cpu or papi:EVENT"},
+     "what runs under Valgrind: " MEMCHECK_CHOICES " (default: front)"},
+    {0, "clock", "CLOCK", OPTION_TEXT, AT(clock),
+     "what the search's speedups count: " CLOCK_CHOICES " (default: work)"},
     {'j', "jobs", "N", OPTION_COUNT, AT(jobs),
-     "how many trials run at once (default one for each processor)"},
+     "how many trials run at once (default: one for each processor)"},
     {0, "timed-pairs", "N", OPTION_COUNT, AT(timed_pairs),
-     "pairs of timed runs that confirm the result; 0 for none (default 10 to 120)"},
-    {0, "baseline", "CMD", OPTION_TEXT, AT(baseline),
-     "also time the result against CMD, the plain gcc build; a single word takes the command's "
-     "arguments"},
-    {0, "time-budget", "SECONDS", OPTION_NUMBER, AT(budget),
+     "pairs of timed runs that confirm the result; 0 for none (default: 10 to 120)"},
+    {0, "baseline", "PLAIN", OPTION_TEXT, AT(baseline),
+     "also time the result against this command, the plain gcc build; a single word takes "
+     "COMMAND's arguments"},
+    {0, "time-budget", "SECONDS", OPTION_SECONDS, AT(budget),
      "leave out the trials that do not fit into this time"},
     {0, "journal", "FILE", OPTION_TEXT, AT(journal),
-     "keep finished trials here, and resume from them (default beside the report, until it is "
+     "keep finished trials here, and resume from them (default: beside the report, until it is "
      "complete)"},
     QUALITY_OPTIONS(AT(quality_options)),
     RUNNER_OPTIONS(AT(runner)),
     {0},
 };
 
-struct explore_settings explore_settings_default(void)
-{
-    return (struct explore_settings){
-        .speed_weight = 0.5,
-        .memcheck = memcheck_scope_names[MEMCHECK_FRONT],
-        .clock = "work",
-        .timed_pairs = TIMING_AUTOMATIC,
-        .budget = NAN,
-    };
-}
+const struct explore_settings explore_defaults = {
+    .speed_weight = 0.5,
+    .memcheck = "front",
+    .clock = "work",
+    .timed_pairs = TIMING_AUTOMATIC,
+    .budget = NAN,
+};
 
 static bool add_rate(const char *text, struct search_request *request, struct error *error)
 {
@@ -105,8 +105,8 @@ static bool read_strategies(const struct strings *names, struct search_request *
     for (size_t i = 0; i < names->count; i++) {
         enum qosprof_strategy strategy = 0;
         if (!strategy_parse(names->items[i], strlen(names->items[i]), &strategy))
-            return error_set(error, "--strategy: found '%s', expected " STRATEGY_CHOICES,
-                             names->items[i]);
+            return error_set(error, "--strategy: found '%s', expected %s", names->items[i],
+                             strategy_choices().text);
         request->strategies |= 1U << strategy;
     }
     if (names->count == 0)
@@ -143,7 +143,7 @@ static bool read_clock(const char *name, struct search_request *request, struct 
     request->clock = word_index(name, names, SEARCH_CLOCK_PAPI);
     return request->clock != SEARCH_CLOCK_PAPI ||
            (starts_with(name, PAPI_CLOCK_PREFIX) && strlen(name) > strlen(PAPI_CLOCK_PREFIX)) ||
-           error_set(error, "--clock: found '%s', expected work, wall, cpu or papi:EVENT", name);
+           error_set(error, "--clock: found '%s', expected " CLOCK_CHOICES, name);
 }
 
 static bool read_budget(double seconds, struct search_request *request, struct error *error)
@@ -188,41 +188,15 @@ static bool check_command(const struct strings *command, const struct explore_se
     return true;
 }
 
-/* As a shell splits a simple command. No shell runs it, since its start-up would be timed too. */
-static bool split_words(const char *line, struct strings *words, struct error *error)
-{
-    for (const char *next = line; *(next += strspn(next, " \t"));) {
-        struct text word = {0};
-        char quote = 0;
-        for (; *next && (quote || !strchr(" \t|&;<>()$`\n", *next)); next++) {
-            if (quote ? *next == quote : *next == '\'' || *next == '"')
-                quote = (char)(quote ? 0 : *next);
-            else if (*next == '\\' && next[1] &&
-                     (!quote || (quote == '"' && strchr("\"\\$`", next[1]))))
-                text_append_bytes(&word, ++next, 1);
-            else
-                text_append_bytes(&word, next, 1);
-        }
-        strings_add_owned(words, text_take(&word));
-        if (quote)
-            return error_set(error, "--baseline: a %c is not closed", quote);
-        if (*next && !strchr(" \t", *next))
-            return error_set(error,
-                             "--baseline: found '%c', expected a program and its arguments; "
-                             "for a shell, give \"sh -c '...'\"",
-                             *next);
-    }
-    return words->count > 0 || error_set(error, "--baseline: found nothing, expected a command");
-}
-
 static bool read_baseline(struct explore_settings *settings, const struct strings *command,
                           struct error *error)
 {
     struct strings *words = &settings->plain_command;
     if (!settings->baseline)
         return true;
-    if (!split_words(settings->baseline, words, error))
-        return false;
+    /* No shell runs it, since its start-up would be timed too. */
+    if (!shell_split(settings->baseline, words, error))
+        return error_prefix(error, "--baseline");
     if (words->count == 1)
         for (size_t i = 1; i < command->count; i++)
             strings_add(words, command->items[i]);
@@ -247,6 +221,10 @@ bool explore_settings_read(struct explore_settings *settings, const struct strin
 {
     struct search_request *request = &settings->request;
     const char *seed = environment_get(VARIABLE_QOSPROF_SEED);
+    if (names_standard_stream(settings->output)) {
+        settings->output = NULL;
+        settings->json = true;
+    }
     *request = (struct search_request){
         .inputs = settings->inputs,
         .held_out = settings->held_out,
@@ -274,12 +252,6 @@ void explore_settings_free(struct explore_settings *settings)
     free(settings->request.rates);
     free(settings->own_journal);
     model_free(&settings->model);
-    quality_options_free(&settings->quality_options);
-    runner_settings_free(&settings->runner);
+
     strings_free(&settings->plain_command);
-    strings_free(&settings->rates);
-    strings_free(&settings->strategies);
-    strings_free(&settings->inputs);
-    strings_free(&settings->held_out);
-    strings_free(&settings->html.source_folders);
 }

@@ -40,12 +40,13 @@ struct explore_settings {
 
 extern const struct option_spec explore_options[];
 
-struct explore_settings explore_settings_default(void);
+extern const struct explore_settings explore_defaults;
 
 /* The settings must stay where they are for as long as the request is used. */
 bool explore_settings_read(struct explore_settings *settings, const struct strings *command,
                            struct error *error);
 
+/* Frees what that made. */
 void explore_settings_free(struct explore_settings *settings);
 
 #endif

@@ -11,6 +11,8 @@
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/html/search.h"
+#include "analysis/lib/quality/metric.h"
+#include "runtime/common/strategy.h"
 
 static void warn(const struct search_request *request)
 {
@@ -110,21 +112,20 @@ static int explore(struct explore_settings *settings, char *const *command)
     return status;
 }
 
-static int run(char **argv)
+static char *list_strategies(void)
 {
-    struct explore_settings settings = explore_settings_default();
-    struct strings command = {0};
-    struct error error;
-    int status = STATUS_OK;
+    return xstrdup(strategy_choices().text);
+}
 
-    if (command_parse(&explore_command, argv, &settings, &command, &status)) {
-        if (explore_settings_read(&settings, &command, &error))
-            status = explore(&settings, command.items);
-        else
-            status = command_misused(&explore_command, "%s", error.message);
-        strings_free(&command);
-    }
-    explore_settings_free(&settings);
+static int run(void *given, struct strings *command)
+{
+    struct explore_settings *settings = given;
+    struct error error;
+    int status = explore_settings_read(settings, command, &error)
+                     ? explore(settings, command->items)
+                     : command_misused(&explore_command, "%s", error.message);
+
+    explore_settings_free(settings);
     return status;
 }
 
@@ -147,8 +148,13 @@ const struct command explore_command = {
                 "Examples:\n"
                 "  qosprof explore -- ./simulate 1000\n"
                 "  qosprof explore --input a.txt --input b.txt -- ./solve {input} {output}",
+            .lists = (const struct help_list[]){{"{strategies}", list_strategies},
+                                                {"{metrics}", metric_choices},
+                                                {0}},
             .options = explore_options,
             .runs_command = true,
         },
+    .defaults = &explore_defaults,
+    .settings_size = sizeof explore_defaults,
     .run = run,
 };

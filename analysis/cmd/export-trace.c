@@ -27,9 +27,8 @@ static bool open_imported(const char *path, struct trace_database *database, str
         import_traces(&request, &notes, error) && trace_database_open(database, scratch, error);
 
     ticker_clear(&progress);
-    for (size_t i = 0; ok && i < notes.count; i++)
-        command_note("%s", notes.items[i]);
     if (ok) {
+        command_note_each(&notes);
         free(database->path);
         database->path = xstrdup(path);
     }

@@ -62,8 +62,7 @@ static void note_cautions(const struct profile *profile)
     struct strings cautions = {0};
 
     profile_cautions(profile, &cautions);
-    for (size_t i = 0; i < cautions.count; i++)
-        command_note("%s", cautions.items[i]);
+    command_note_each(&cautions);
     strings_free(&cautions);
 }
 
@@ -143,11 +142,8 @@ static int convert(const struct exporter *exporter, struct strings *paths,
                                                                          : command_fail(&error);
     if (paths->count == 0 && !exporter->write)
         return command_misused(&export_command, "name a component model");
-    if (paths->count == 0 && access(PROFILE_DEFAULT_PATH, F_OK) != 0)
-        return command_misused(&export_command, "name a profile: there is no %s here",
-                               PROFILE_DEFAULT_PATH);
-    if (paths->count == 0)
-        strings_add(paths, PROFILE_DEFAULT_PATH);
+    if (!command_default_profile(&export_command, paths))
+        return STATUS_BAD_INPUT;
     return convert_files(exporter, &source, paths, settings);
 }
 
@@ -162,8 +158,23 @@ static int convert_trace(const struct exporter *exporter, const struct strings *
     return export_trace(exporter, paths, &settings->trace, settings->output);
 }
 
-static int start(struct settings *settings, struct strings *paths)
+static char *list_formats(void)
 {
+    static const char *const openings[EXPORT_INPUT_COUNT] = {"for a profile", "for a trace",
+                                                             "for a model", "with no input"};
+    struct text text = {0};
+
+    for (enum export_input input = 0; input < EXPORT_INPUT_COUNT; input++) {
+        char *choices = exporter_choices(input);
+        text_format(&text, "%s%s: %s", input ? "; " : "", openings[input], choices);
+        free(choices);
+    }
+    return text_take(&text);
+}
+
+static int run(void *given, struct strings *paths)
+{
+    struct settings *settings = given;
     struct error error;
     const struct exporter *exporter = exporter_find(settings->format, &error);
 
@@ -173,25 +184,10 @@ static int start(struct settings *settings, struct strings *paths)
                                  : convert(exporter, paths, settings);
 }
 
-static int run(char **argv)
-{
-    struct settings settings = {.output = "-"};
-    struct strings paths = {0};
-    int status;
-
-    if (command_parse(&export_command, argv, &settings, &paths, &status))
-        status = start(&settings, &paths);
-    event_filter_free(&settings.trace.filter);
-    strings_free(&paths);
-    return status;
-}
-
 static const struct option_spec options[] = {
-    {0, "to", "FORMAT", OPTION_TEXT, offsetof(struct settings, format),
-     "folded (flame graphs), speedscope, callgrind (KCachegrind) or csv; for a trace, chrome; "
-     "for a model, xml, marte, aadl or csv; marte-profile needs no input"},
+    {0, "to", "FORMAT", OPTION_TEXT, offsetof(struct settings, format), "{formats}"},
     {0, "table", "TABLE", OPTION_TEXT, offsetof(struct settings, table),
-     "for csv: functions (the default), contexts, loops or regions"},
+     "for csv: functions, contexts, loops or regions (default: functions)"},
     {0, "by-thread", NULL, OPTION_FLAG, offsetof(struct settings, by_thread),
      "keep the threads apart; not for callgrind"},
     {0, "thread", "THREAD", OPTION_TEXT, offsetof(struct settings, thread),
@@ -199,7 +195,7 @@ static const struct option_spec options[] = {
     EVENT_OPTIONS(struct settings),
     WINDOW_OPTIONS(struct settings),
     {'o', "output", "FILE", OPTION_TEXT, offsetof(struct settings, output),
-     "where to write (default: standard output); for aadl, FOLDER/ gets a file a package"},
+     "where to write; for aadl, FOLDER/ gets a file a package (default: standard output)"},
     {0},
 };
 
@@ -222,7 +218,10 @@ const struct command export_command = {
                 "  qosprof export profile.json --to csv --table loops -o loops.csv\n"
                 "  qosprof export run.db --to chrome --from 1.2s --until 1.3s -o late.json\n"
                 "  qosprof export model.json --to marte -o model.uml\n",
+            .aliases = (const struct option_alias[]){{"format", "to"}, {0}},
+            .lists = (const struct help_list[]){{"{formats}", list_formats}, {0}},
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .output = "-"),
     .run = run,
 };

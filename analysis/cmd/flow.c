@@ -63,8 +63,9 @@ static int report(const struct settings *settings, const char *path, struct data
     return status == STATUS_OK && settings->check ? check_budgets(graph) : status;
 }
 
-static int start(const struct settings *settings, struct strings *operands)
+static int run(void *given, struct strings *operands)
 {
+    const struct settings *settings = given;
     struct dataflow graph = {0};
     struct error error;
 
@@ -81,23 +82,10 @@ static int start(const struct settings *settings, struct strings *operands)
     return status;
 }
 
-static int run(char **argv)
-{
-    struct settings settings = {0};
-    struct strings operands = {0};
-    int status;
-
-    if (command_parse(&flow_command, argv, &settings, &operands, &status))
-        status = start(&settings, &operands);
-    strings_free(&operands);
-    strings_free(&settings.requirements);
-    return status;
-}
-
 static const struct option_spec options[] = {
     {'r', "require", "NAME=RATE", OPTION_LIST, offsetof(struct settings, requirements),
-     "tokens a second on a channel, or firings a second of an actor; a RATE alone is iterations a "
-     "second. May be repeated, and replaces the file's requirements"},
+     "tokens a second on a channel, or firings a second of an actor, in place of the file's "
+     "requirements; a RATE alone is iterations a second"},
     {0, "clock", "FREQUENCY", OPTION_TEXT, offsetof(struct settings, clock),
      "what an SDF3 file's times count, such as 500MHz (default: 1GHz)"},
     {0, "check", NULL, OPTION_FLAG, offsetof(struct settings, check),
@@ -132,5 +120,6 @@ const struct command flow_command = {
                 "  qosprof flow --clock 500MHz --json h263decoder.xml\n",
             .options = options,
         },
+    .settings_size = sizeof(struct settings),
     .run = run,
 };

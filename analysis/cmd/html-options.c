@@ -76,3 +76,13 @@ bool html_finish(const struct html_settings *settings, struct page *page, struct
     page_free(page);
     return is_saved;
 }
+
+bool html_save_model(const struct html_settings *settings, const struct component_model *model,
+                     char *origin, struct error *error)
+{
+    struct page page;
+
+    html_begin(settings, "Model", &origin, 1, &page);
+    page_add_model(&page, model);
+    return html_finish(settings, &page, error);
+}

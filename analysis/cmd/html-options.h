@@ -3,9 +3,10 @@
 #define QOSPROF_CMD_HTML_OPTIONS_H
 
 #include "analysis/lib/base/options.h"
+#include "analysis/lib/html/model.h"
 #include "analysis/lib/html/page.h"
 
-/* Starts as {0}. The command frees `source_folders`. */
+/* Starts as {0}.  */
 struct html_settings {
     const char *path; /* or NULL, if no page is wanted */
     struct strings source_folders;
@@ -24,7 +25,7 @@ struct html_settings {
 #define HTML_OPTIONS(base)                                                                         \
     HTML_FILE_OPTION(base),                                                                        \
         HTML_OPTION(base, "source-folder", "FOLDER", OPTION_LIST, source_folders,                  \
-                    "where else to look for the page's source lines; repeatable"),                 \
+                    "where else to look for the page's source lines"),                             \
         HTML_OPTION(base, "no-source", NULL, OPTION_FLAG, no_source,                               \
                     "leave source lines out of the page")
 
@@ -37,5 +38,9 @@ void html_begin(const struct html_settings *settings, const char *kind, char *co
 
 /* Saves the page, and frees it whatever the result. */
 bool html_finish(const struct html_settings *settings, struct page *page, struct error *error);
+
+/* All of that for a component model that comes of this file or program. */
+bool html_save_model(const struct html_settings *settings, const struct component_model *model,
+                     char *origin, struct error *error);
 
 #endif

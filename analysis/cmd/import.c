@@ -80,12 +80,6 @@ static void note_problems(const struct import_summary *summary)
     }
 }
 
-static void note_all(const struct strings *notes)
-{
-    for (size_t i = 0; i < notes->count; i++)
-        command_note("%s", notes->items[i]);
-}
-
 static int import(struct import_request request, const struct settings *settings)
 {
     struct ticker progress = ticker_start(stderr);
@@ -99,9 +93,9 @@ static int import(struct import_request request, const struct settings *settings
               import_summary_read(&summary, settings->output, &error);
     ticker_clear(&progress);
     if (ok) {
-        note_all(&notes);
+        command_note_each(&notes);
         note_problems(&summary);
-        note_all(&summary.cautions);
+        command_note_each(&summary.cautions);
         if (settings->json)
             import_summary_print_json(&summary, &notes, stdout);
         else
@@ -133,32 +127,24 @@ static int prepare(const struct strings *paths, const struct settings *settings)
     return status;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *paths)
 {
-    struct settings settings = {0};
-    struct strings paths = {0};
-    int status;
-
-    if (command_parse(&import_command, argv, &settings, &paths, &status))
-        status = paths.count > 0
-                     ? prepare(&paths, &settings)
-                     : command_misused(&import_command, "name a trace, or - for standard input");
-    strings_free(&settings.shifts);
-    strings_free(&paths);
-    return status;
+    if (paths->count == 0)
+        return command_misused(&import_command, "name a trace, or - for standard input");
+    return prepare(paths, given);
 }
 
 static const struct option_spec options[] = {
     {'o', "output", "DATABASE", OPTION_TEXT, offsetof(struct settings, output),
      "the database to make; an earlier one is replaced"},
     {0, "format", "FORMAT", OPTION_TEXT, offsetof(struct settings, format),
-     "qosprof, chrome, ftrace, perf, babeltrace or csv (default: by each trace's content)"},
+     "what the traces are: {formats} (default: by each one's content)"},
     {0, "time-unit", "UNIT", OPTION_TEXT, offsetof(struct settings, time_unit),
-     "ns, us, ms or s, for times that give no unit, as in a table"},
+     "for times that give no unit, as in a table: ns, us, ms or s"},
     {0, "align", NULL, OPTION_FLAG, offsetof(struct settings, align),
      "move each trace so that it starts at 0"},
     {0, "shift", "TRACE=TIME", OPTION_LIST, offsetof(struct settings, shifts),
-     "add this to a trace's times, as in b.json=-1.5ms; may be repeated"},
+     "add this to a trace's times, as in b.json=-1.5ms"},
     {0, "strict", NULL, OPTION_FLAG, offsetof(struct settings, strict),
      "end with status 1 if any event was malformed, unmatched, unordered or unsupported"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print the summary as JSON"},
@@ -180,7 +166,9 @@ const struct command import_command = {
                        "  qosprof import run.trace -o run.db\n"
                        "  perf script --ns | qosprof import run.trace - -o both.db\n"
                        "  qosprof import frames.csv --time-unit ms -o frames.db\n",
+            .lists = (const struct help_list[]){{"{formats}", decoder_choices}, {0}},
             .options = options,
         },
+    .settings_size = sizeof(struct settings),
     .run = run,
 };

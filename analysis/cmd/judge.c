@@ -18,8 +18,8 @@ struct settings {
 };
 
 static const struct option_spec options[] = {
-    {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON instead of text"},
-    {0, "input", "X", OPTION_TEXT, offsetof(struct settings, input),
+    {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON"},
+    {0, "input", "INPUT", OPTION_TEXT, offsetof(struct settings, input),
      "what " INPUT_PLACEHOLDER " stands for in the model"},
     QUALITY_OPTIONS(offsetof(struct settings, model)),
     {0},
@@ -119,10 +119,8 @@ static bool assess(struct model *model, const char *input, const char *reference
         error_prefix(error, "%s", reference_path);
     reference_free(reference);
     runner_close(&runner);
-    if (runner.interrupted_by) {
-        signal(runner.interrupted_by, SIG_DFL);
-        raise(runner.interrupted_by);
-    }
+    if (runner.interrupted_by)
+        command_die_of(runner.interrupted_by);
     /* Any further lines advise on a search's command. */
     if (!ok)
         *strchrnul(error->message, '\n') = '\0';
@@ -146,26 +144,18 @@ static int judge(const struct settings *settings, struct model *model, char *con
     return assessment.passes ? STATUS_OK : STATUS_CHECK_FAILED;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *paths)
 {
-    struct settings settings = {0};
-    struct strings paths = {0};
+    const struct settings *settings = given;
     struct model model = {0};
     struct error error;
-    int status = STATUS_OK;
 
-    if (command_parse(&judge_command, argv, &settings, &paths, &status)) {
-        if (paths.count != 2)
-            status =
-                command_misused(&judge_command, "expected two outputs, the unperforated first");
-        else if (!model_from_options(&settings.model, &model, &error))
-            status = command_misused(&judge_command, "%s", error.message);
-        else
-            status = judge(&settings, &model, paths.items);
-        strings_free(&paths);
-    }
+    if (paths->count != 2)
+        return command_misused(&judge_command, "expected two outputs, the unperforated first");
+    int status = model_from_options(&settings->model, &model, &error)
+                     ? judge(settings, &model, paths->items)
+                     : command_misused(&judge_command, "%s", error.message);
     model_free(&model);
-    quality_options_free(&settings.model);
     return status;
 }
 
@@ -183,7 +173,9 @@ const struct command judge_command = {
                        "Examples:\n"
                        "  qosprof judge --column price exact.csv fast.csv\n"
                        "  qosprof judge --metric psnr --at-least 35 exact.png fast.png",
+            .lists = (const struct help_list[]){{"{metrics}", metric_choices}, {0}},
             .options = options,
         },
+    .settings_size = sizeof(struct settings),
     .run = run,
 };

@@ -37,21 +37,11 @@ static int list_loops(const char *name, const struct settings *settings)
     return status;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {0};
-    struct strings operands = {0};
-    int status;
-
-    if (!command_parse(&loops_command, argv, &settings, &operands, &status))
-        return status;
-    if (operands.count == 1)
-        status = list_loops(operands.items[0], &settings);
-    else
-        status =
-            command_misused(&loops_command, "found %zu programs, expected one", operands.count);
-    strings_free(&operands);
-    return status;
+    if (operands->count != 1)
+        return command_misused(&loops_command, "found %zu programs, expected one", operands->count);
+    return list_loops(operands->items[0], given);
 }
 
 static const struct option_spec options[] = {
@@ -74,5 +64,6 @@ const struct command loops_command = {
                        "  qosprof loops ./encoder\n",
             .options = options,
         },
+    .settings_size = sizeof(struct settings),
     .run = run,
 };

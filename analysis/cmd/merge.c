@@ -25,20 +25,13 @@ static int merge(const struct strings *paths, const char *destination)
     return ok ? STATUS_OK : command_fail(&error);
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *paths)
 {
-    struct settings settings = {.output = "-"};
-    struct strings paths = {0};
-    int status;
+    const struct settings *settings = given;
 
-    if (!command_parse(&merge_command, argv, &settings, &paths, &status))
-        return status;
-    if (paths.count == 0)
-        status = command_misused(&merge_command, "found no profile, expected one or more");
-    else
-        status = merge(&paths, settings.output);
-    strings_free(&paths);
-    return status;
+    if (paths->count == 0)
+        return command_misused(&merge_command, "found no profile, expected one or more");
+    return merge(paths, settings->output);
 }
 
 static const struct option_spec options[] = {
@@ -62,5 +55,6 @@ const struct command merge_command = {
                 "  qosprof merge -o all.json clip1.json clip2.json\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .output = "-"),
     .run = run,
 };

@@ -7,7 +7,6 @@
 #include "analysis/cmd/progress-line.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/component/text.h"
-#include "analysis/lib/html/model.h"
 #include "analysis/lib/measure/measure.h"
 
 struct settings {
@@ -32,23 +31,14 @@ static bool save(const struct component_model *model, const char *path, struct e
     return output_commit(&output, error);
 }
 
-static bool save_page(const struct html_settings *html, const struct component_model *model,
-                      char *const *command, struct error *error)
-{
-    struct page page;
-
-    html_begin(html, "Model", command, 1, &page);
-    page_add_model(&page, model);
-    return html_finish(html, &page, error);
-}
-
 /* The files come first, since a closed pipe on standard output would end the process. */
 static int publish(const struct settings *settings, const struct component_model *model,
                    char *const *command)
 {
     struct error error;
-    bool is_saved = (!settings->output || save(model, settings->output, &error)) &&
-                    (!settings->html.path || save_page(&settings->html, model, command, &error));
+    bool is_saved =
+        (!settings->output || save(model, settings->output, &error)) &&
+        (!settings->html.path || html_save_model(&settings->html, model, command[0], &error));
 
     if (settings->json)
         component_model_write(model, stdout);
@@ -103,7 +93,7 @@ static bool read_settings(struct settings *settings, const struct strings *comma
         return error_set(error, "--max-rounds: found 0, expected 1 or more");
     if (request->platform && !*request->platform)
         return error_set(error, "--platform: found nothing, expected a name");
-    if (settings->output && strcmp(settings->output, "-") == 0) {
+    if (names_standard_stream(settings->output)) {
         settings->output = NULL;
         settings->json = true;
     }
@@ -114,61 +104,43 @@ static bool read_settings(struct settings *settings, const struct strings *comma
            interval_plan_read(&request->intervals, &settings->intervals, error);
 }
 
-static void settings_free(struct settings *settings)
+static int run(void *given, struct strings *command)
 {
-    strings_free(&settings->request.components);
-    strings_free(&settings->request.functions);
+    struct settings *settings = given;
+    struct error error;
+    int status = read_settings(settings, command, &error)
+                     ? measure(settings, command->items)
+                     : command_misused(&model_command, "%s", error.message);
+
     sweep_free(&settings->request.sweep);
     interval_plan_free(&settings->request.intervals);
     counters_free(&settings->request.counters);
-    strings_free(&settings->parameters);
-    strings_free(&settings->inputs);
-    strings_free(&settings->intervals);
-    strings_free(&settings->events);
-}
-
-static int run(char **argv)
-{
-    struct settings settings = {
-        .request = {.limits = {.rounds = 30, .seconds = 15}, .timeout_seconds = 600}};
-    struct strings command = {0};
-    struct error error;
-    int status;
-
-    if (command_parse(&model_command, argv, &settings, &command, &status))
-        status = read_settings(&settings, &command, &error)
-                     ? measure(&settings, command.items)
-                     : command_misused(&model_command, "%s", error.message);
-    strings_free(&command);
-    settings_free(&settings);
     return status;
 }
 
 #define AT(field) offsetof(struct settings, field)
 
 static const struct option_spec options[] = {
-    {'o', "output", "FILE", OPTION_TEXT, AT(output), "save the model"},
+    {'o', "output", "FILE", OPTION_TEXT, AT(output), "also save the model; - is standard output"},
     {'c', "component", "[NAME=]SPEC", OPTION_LIST, AT(request.components),
-     "model the public functions of a library, folder, file, class or pattern; repeatable"},
+     "model the public functions of a library, folder, file, class or pattern"},
     {'f', "function", "NAME", OPTION_LIST, AT(request.functions),
-     "model this function, or all that match, in place of the public ones; repeatable"},
+     "model this function, or all that match, in place of the public ones"},
     {0, "param", "NAME=V1,V2,...", OPTION_LIST, AT(parameters),
-     "run with each number in the place of {NAME}, or give one to each --input; repeatable"},
-    {0, "input", "FILE", OPTION_LIST, AT(inputs),
-     "run with this in the place of " INPUT_PLACEHOLDER "; repeatable"},
+     "run with each number in the place of {NAME}, or give one to each --input"},
+    {0, "input", "INPUT", OPTION_LIST, AT(inputs), "what " INPUT_PLACEHOLDER " stands for"},
     {0, "intervals", "INTERVALS", OPTION_LIST, AT(intervals),
      "the most conditions for a parameter (default: 8), or their bounds: n=1..99,100..999"},
     {0, "platform", "NAME", OPTION_TEXT, AT(request.platform),
      "what to call this machine (default: its CPU's name)"},
-    {0, "event", "METRIC=EVENT", OPTION_LIST, AT(events),
-     "count the metric with this PAPI event; repeatable"},
+    {0, "event", "METRIC=EVENT", OPTION_LIST, AT(events), "count the metric with this PAPI event"},
     {0, "no-simulation", NULL, OPTION_FLAG, AT(request.skips_simulation),
      "do not run Valgrind for what has no counter"},
     {0, "max-rounds", "N", OPTION_COUNT, AT(request.limits.rounds),
      "repeat clocks and counters at most so often (default: 30)"},
-    {0, "time-budget", "SECONDS", OPTION_NUMBER, AT(request.limits.seconds),
+    {0, "time-budget", "SECONDS", OPTION_SECONDS, AT(request.limits.seconds),
      "and for at most so long; also limits the calls that are simulated (default: 15)"},
-    {0, "timeout", "SECONDS", OPTION_NUMBER, AT(request.timeout_seconds),
+    {0, "timeout", "SECONDS", OPTION_SECONDS, AT(request.timeout_seconds),
      "fail if a run takes longer; 0 for no limit (default: 600)"},
     {0, "all", NULL, OPTION_FLAG, AT(all), "show every function in full, not just three"},
     {0, "json", NULL, OPTION_FLAG, AT(json), "print the model as JSON"},
@@ -192,8 +164,11 @@ const struct command model_command = {
                 "Examples:\n"
                 "  qosprof model -o codec.json --component libcodec.so -- ./play clip.ogg\n"
                 "  qosprof model --function blur --param size=64,128,256 -- ./filter {size}",
+            .aliases = (const struct option_alias[]){{"parameter", "param"}, {0}},
             .options = options,
             .runs_command = true,
         },
+    COMMAND_SETTINGS(struct settings,
+                     .request = {.limits = {.rounds = 30, .seconds = 15}, .timeout_seconds = 600}),
     .run = run,
 };

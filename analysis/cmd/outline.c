@@ -122,26 +122,20 @@ static const char *conflict_in(const struct settings *settings)
         return "--key and --deadline need a --sequence, such as NAME,NAME:exit";
     if (settings->json && settings->svg && strcmp(settings->svg, "-") == 0)
         return "--json and --svg cannot both have standard output";
-    return settings->top ? NULL : "--top: found 0, expected 1 or more";
+    return NULL;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.segments = NOT_GIVEN, .top = NOT_GIVEN};
+    const struct settings *settings = given;
     struct trace_database database = {0};
-    struct strings operands = {0};
-    int status;
 
-    if (command_parse(&outline_command, argv, &settings, &operands, &status)) {
-        if (conflict_in(&settings))
-            status = command_misused(&outline_command, "%s", conflict_in(&settings));
-        else if (command_open_database(&outline_command, &operands, &database, &status))
-            status = outline_database(&settings, &database);
-    }
+    if (conflict_in(settings))
+        return command_misused(&outline_command, "%s", conflict_in(settings));
+    int status = command_open_database(&outline_command, operands, &database)
+                     ? outline_database(settings, &database)
+                     : STATUS_BAD_INPUT;
     trace_database_close(&database);
-    event_filter_free(&settings.trace.filter);
-    strings_free(&settings.outline.over);
-    strings_free(&operands);
     return status;
 }
 
@@ -152,16 +146,17 @@ static const struct option_spec options[] = {
     {'f', "fn", "FUNCTION", OPTION_TEXT, offsetof(struct settings, outline.function),
      "a function or an expression (default: count of events, duration of a pattern, or else load)"},
     {0, "of", "WHAT", OPTION_TEXT, offsetof(struct settings, outline.of),
-     "duration, value, or a pattern's delay (default: duration, or else value)"},
+     "what to measure: duration, value or delay; the last is a pattern's (default: duration, or "
+     "else value)"},
     {0, "over", "NAME", OPTION_LIST, offsetof(struct settings, outline.over),
-     "the events that ratio divides by; may be repeated"},
+     "the events that ratio divides by"},
     {0, "by", "WHAT", OPTION_TEXT, offsetof(struct settings, outline.by),
-     "a series for each name, thread or cpu; or none, for just one"},
+     "a series for each: name, thread, cpu or none; the last gives just one"},
     {'n', "segments", "N", OPTION_COUNT, offsetof(struct settings, segments),
      "how many (default: the terminal's width; 300 in SVG, 100 in JSON)"},
     PATTERN_OPTIONS(struct settings),
     {0, "top", "N", OPTION_COUNT, offsetof(struct settings, top),
-     "keep the N greatest series (default: 8, and all in JSON)"},
+     "keep the N greatest series; 0 for all (default: 8, and all in JSON)"},
     {0, "all", NULL, OPTION_FLAG, offsetof(struct settings, all), "keep every series"},
     {0, "svg", "FILE", OPTION_TEXT, offsetof(struct settings, svg),
      "write a picture; - is standard output"},
@@ -196,5 +191,6 @@ const struct command outline_command = {
                 "  qosprof outline run.db --sequence read,show --deadline 33ms --svg late.svg\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .segments = NOT_GIVEN, .top = NOT_GIVEN),
     .run = run,
 };

@@ -18,98 +18,6 @@ struct settings {
     bool json;
 };
 
-static int compare_times(const void *a, const void *b, void *data)
-{
-    (void)data;
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
-static int64_t delay_of(const struct occurrence *occurrence)
-{
-    return occurrence->since_previous_ns;
-}
-
-/* The percentiles are by nearest rank, so each is a time that occurred. */
-static struct spread spread_of(const struct pattern_findings *findings,
-                               int64_t (*measure)(const struct occurrence *occurrence))
-{
-    int64_t *times = xcalloc(findings->end - findings->first, sizeof *times);
-    struct spread spread = {0};
-    double sum_ns = 0;
-
-    for (size_t i = findings->first; i < findings->end; i++) {
-        int64_t time_ns = measure(&findings->pattern->occurrences[i]);
-        if (time_ns != NO_TIME)
-            sum_ns += (double)(times[spread.count++] = time_ns);
-    }
-    array_sort(times, spread.count, sizeof *times, compare_times, NULL);
-    if (spread.count) {
-        spread.min_ns = times[0];
-        spread.median_ns = times[(spread.count - 1) / 2];
-        spread.p95_ns = times[(spread.count * 95 - 1) / 100];
-        spread.max_ns = times[spread.count - 1];
-        spread.mean_ns = sum_ns / (double)spread.count;
-    }
-    free(times);
-    return spread;
-}
-
-/* Complete ones lead, since nobody knows how late the others would have been. */
-static int compare_lateness(const void *a, const void *b, void *data)
-{
-    const struct occurrence *occurrences = data;
-    size_t left = *(const size_t *)a, right = *(const size_t *)b;
-    int order =
-        COMPARE(occurrence_duration(&occurrences[right]), occurrence_duration(&occurrences[left]));
-
-    return order ? order : COMPARE(left, right);
-}
-
-static void summarise(struct pattern_findings *findings, struct window window)
-{
-    const struct pattern *pattern = findings->pattern;
-
-    findings->first = pattern_seek(pattern, window.from_ns);
-    findings->end = window.to_ns >= findings->database->end_ns
-                        ? pattern->count
-                        : pattern_seek(pattern, window.to_ns);
-    for (size_t i = findings->first; i < findings->end; i++) {
-        findings->incomplete_count += !pattern->occurrences[i].is_complete;
-        findings->miss_count += pattern->occurrences[i].is_miss;
-    }
-    for (size_t i = findings->first; i < findings->end; i++)
-        if (findings->miss_count ? pattern->occurrences[i].is_miss
-                                 : pattern->occurrences[i].is_complete)
-            *APPEND(findings->worst, findings->worst_count) = i;
-    array_sort(findings->worst, findings->worst_count, sizeof *findings->worst, compare_lateness,
-               pattern->occurrences);
-    findings->duration = spread_of(findings, occurrence_duration);
-    findings->delay = spread_of(findings, delay_of);
-}
-
-static bool explain(struct trace_database *database, struct pattern_findings *findings,
-                    struct error *error)
-{
-    if (!findings->miss_count)
-        return true;
-    if (!typical_find(database, findings->pattern, &findings->typical, error))
-        return false;
-    for (size_t i = 0; i < findings->miss_count && i < findings->row_limit; i++)
-        if (!during_find(database, findings->pattern, &findings->typical, findings->worst[i],
-                         APPEND(findings->explained, findings->explained_count), error))
-            return false;
-    return true;
-}
-
-static void findings_free(struct pattern_findings *findings)
-{
-    for (size_t i = 0; i < findings->explained_count; i++)
-        during_free(&findings->explained[i]);
-    free(findings->explained);
-    free(findings->worst);
-    typical_free(&findings->typical);
-}
-
 static int report(const struct settings *settings, struct trace_database *database,
                   const struct pattern *pattern, struct window window)
 {
@@ -124,17 +32,17 @@ static int report(const struct settings *settings, struct trace_database *databa
     struct error error;
     int status;
 
-    summarise(&findings, window);
+    pattern_findings_summarise(&findings, window);
     findings.fails = findings.miss_count ||
                      (settings->strict && (findings.incomplete_count || !findings.duration.count));
-    if (explain(database, &findings, &error)) {
+    if (pattern_findings_explain(database, &findings, &error)) {
         (settings->json ? patterns_print_json : patterns_print_text)(&findings, stdout);
         command_note_trace_cautions(database);
         status = findings.fails ? STATUS_CHECK_FAILED : STATUS_OK;
     } else {
         status = command_fail(&error);
     }
-    findings_free(&findings);
+    pattern_findings_free(&findings);
     return status;
 }
 
@@ -155,23 +63,17 @@ static int search(const struct settings *settings, struct trace_database *databa
     return status;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.top = NOT_GIVEN};
+    const struct settings *settings = given;
     struct trace_database database = {0};
-    struct strings operands = {0};
-    int status;
 
-    if (command_parse(&patterns_command, argv, &settings, &operands, &status)) {
-        if (!settings.pattern.sequence)
-            status =
-                command_misused(&patterns_command, "found no pattern, expected --sequence A,B");
-        else if (command_open_database(&patterns_command, &operands, &database, &status))
-            status = search(&settings, &database);
-    }
+    if (!settings->pattern.sequence)
+        return command_misused(&patterns_command, "found no pattern, expected --sequence A,B");
+    int status = command_open_database(&patterns_command, operands, &database)
+                     ? search(settings, &database)
+                     : STATUS_BAD_INPUT;
     trace_database_close(&database);
-    event_filter_free(&settings.trace.filter);
-    strings_free(&operands);
     return status;
 }
 
@@ -179,8 +81,7 @@ static const struct option_spec options[] = {
     PATTERN_OPTIONS(struct settings),
     {0, "strict", NULL, OPTION_FLAG, offsetof(struct settings, strict),
      "also fail if an occurrence is incomplete, or if there is none"},
-    {0, "kind", "KIND", OPTION_LIST, offsetof(struct settings, trace.filter.kinds),
-     "only events of this kind, such as call, region or mark; may be repeated"},
+    KIND_OPTION(struct settings),
     PLACE_OPTIONS(struct settings),
     WINDOW_OPTIONS(struct settings),
     {0, "top", "N", OPTION_COUNT, offsetof(struct settings, top),
@@ -214,5 +115,6 @@ const struct command patterns_command = {
                 "  qosprof patterns run.db --sequence read,show --key value --deadline 33ms\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .top = NOT_GIVEN),
     .run = run,
 };

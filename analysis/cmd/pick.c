@@ -22,12 +22,11 @@ struct settings {
 
 static const struct option_spec options[] = {
     {'o', "output", "FILE", OPTION_TEXT, offsetof(struct settings, output),
-     "save the plan, which QOSPROF_PLAN and --qosprof-bake read"},
-    {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json),
-     "print the plan instead of text"},
-    {0, "max-loss", "X", OPTION_NUMBER, offsetof(struct settings, max_loss),
-     "the largest acceptable loss, as a fraction (default the report's)"},
-    {0, "min-speedup", "X", OPTION_NUMBER, offsetof(struct settings, min_speedup),
+     "also save the plan, which QOSPROF_PLAN and --qosprof-bake read; - is standard output"},
+    {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print the plan as JSON"},
+    {0, "max-loss", "FRACTION", OPTION_FRACTION, offsetof(struct settings, max_loss),
+     "the largest acceptable loss, as 0.02 or 2% (default: the report's)"},
+    {0, "min-speedup", "FACTOR", OPTION_NUMBER, offsetof(struct settings, min_speedup),
      "pick the least loss that is this fast, rather than the fastest point"},
     HTML_OPTIONS(offsetof(struct settings, html)),
     {0},
@@ -147,21 +146,18 @@ static int pick_from(const struct settings *settings, char *path)
     return status;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.max_loss = NAN, .min_speedup = NAN};
-    struct strings operands = {0};
-    int status = STATUS_OK;
+    struct settings *settings = given;
 
-    if (!command_parse(&pick_command, argv, &settings, &operands, &status))
-        return status;
-    if (operands.count == 1)
-        status = pick_from(&settings, operands.items[0]);
-    else
-        status = command_misused(&pick_command, "name one report from `qosprof explore -o FILE`");
-    strings_free(&operands);
-    strings_free(&settings.html.source_folders);
-    return status;
+    if (operands->count != 1)
+        return command_misused(&pick_command, "name one report from `qosprof explore -o FILE`");
+    if (names_standard_stream(settings->output)) {
+        settings->output = NULL;
+        settings->json = true;
+    }
+    command_name_stdin(operands);
+    return pick_from(settings, operands->items[0]);
 }
 
 const struct command pick_command = {
@@ -171,10 +167,11 @@ const struct command pick_command = {
             .operands = "REPORT",
             .summary = "make a plan for another bound from a saved search, with no new run",
             .details = "Picks the fastest point of REPORT's Pareto front that is within the bound, "
-                       "on the held-out inputs too.\n\n"
+                       "on the held-out inputs too. - is standard input.\n\n"
                        "Example:\n"
                        "  qosprof pick search.json --max-loss 0.02 -o plan.json",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .max_loss = NAN, .min_speedup = NAN),
     .run = run,
 };

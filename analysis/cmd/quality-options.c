@@ -21,7 +21,9 @@ static bool set_number(json_t *object, const char *key, const char *flag, const 
     if (!text)
         return true;
     bool is_negative = *text == '-' && starts_with(flag, "at-");
-    if (!options_read_number(flag, text + is_negative, &number, error))
+    bool is_fraction = strcmp(flag, "max-loss") == 0;
+    if (!(is_fraction ? options_read_fraction : options_read_number)(flag, text + is_negative,
+                                                                     &number, error))
         return false;
     json_object_set_new(object, key, json_real(is_negative ? -number : number));
     return true;
@@ -172,11 +174,4 @@ bool model_from_options(const struct quality_options *options, struct model *mod
               model_read(model, definition, error);
     json_decref(definition);
     return ok;
-}
-
-void quality_options_free(struct quality_options *options)
-{
-    strings_free(&options->columns);
-    strings_free(&options->criteria);
-    strings_free(&options->validators);
 }

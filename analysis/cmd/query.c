@@ -16,6 +16,7 @@ struct settings {
     const char *at_least;
     bool longest_first;
     uint64_t limit;
+    bool all;
     bool json;
     bool csv;
 };
@@ -95,32 +96,30 @@ static int answer(struct trace_database *database, const struct settings *settin
     return STATUS_OK;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.limit = NO_LIMIT};
+    struct settings *settings = given;
     struct trace_database database = {0};
-    struct strings operands = {0};
+    struct strings databases = *operands;
     struct error error;
-    int status;
 
-    if (command_parse(&query_command, argv, &settings, &operands, &status)) {
-        char *sql = operands.count == 2 && !settings.sql ? operands.items[--operands.count] : NULL;
-        settings.sql = sql ? sql : settings.sql;
-        if (!check_settings(&settings, &error))
-            status = command_misused(&query_command, "%s", error.message);
-        else if (command_open_database(&query_command, &operands, &database, &status))
-            status = answer(&database, &settings);
-        free(sql);
-    }
+    if (operands->count == 2 && !settings->sql)
+        settings->sql = operands->items[--databases.count];
+    if (settings->all)
+        settings->limit = 0;
+    if (!check_settings(settings, &error))
+        return command_misused(&query_command, "%s", error.message);
+    int status = command_open_database(&query_command, &databases, &database)
+                     ? answer(&database, settings)
+                     : STATUS_BAD_INPUT;
     trace_database_close(&database);
-    event_filter_free(&settings.trace.filter);
-    strings_free(&operands);
     return status;
 }
 
 static const struct option_spec options[] = {
     {0, "list", "WHAT", OPTION_TEXT, offsetof(struct settings, list),
-     "names (the default), threads, sources, or the problems that the import met"},
+     "what to list: names, threads, sources or problems; the last are those that the import met "
+     "(default: names)"},
     EVENT_OPTIONS(struct settings),
     PLACE_OPTIONS(struct settings),
     WINDOW_OPTIONS(struct settings),
@@ -135,7 +134,8 @@ static const struct option_spec options[] = {
     {0, "sql", "SQL", OPTION_TEXT, offsetof(struct settings, sql),
      "run one statement, which may also follow DATABASE"},
     {'n', "limit", "N", OPTION_COUNT, offsetof(struct settings, limit),
-     "at most so many rows, or 0 for all (default: 50 as text or with --longest, otherwise all)"},
+     "show at most N rows; 0 for all (default: 50 as text or with --longest, otherwise all)"},
+    {0, "all", NULL, OPTION_FLAG, offsetof(struct settings, all), "show every row"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON"},
     {0, "csv", NULL, OPTION_FLAG, offsetof(struct settings, csv), "print CSV"},
     {0},
@@ -158,7 +158,9 @@ const struct command query_command = {
                 "  qosprof query run.db --event decode --longest -n 5\n"
                 "  qosprof query run.db --thread audio --from 1.2s --until 1.3s\n"
                 "  qosprof query run.db 'SELECT cpu, count(*) FROM events GROUP BY cpu'\n",
+            .aliases = (const struct option_alias[]){{"top", "limit"}, {0}},
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .limit = NO_LIMIT),
     .run = run,
 };

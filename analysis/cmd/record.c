@@ -321,47 +321,35 @@ static bool check_trace_options(const struct settings *settings)
     return false;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *command)
 {
-    struct settings settings = {0};
-    struct strings command = {0};
-    int status;
+    const struct settings *settings = given;
 
-    if (!command_parse(&record_command, argv, &settings, &command, &status)) {
-        strings_free(&settings.trace_functions);
-        return status == STATUS_OK ? status : STATUS_RECORD_FAILED;
-    }
-
-    status = STATUS_RECORD_FAILED;
-    if (command.count == 0)
-        command_misused(&record_command, "found no command to run");
-    else if (settings.clock && clock_kind_of(settings.clock) == CLOCK_KIND_UNKNOWN)
-        command_misused(&record_command,
-                        "--clock: found '%s', expected work, wall, cpu or papi:EVENT",
-                        settings.clock);
-    else if (settings.observe && !observe_setting(settings.observe))
-        command_misused(&record_command, "--observe: found '%s', expected none, sample or all",
-                        settings.observe);
-    else if (check_trace_options(&settings))
-        status = record(command.items, &settings);
-    strings_free(&settings.trace_functions);
-    strings_free(&command);
-    return status;
+    if (command->count == 0)
+        return command_misused(&record_command, "found no command to run");
+    if (settings->clock && clock_kind_of(settings->clock) == CLOCK_KIND_UNKNOWN)
+        return command_misused(&record_command, "--clock: found '%s', expected " CLOCK_CHOICES,
+                               settings->clock);
+    if (settings->observe && !observe_setting(settings->observe))
+        return command_misused(&record_command,
+                               "--observe: found '%s', expected none, sample or all",
+                               settings->observe);
+    return check_trace_options(settings) ? record(command->items, settings) : STATUS_RECORD_FAILED;
 }
 
 static const struct option_spec options[] = {
     {'o', "output", "FILE", OPTION_TEXT, offsetof(struct settings, output),
-     "where to write the profile, or - for standard output (default: " PROFILE_DEFAULT_PATH ")"},
+     "where to write the profile; - is standard output (default: " PROFILE_DEFAULT_PATH ")"},
     {0, "clock", "CLOCK", OPTION_TEXT, offsetof(struct settings, clock),
-     "what to count: work (the default, in units of about one instruction), wall or cpu (time), or "
-     "papi:EVENT (a counter of the PAPI library)"},
+     "what to count: " CLOCK_CHOICES "; work is about one unit an instruction, and an EVENT is a "
+     "counter of the PAPI library (default: work)"},
     {0, "observe", "CALLS", OPTION_TEXT, offsetof(struct settings, observe),
-     "which calls to look into, for `qosprof why` and for predictions: none, sample (the default) "
-     "or all, which is exact and slow"},
+     "which calls to look into, for `qosprof why` and for predictions: none, sample or all; the "
+     "last is exact and slow (default: sample)"},
     {0, "trace", "FILE", OPTION_TEXT, offsetof(struct settings, trace),
      "write timed events there as well, for `qosprof import`"},
     {0, "trace-functions", "PATTERNS", OPTION_LIST, offsetof(struct settings, trace_functions),
-     "trace only the functions that match, as in 'decode_*,-decode_bit'; may be repeated"},
+     "trace only the functions that match, as in 'decode_*,-decode_bit'"},
     {0, "trace-min-duration", "TIME", OPTION_TEXT, offsetof(struct settings, trace_min_duration),
      "trace only the calls that last this long, as in 50us"},
     {0, "trace-keep", "MIB", OPTION_TEXT, offsetof(struct settings, trace_keep),
@@ -390,5 +378,7 @@ const struct command record_command = {
             .options = options,
             .runs_command = true,
         },
+    .settings_size = sizeof(struct settings),
+    .misuse_status = STATUS_RECORD_FAILED,
     .run = run,
 };

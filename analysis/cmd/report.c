@@ -7,7 +7,6 @@
 #include "analysis/cmd/html-options.h"
 #include "analysis/cmd/inputs.h"
 #include "analysis/lib/component/text.h"
-#include "analysis/lib/html/model.h"
 #include "analysis/lib/html/profile.h"
 #include "analysis/lib/profile/threads.h"
 #include "analysis/lib/report/report.h"
@@ -125,19 +124,13 @@ static bool show_profile(struct profile *profile, const char *path, const struct
 static bool show_model(const struct component_model *model, char *path,
                        const struct settings *settings, struct error *error)
 {
-    struct page page;
-
     if (settings->by_thread || settings->thread || settings->least_share >= 0)
         return error_set(error,
                          "%s: found a component model, but --min-share, --thread and --by-thread "
                          "are for profiles",
                          path);
-    if (settings->html.path) {
-        html_begin(&settings->html, "Model", &path, 1, &page);
-        page_add_model(&page, model);
-        if (!html_finish(&settings->html, &page, error))
-            return false;
-    }
+    if (settings->html.path && !html_save_model(&settings->html, model, path, error))
+        return false;
     if (settings->json)
         component_model_write(model, stdout);
     else
@@ -158,38 +151,29 @@ static int show(char *path, const struct settings *settings)
     return ok ? STATUS_OK : command_fail(&error);
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.least_share = -1};
-    struct strings operands = {0};
-    int status;
+    const struct settings *settings = given;
 
-    if (!command_parse(&report_command, argv, &settings, &operands, &status))
-        return status;
-    if (operands.count > 1)
-        status =
-            command_misused(&report_command, "found %zu profiles, expected one", operands.count);
-    else if (operands.count == 0 && access(PROFILE_DEFAULT_PATH, F_OK) != 0)
-        status = command_misused(&report_command, "name a profile: there is no %s here",
-                                 PROFILE_DEFAULT_PATH);
-    else if (settings.least_share > 1)
-        status = command_misused(&report_command,
-                                 "--min-share: found %g, expected a fraction from 0 to 1",
-                                 settings.least_share);
-    else if (settings.by_thread && settings.thread)
-        status = command_misused(&report_command,
-                                 "found --by-thread and --thread, expected one of them");
-    else
-        status = show(operands.count ? operands.items[0] : PROFILE_DEFAULT_PATH, &settings);
-    strings_free(&operands);
-    strings_free(&settings.html.source_folders);
-    return status;
+    if (operands->count > 1)
+        return command_misused(&report_command, "found %zu profiles, expected one",
+                               operands->count);
+    if (!command_default_profile(&report_command, operands))
+        return STATUS_BAD_INPUT;
+    if (settings->least_share > 1)
+        return command_misused(&report_command,
+                               "--min-share: found %g, expected a fraction from 0 to 1",
+                               settings->least_share);
+    if (settings->by_thread && settings->thread)
+        return command_misused(&report_command,
+                               "found --by-thread and --thread, expected one of them");
+    return show(operands->items[0], settings);
 }
 
 static const struct option_spec options[] = {
     {0, "all", NULL, OPTION_FLAG, offsetof(struct settings, all),
      "keep all that ran, however little work it did"},
-    {0, "min-share", "FRACTION", OPTION_NUMBER, offsetof(struct settings, least_share),
+    {0, "min-share", "FRACTION", OPTION_FRACTION, offsetof(struct settings, least_share),
      "leave out what has less of the work than this (default: " VALUE_OF(
          TEXT_LEAST_SHARE) ", or at most " VALUE_OF(JSON_LEAST_SHARE) " with --json)"},
     {0, "by-thread", NULL, OPTION_FLAG, offsetof(struct settings, by_thread),
@@ -219,5 +203,6 @@ const struct command report_command = {
                 "  qosprof report --json encoder.json >work.json\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .least_share = -1),
     .run = run,
 };

@@ -50,9 +50,3 @@ bool runner_settings_apply(const struct runner_settings *settings, struct runner
     strings_free(&options);
     return ok;
 }
-
-void runner_settings_free(struct runner_settings *settings)
-{
-    strings_free(&settings->logins);
-    strings_free(&settings->options);
-}

@@ -21,13 +21,12 @@ struct runner_settings {
 
 /* Rows for a table. `base` is the offset of a struct runner_settings in the command's settings. */
 #define RUNNER_OPTIONS(base)                                                                       \
-    RUNNER_OPTION(base, "runner", "R", OPTION_TEXT, name,                                          \
+    RUNNER_OPTION(base, "runner", "RUNNER", OPTION_TEXT, name,                                     \
                   "where trials run: local, parallel or slurm (default: local)"),                  \
         RUNNER_OPTION(base, "sshlogin", "HOST", OPTION_LIST, logins,                               \
-                      "a machine for GNU parallel, such as 8/node1; implies that runner; "         \
-                      "repeatable"),                                                               \
+                      "a machine for GNU parallel, such as 8/node1; implies that runner"),         \
         RUNNER_OPTION(base, "runner-option", "WORD", OPTION_LIST, options,                         \
-                      "one more argument for parallel or sbatch; repeatable"),                     \
+                      "one more argument for parallel or sbatch"),                                 \
         RUNNER_OPTION(base, "shared-folder", "FOLDER", OPTION_TEXT, shared_folder,                 \
                       "where all machines exchange jobs and results (default: the current one)"),  \
         RUNNER_OPTION(base, "remote-qosprof", "PATH", OPTION_TEXT, qosprof,                        \
@@ -36,7 +35,5 @@ struct runner_settings {
 /* Call it on an open runner, before any trial. */
 bool runner_settings_apply(const struct runner_settings *settings, struct runner *runner,
                            struct error *error);
-
-void runner_settings_free(struct runner_settings *settings);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/cmd/hiding-options.h"
+
 #define FIELD(name) offsetof(struct signatures_options, name)
 
 const struct signatures_options signatures_no_options = {
@@ -14,10 +16,10 @@ const struct signatures_options signatures_no_options = {
 
 const struct option_spec signatures_option_specs[] = {
     {'o', "output", "FILE", OPTION_TEXT, FIELD(output),
-     "also write the signatures to a file, for --check and for detection"},
+     "also save the signatures, for --check and for detection; - is standard output"},
     {0, "json", NULL, OPTION_FLAG, FIELD(json), "print JSON; without --check, what -o writes"},
     HTML_OPTIONS(FIELD(html)),
-    {0, "min-share", "FRACTION", OPTION_NUMBER, FIELD(settings.min_share),
+    {0, "min-share", "FRACTION", OPTION_FRACTION, FIELD(settings.min_share),
      "ignore contexts with less of the total than this (default: 0.0002)"},
     {0, "min-count", "N", OPTION_COUNT, FIELD(settings.min_count),
      "tag no context with fewer calls (default: 5)"},
@@ -25,25 +27,23 @@ const struct option_spec signatures_option_specs[] = {
      "variance is low if stddev / mean is at most this (default: 0.1)"},
     {0, "high", "COV", OPTION_NUMBER, FIELD(settings.thresholds.high),
      "and high if it is at least this (default: 0.4)"},
-    {0, "tolerance", "FRACTION", OPTION_NUMBER, FIELD(settings.thresholds.tolerance),
+    {0, "tolerance", "FRACTION", OPTION_FRACTION, FIELD(settings.thresholds.tolerance),
      "means or deviations that differ by this much are alike (default: 0.1)"},
     {0, "max-length", "N", OPTION_COUNT, FIELD(settings.max_length),
      "the most functions in a chain (default: 64)"},
-    {0, "hide-library", NULL, OPTION_FLAG, FIELD(settings.hiding.library),
-     "see through functions of std:: and of the system's headers"},
-    {0, "hide", "PATTERN", OPTION_LIST, FIELD(settings.hiding.patterns),
-     "see through functions whose name or file matches, such as 'Eigen::*'"},
+    HIDING_OPTIONS(FIELD(settings.hiding)),
     {0, "only", "PATTERN", OPTION_LIST, FIELD(filter.only),
      "keep the signatures whose last function matches"},
     {0, "kind", "KIND", OPTION_TEXT, FIELD(kind), "keep those of one kind: low or high"},
     {0, "min-mean", "COST", OPTION_NUMBER, FIELD(filter.min_mean),
      "keep those whose calls cost this much on average"},
-    {0, "top", "N", OPTION_COUNT, FIELD(filter.top), "keep the N with the largest totals"},
+    {0, "top", "N", OPTION_COUNT, FIELD(filter.top),
+     "keep the N with the largest totals; 0 for all"},
     {0, "check", "FILE", OPTION_TEXT, FIELD(check),
      "say which signatures of the file hold in the profiles; the file's settings are the defaults"},
     {0, "fail", NULL, OPTION_FLAG, FIELD(fail),
      "with --check, end with status 1 if a signature changed, or none could be judged"},
-    {0, "fail-under", "FRACTION", OPTION_NUMBER, FIELD(fail_under),
+    {0, "fail-under", "FRACTION", OPTION_FRACTION, FIELD(fail_under),
      "likewise, if fewer than this share of them held"},
     {0, "fail-missing", NULL, OPTION_FLAG, FIELD(fail_missing),
      "as --fail, and count those with too few calls or none as changed"},
@@ -140,11 +140,4 @@ bool signatures_options_apply(const struct signatures_options *options,
     replace_count(&settings->max_length, options->settings.max_length);
     apply_thresholds(&settings->thresholds, &options->settings.thresholds);
     return signature_settings_check(settings, &fault) || error_set(error, "--%s", fault.message);
-}
-
-void signatures_options_free(struct signatures_options *options)
-{
-    strings_free(&options->settings.hiding.patterns);
-    strings_free(&options->filter.only);
-    strings_free(&options->html.source_folders);
 }

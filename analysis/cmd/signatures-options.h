@@ -33,6 +33,4 @@ bool signatures_options_apply(const struct signatures_options *options,
 
 struct check_demand signatures_options_demand(const struct signatures_options *options);
 
-void signatures_options_free(struct signatures_options *options);
-
 #endif

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "analysis/cmd/command.h"
+#include "analysis/cmd/hiding-options.h"
 #include "analysis/cmd/signatures-options.h"
 #include "analysis/lib/base/output.h"
-#include "analysis/lib/base/shell.h"
 #include "analysis/lib/html/signatures.h"
 
 static bool save(const struct signature_set *set, const char *path, const struct strings *profiles,
@@ -38,30 +38,20 @@ static bool save_page(const struct html_settings *settings, const struct strings
 static void print_next_step(const struct survey *survey, const struct strings *paths)
 {
     const struct signature *erratic = signatures_most_erratic(&survey->set);
-    const struct hiding *hiding = &survey->set.settings.hiding;
-    struct strings words = {0};
-
     if (!erratic)
         return;
-    strings_add(&words, "--function");
-    strings_add_owned(&words, survey_subject(survey, erratic));
-    if (hiding->library)
-        strings_add(&words, "--hide-library");
-    for (size_t i = 0; i < hiding->patterns.count; i++)
-        strings_add_owned(&words, xformat("--hide=%s", hiding->patterns.items[i]));
-    for (size_t i = 0; i < paths->count; i++)
-        strings_add(&words, paths->items[i]);
 
-    char *arguments = shell_join(words.items);
-    printf("\nTo see what makes an erratic call vary:\n  qosprof why %s\n", arguments);
-    free(arguments);
-    strings_free(&words);
+    char *subject = survey_subject(survey, erratic);
+    char *line = why_command_line(subject, &survey->set.settings.hiding, paths);
+    printf("\nTo see what makes an erratic call vary:\n  %s\n", line);
+    free(line);
+    free(subject);
 }
 
 static int show_survey(const struct survey *survey, const struct strings *paths,
                        const struct signatures_options *options)
 {
-    bool to_stdout = options->output && strcmp(options->output, "-") == 0;
+    bool to_stdout = names_standard_stream(options->output);
     struct error error;
 
     if (options->output && !to_stdout && !save(&survey->set, options->output, paths, &error))
@@ -83,12 +73,12 @@ static int train(struct strings *paths, const struct signatures_options *options
     struct profile profile = {0};
     struct survey survey;
     struct error error;
-    int status;
+    int status = STATUS_BAD_INPUT;
 
     settings.hiding = options->settings.hiding;
     if (!signatures_options_apply(options, &settings, &error))
         return command_misused(&signatures_command, "%s", error.message);
-    if (command_load_profiles(&signatures_command, paths, &profile, &status)) {
+    if (command_load_profiles(&signatures_command, paths, &profile)) {
         survey_compute(&profile, &settings, &options->filter, &survey);
         status = show_survey(&survey, paths, options);
         survey_free(&survey);
@@ -108,7 +98,7 @@ static int show_check(const struct signature_set *set, const struct profile *pro
         return command_fail(&error);
     }
     if (!save_page(&options->html, paths, set, profile, &result, &error)) {
-        free(result.findings);
+        check_free(&result);
         return command_fail(&error);
     }
     (options->json ? check_print_json : check_print_text)(&result, stdout);
@@ -121,21 +111,22 @@ static int check(struct strings *paths, const struct signatures_options *options
     struct signature_set set;
     struct profile profile = {0};
     struct error error;
-    int status;
+    int status = STATUS_BAD_INPUT;
 
     if (!signatures_load(options->check, &set, &error))
         return command_fail(&error);
     if (!signatures_options_apply(options, &set.settings, &error))
         status = command_misused(&signatures_command, "%s", error.message);
-    else if (command_load_profiles(&signatures_command, paths, &profile, &status))
+    else if (command_load_profiles(&signatures_command, paths, &profile))
         status = show_check(&set, &profile, paths, options);
     profile_free(&profile);
     signatures_free(&set);
     return status;
 }
 
-static int dispatch(struct strings *paths, struct signatures_options *options)
+static int run(void *given, struct strings *paths)
 {
+    struct signatures_options *options = given;
     struct error error;
 
     if (!signatures_options_settle(options, &error))
@@ -143,20 +134,6 @@ static int dispatch(struct strings *paths, struct signatures_options *options)
     if (!html_settings_check(&options->html, &error))
         return command_fail(&error);
     return (options->check ? check : train)(paths, options);
-}
-
-static int run(char **argv)
-{
-    struct signatures_options options = signatures_no_options;
-    struct strings paths = {0};
-    int status;
-
-    if (command_parse(&signatures_command, argv, &options, &paths, &status)) {
-        status = dispatch(&paths, &options);
-        strings_free(&paths);
-    }
-    signatures_options_free(&options);
-    return status;
 }
 
 const struct command signatures_command = {
@@ -176,5 +153,7 @@ const struct command signatures_command = {
                 "  qosprof signatures --check signatures.json --fail clip2.json\n",
             .options = signatures_option_specs,
         },
+    .defaults = &signatures_no_options,
+    .settings_size = sizeof signatures_no_options,
     .run = run,
 };

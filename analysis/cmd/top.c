@@ -153,37 +153,29 @@ static int top(const char *id, const struct settings *settings)
     return watch_process(&watch, status.is_profiling);
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {
-        .delay_seconds = 1, .count = UINT64_MAX, .timeout_seconds = CLIENT_PATIENCE_SECONDS};
-    struct strings operands = {0};
-    int status;
+    const struct settings *settings = given;
 
-    if (!command_parse(&top_command, argv, &settings, &operands, &status))
-        return status;
-    if (operands.count != 1)
-        status =
-            command_misused(&top_command, "found %zu process ids, expected one", operands.count);
-    else if (settings.delay_seconds < shortest_delay || settings.delay_seconds > longest_delay)
-        status = command_misused(&top_command, "--delay: found %g, expected from %g to %g seconds",
-                                 settings.delay_seconds, shortest_delay, longest_delay);
-    else if (settings.count == 0)
-        status = command_misused(&top_command, "--count: found 0, expected 1 or more");
-    else
-        status = top(operands.items[0], &settings);
-    strings_free(&operands);
-    return status;
+    if (operands->count != 1)
+        return command_misused(&top_command, "found %zu process ids, expected one",
+                               operands->count);
+    if (settings->delay_seconds < shortest_delay || settings->delay_seconds > longest_delay)
+        return command_misused(&top_command, "--delay: found %g, expected from %g to %g seconds",
+                               settings->delay_seconds, shortest_delay, longest_delay);
+    if (settings->count == 0)
+        return command_misused(&top_command, "--count: found 0, expected 1 or more");
+    return top(operands->items[0], settings);
 }
 
 static const struct option_spec options[] = {
-    {'d', "delay", "SECONDS", OPTION_NUMBER, offsetof(struct settings, delay_seconds),
+    {'d', "delay", "SECONDS", OPTION_SECONDS, offsetof(struct settings, delay_seconds),
      "the length of an interval (default: 1)"},
     {'n', "count", "N", OPTION_COUNT, offsetof(struct settings, count),
      "print N intervals one after another, and end"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json),
      "print each interval as one line of JSON"},
-    {0, "timeout", "SECONDS", OPTION_NUMBER, offsetof(struct settings, timeout_seconds),
+    {0, "timeout", "SECONDS", OPTION_SECONDS, offsetof(struct settings, timeout_seconds),
      "give up on a process that is silent for so long (default: 10)"},
     {0},
 };
@@ -204,5 +196,7 @@ const struct command top_command = {
                        "  qosprof top $!\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .delay_seconds = 1, .count = UINT64_MAX,
+                     .timeout_seconds = CLIENT_PATIENCE_SECONDS),
     .run = run,
 };

@@ -1,17 +1,17 @@
 #include "analysis/cmd/trace-options.h"
 
 bool command_open_database(const struct command *command, const struct strings *operands,
-                           struct trace_database *database, int *status)
+                           struct trace_database *database)
 {
     struct error error;
 
     if (operands->count == 0)
-        *status = command_misused(command, "name a database from `qosprof import`");
+        command_misused(command, "name a database from `qosprof import`");
     else if (operands->count > 1)
-        *status = command_misused(command, "found a second operand '%.200s', expected one database",
-                                  operands->items[1]);
+        command_misused(command, "found a second operand '%.200s', expected one database",
+                        operands->items[1]);
     else if (!trace_database_open(database, operands->items[0], &error))
-        *status = command_fail(&error);
+        command_fail(&error);
     else
         return true;
     return false;
@@ -22,7 +22,6 @@ void command_note_trace_cautions(const struct trace_database *database)
     struct strings cautions = {0};
 
     trace_cautions(database, &cautions);
-    for (size_t i = 0; i < cautions.count; i++)
-        command_note("%s", cautions.items[i]);
+    command_note_each(&cautions);
     strings_free(&cautions);
 }

@@ -14,20 +14,14 @@ static int fail_here(struct error *error)
     return command_fail(error);
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *paths)
 {
-    struct strings paths = {0};
     struct error error;
-    int status;
 
-    if (!command_parse(&trial_command, argv, NULL, &paths, &status))
-        return status;
-    if (paths.count != 1)
-        status = command_misused(&trial_command, "found %zu jobs, expected one", paths.count);
-    else
-        status = job_serve(paths.items[0], &error) ? STATUS_OK : fail_here(&error);
-    strings_free(&paths);
-    return status;
+    (void)given;
+    if (paths->count != 1)
+        return command_misused(&trial_command, "found %zu jobs, expected one", paths->count);
+    return job_serve(paths->items[0], &error) ? STATUS_OK : fail_here(&error);
 }
 
 const struct command trial_command = {

@@ -3,11 +3,13 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "analysis/cmd/patterns-options.h"
 #include "analysis/cmd/trace-options.h"
 #include "analysis/lib/view/viewer.h"
 
 struct settings {
     struct viewer_spec spec;
+    struct pattern_request pattern;
     uint64_t port;
 };
 
@@ -41,6 +43,7 @@ static int view(const char *path, struct settings *settings)
     struct error error;
 
     settings->spec.path = path;
+    settings->spec.pattern = settings->pattern;
     settings->spec.port = (uint16_t)settings->port;
     struct viewer *viewer = viewer_open(&settings->spec, &error);
     if (!viewer)
@@ -50,42 +53,30 @@ static int view(const char *path, struct settings *settings)
     return status;
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *operands)
 {
-    struct settings settings = {.spec.timeout_seconds = 30};
-    const struct pattern_request *pattern = &settings.spec.pattern;
-    struct strings operands = {0};
-    int status;
+    struct settings *settings = given;
+    const struct pattern_request *pattern = &settings->pattern;
 
-    if (!command_parse(&view_command, argv, &settings, &operands, &status))
-        return status;
-    if (operands.count != 1)
-        status = command_misused(&view_command, "found %zu files, expected one trace database",
-                                 operands.count);
-    else if (settings.port > UINT16_MAX)
-        status = command_misused(&view_command, "--port: found %" PRIu64 ", expected %d at most",
-                                 settings.port, UINT16_MAX);
-    else if (settings.spec.timeout_seconds == 0)
-        status = command_misused(&view_command, "--timeout: found 0, expected more");
-    else if (!pattern->sequence && (pattern->key || pattern->deadline))
-        status = command_misused(&view_command, "found %s, but no --sequence",
-                                 pattern->key ? "--key" : "--deadline");
-    else
-        status = view(operands.items[0], &settings);
-    strings_free(&operands);
-    return status;
+    if (operands->count != 1)
+        return command_misused(&view_command, "found %zu files, expected one trace database",
+                               operands->count);
+    if (settings->port > UINT16_MAX)
+        return command_misused(&view_command, "--port: found %" PRIu64 ", expected %d at most",
+                               settings->port, UINT16_MAX);
+    if (settings->spec.timeout_seconds == 0)
+        return command_misused(&view_command, "--timeout: found 0, expected more");
+    if (!pattern->sequence && (pattern->key || pattern->deadline))
+        return command_misused(&view_command, "found %s, but no --sequence",
+                               pattern->key ? "--key" : "--deadline");
+    return view(operands->items[0], settings);
 }
 
 static const struct option_spec options[] = {
-    {0, "sequence", "A,B", OPTION_TEXT, offsetof(struct settings, spec.pattern.sequence),
-     "start with this pattern, written as for `qosprof patterns`"},
-    {0, "key", "KEY", OPTION_TEXT, offsetof(struct settings, spec.pattern.key),
-     "pair its events by value, thread, order or a field of theirs"},
-    {0, "deadline", "TIME", OPTION_TEXT, offsetof(struct settings, spec.pattern.deadline),
-     "an occurrence that takes longer is a miss, as in 33ms"},
+    PATTERN_OPTIONS(struct settings),
     {'p', "port", "N", OPTION_COUNT, offsetof(struct settings, port),
      "listen on this port of 127.0.0.1 (default: a free one)"},
-    {0, "timeout", "SECONDS", OPTION_NUMBER, offsetof(struct settings, spec.timeout_seconds),
+    {0, "timeout", "SECONDS", OPTION_SECONDS, offsetof(struct settings, spec.timeout_seconds),
      "give up on an outline or a pattern that takes so long (default: 30)"},
     {0},
 };
@@ -99,12 +90,13 @@ const struct command view_command = {
             .details = "Serves a page with outlines of the whole run, and a time line of each "
                        "thread or CPU, until Ctrl-C. It prints the page's address, which has a "
                        "secret token in it and works only on this machine. The database is never "
-                       "changed.\n"
+                       "changed. It starts with the pattern of --sequence, if one is given.\n"
                        "\n"
                        "Example:\n"
                        "  qosprof import run.trace -o run.db\n"
                        "  qosprof view run.db --sequence received,shown --deadline 33ms\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .spec.timeout_seconds = 30),
     .run = run,
 };

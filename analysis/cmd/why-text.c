@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/cmd/hiding-options.h"
 #include "analysis/cmd/why.h"
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/number.h"
-#include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/frames/shorten.h"
 #include "analysis/lib/profile/clock.h"
@@ -289,27 +289,12 @@ static void print_explanation(const struct page *page, const char *name,
 static void print_next_command(const struct page *page)
 {
     const struct why_results *results = page->results;
-    struct strings words = {0};
+    char *name = branch_name(page->named, results->explanations[0].shares.branches);
+    char *line = why_command_line(name, results->hiding, results->paths);
 
-    strings_add(&words, "qosprof");
-    strings_add(&words, "why");
-    strings_add(&words, "--function");
-    strings_add_owned(&words, branch_name(page->named, results->explanations[0].shares.branches));
-    if (results->hiding->library)
-        strings_add(&words, "--hide-library");
-    for (size_t i = 0; i < results->hiding->patterns.count; i++) {
-        strings_add(&words, "--hide");
-        strings_add(&words, results->hiding->patterns.items[i]);
-    }
-    for (size_t i = 0; i < results->paths->count; i++)
-        strings_add(&words, results->paths->items[i]);
-
-    char *command = shell_join(words.items);
-    char *safe = printable(command);
-    fprintf(page->out, "\nFor all the causes in one function: %s\n", safe);
-    free(safe);
-    free(command);
-    strings_free(&words);
+    fprintf(page->out, "\nFor all the causes in one function: %s\n", line);
+    free(line);
+    free(name);
 }
 
 static void print_survey(const struct page *page)
@@ -337,7 +322,7 @@ static void print_survey(const struct page *page)
     }
     table_print(&table, page->out);
     if (shown < results->count)
-        fprintf(page->out, "and %zu more; --top 0 shows all\n", results->count - shown);
+        fprintf(page->out, "and %zu more; --all shows them\n", results->count - shown);
     print_next_command(page);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/command.h"
+#include "analysis/cmd/hiding-options.h"
 #include "analysis/lib/profile/clock.h"
 #include "analysis/lib/signatures/signatures.h"
 
@@ -15,6 +16,7 @@ struct settings {
     struct strings functions;
     struct hiding hiding;
     uint64_t top;
+    bool all;
     bool json;
 };
 
@@ -66,7 +68,8 @@ static int answer(const struct profile *profile, const struct strings *paths,
                   const struct settings *settings)
 {
     struct why_results results = {paths, &settings->functions, &settings->hiding,
-                                  .top = settings->top ? settings->top : SIZE_MAX};
+                                  .top =
+                                      settings->top && !settings->all ? settings->top : SIZE_MAX};
     struct erratic_limits limits = {signature_defaults.min_share,
                                     signature_defaults.thresholds.high,
                                     signature_defaults.min_count};
@@ -91,33 +94,24 @@ static int answer(const struct profile *profile, const struct strings *paths,
     return ok ? STATUS_OK : command_fail(&error);
 }
 
-static int run(char **argv)
+static int run(void *given, struct strings *paths)
 {
-    struct settings settings = {.top = DEFAULT_TOP};
-    struct strings paths = {0};
     struct profile profile = {0};
-    int status;
+    int status = command_load_profiles(&why_command, paths, &profile)
+                     ? answer(&profile, paths, given)
+                     : STATUS_BAD_INPUT;
 
-    if (command_parse(&why_command, argv, &settings, &paths, &status) &&
-        command_load_profiles(&why_command, &paths, &profile, &status))
-        status = answer(&profile, &paths, &settings);
     profile_free(&profile);
-    strings_free(&paths);
-    strings_free(&settings.functions);
-    strings_free(&settings.hiding.patterns);
     return status;
 }
 
 static const struct option_spec options[] = {
     {'f', "function", "NAME", OPTION_LIST, offsetof(struct settings, functions),
-     "the function to explain, or its calls from some callers, as in 'play > decode'; may be "
-     "repeated"},
-    {0, "hide-library", NULL, OPTION_FLAG, offsetof(struct settings, hiding.library),
-     "see through functions of std:: and of the system's headers"},
-    {0, "hide", "PATTERN", OPTION_LIST, offsetof(struct settings, hiding.patterns),
-     "see through functions whose name or file matches, such as 'Eigen::*'"},
+     "the function to explain, or its calls from some callers, as in 'play > decode'"},
+    HIDING_OPTIONS(offsetof(struct settings, hiding)),
     {0, "top", "N", OPTION_COUNT, offsetof(struct settings, top),
-     "rows of each list in text (default 12; 0 for all)"},
+     "show N rows of each list; 0 for all (default: 12)"},
+    {0, "all", NULL, OPTION_FLAG, offsetof(struct settings, all), "show every row"},
     {0, "json", NULL, OPTION_FLAG, offsetof(struct settings, json), "print JSON"},
     {0},
 };
@@ -138,5 +132,6 @@ const struct command why_command = {
                 "  qosprof why --function decode_frame play.json\n",
             .options = options,
         },
+    COMMAND_SETTINGS(struct settings, .top = DEFAULT_TOP),
     .run = run,
 };

@@ -92,10 +92,10 @@ static bool refuse_rate(struct entry *entry, struct span rest, struct span field
     if (has_strategy)
         return refuse(entry, arena_format(arena, "'%.*s' is not a repair; expected " REPAIR_CHOICES,
                                           QUOTED(field)));
-    return refuse(entry, arena_format(arena,
-                                      "'%.*s' is not a strategy; expected " STRATEGY_CHOICES
-                                      ", or the repair " REPAIR_CHOICES,
-                                      QUOTED(field)));
+    return refuse(
+        entry,
+        arena_format(arena, "'%.*s' is not a strategy; expected %s, or the repair " REPAIR_CHOICES,
+                     QUOTED(field), strategy_choices().text));
 }
 
 /* rest is what follows "loop:". */

@@ -3,6 +3,7 @@
 #include "runtime/common/text.h"
 #include "runtime/include/qosprof-reasons.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *const strategy_names[QOSPROF_STRATEGY_COUNT] = {
@@ -26,6 +27,19 @@ static const struct {
 const char *strategy_name(enum qosprof_strategy strategy)
 {
     return strategy_names[strategy];
+}
+
+struct strategy_choices strategy_choices(void)
+{
+    struct strategy_choices choices = {""};
+
+    for (int i = 0; i < QOSPROF_STRATEGY_COUNT; i++) {
+        const char *before = i == 0 ? "" : i + 1 < QOSPROF_STRATEGY_COUNT ? ", " : " or ";
+        size_t length = strlen(choices.text);
+        snprintf(choices.text + length, sizeof choices.text - length, "%s%s", before,
+                 strategy_names[i]);
+    }
+    return choices;
 }
 
 bool strategy_parse(const char *text, size_t length, enum qosprof_strategy *strategy)

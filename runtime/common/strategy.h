@@ -8,7 +8,12 @@
 #include <stddef.h>
 
 #define STRATEGY_ALL ((1u << QOSPROF_STRATEGY_COUNT) - 1)
-#define STRATEGY_CHOICES "sample, truncate, truncate-start or random"
+
+/* "sample, truncate ... or random". It lasts to the end of the full expression that made it. */
+struct strategy_choices {
+    char text[QOSPROF_STRATEGY_COUNT * 32];
+};
+struct strategy_choices strategy_choices(void);
 
 const char *strategy_name(enum qosprof_strategy strategy);
 

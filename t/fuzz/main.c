@@ -38,7 +38,7 @@ static void run_line(const char *line)
     strings_add(&words, target->command->usage.name);
     for (char *rest = copy; rest;)
         strings_add(&words, strsep(&rest, "|"));
-    int status = target->command->run(words.items);
+    int status = command_run(target->command, words.items);
     REQUIRE(status == STATUS_OK || status == STATUS_CHECK_FAILED || status == STATUS_BAD_INPUT);
     strings_free(&words);
     free(copy);

@@ -225,20 +225,17 @@ test_the_wrappers_options_are_the_same_in_manual_man_page_completion_and_cmake()
 }
 
 test_bash_offers_the_values_that_help_names() {
-    local command option
-    while read -r command option; do
-        qosprof "$command" --help | tr -s ' \n' ' ' |
-            sed -E "s/.* $option [A-Z]+ //; s/ -.*//; s/\([^)]*\)//g; s/;.*//; s/.*: //
-                s/:EVENT/:/; s/,| or / /g" | xargs -n 1 | sort | xargs >named
-        expect_equal "$(offers "qosprof $command $option ")" "$(cat named)" "$command $option"
+    local line expected
+    while IFS='|' read -r line expected; do
+        expect_equal "$(offers "qosprof $line ")" "$expected" "after '$line'"
     done <<'EOF'
-explore --strategy
-explore --metric
-explore --order
-explore --memcheck
-judge --better
-judge --decimal
-explore --clock
-record --clock
+explore --strategy|random sample truncate truncate-start
+judge --metric|command exact numbers psnr size snr ssim
+explore --order|arithmetic geometric harmonic loss speed
+record --clock|cpu papi: wall work
+export --to|aadl callgrind chrome csv folded marte marte-profile speedscope xml
+import --format|babeltrace chrome csv ftrace perf qosprof
+query --from|
+flow --clock|
 EOF
 }

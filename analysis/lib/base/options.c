@@ -7,6 +7,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/table.h"
+#include "runtime/common/duration.h"
 #include "runtime/common/spelling.h"
 
 enum {
@@ -15,21 +16,36 @@ enum {
 
 static const struct option_spec help_option = {'h', "help", NULL, OPTION_FLAG, 0, "show this help"};
 
-static bool names_option(const char *word, const struct option_spec *option)
+static bool is_long_form(const char *word, const char *name)
 {
+    size_t length = strcspn(word + 2, "=");
+    return word[1] == '-' && length == strlen(name) && strncmp(word + 2, name, length) == 0;
+}
+
+static const char *alias_of(const struct usage *usage, const struct option_spec *option)
+{
+    for (const struct option_alias *row = usage->aliases; row && row->alias; row++)
+        if (strcmp(row->name, option->name) == 0)
+            return row->alias;
+    return NULL;
+}
+
+static bool names_option(const struct usage *usage, const char *word,
+                         const struct option_spec *option)
+{
+    const char *alias = alias_of(usage, option);
+
     if (word[1] != '-')
         return word[1] == option->letter && (word[2] == '\0' || option->kind != OPTION_FLAG);
-
-    size_t length = strcspn(word + 2, "=");
-    return length == strlen(option->name) && strncmp(word + 2, option->name, length) == 0;
+    return is_long_form(word, option->name) || (alias && is_long_form(word, alias));
 }
 
 static const struct option_spec *find_option(const struct usage *usage, const char *word)
 {
     for (const struct option_spec *option = usage->options; option->name; option++)
-        if (names_option(word, option))
+        if (names_option(usage, word, option))
             return option;
-    return names_option(word, &help_option) ? &help_option : NULL;
+    return names_option(usage, word, &help_option) ? &help_option : NULL;
 }
 
 static void refuse_unknown(const struct usage *usage, const char *word, struct error *error)
@@ -58,18 +74,44 @@ static const char *attached_value(const char *word)
 }
 
 /* The character checks keep out what strtod and strtoull also take: signs, hexadecimal, "nan". */
-static bool parse_number(const char *value, double *number)
+static bool parse_number(const char *value, const char *ending, double *number)
 {
     char *end;
     *number = strtod(value, &end);
-    return strspn(value, "0123456789.") > 0 && !strpbrk(value, "xX") && !*end && isfinite(*number);
+    return strspn(value, "0123456789.") > 0 && !strpbrk(value, "xX") && end > value &&
+           strcmp(end, ending) == 0 && isfinite(*number);
 }
 
 bool options_read_number(const char *name, const char *value, double *number, struct error *error)
 {
-    return parse_number(value, number) ||
+    return parse_number(value, "", number) ||
            error_set(error, "--%s: found '%s', expected a number such as 0.25, not below 0", name,
                      value);
+}
+
+bool options_read_fraction(const char *name, const char *value, double *number, struct error *error)
+{
+    if (parse_number(value, "%", number)) {
+        *number /= 100;
+        return true;
+    }
+    return parse_number(value, "", number) ||
+           error_set(error, "--%s: found '%s', expected a fraction such as 0.25 or 25%%", name,
+                     value);
+}
+
+static bool read_seconds(const char *name, const char *value, double *seconds, struct error *error)
+{
+    uint64_t time_ns;
+
+    if (parse_number(value, "", seconds))
+        return true;
+    /* With no unit, span_to_duration would take what is left, such as "5 ", for nanoseconds. */
+    if (!strchr(value, 's') || !span_to_duration(span_of(value), &time_ns))
+        return error_set(error, "--%s: found '%s', expected seconds, or a time such as 500ms", name,
+                         value);
+    *seconds = (double)time_ns / 1e9;
+    return true;
 }
 
 static bool parse_count(const char *value, uint64_t *count)
@@ -94,6 +136,10 @@ static bool store(const struct option_spec *option, const char *value, void *set
 
     if (option->kind == OPTION_NUMBER)
         return options_read_number(option->name, value, field, error);
+    if (option->kind == OPTION_FRACTION)
+        return options_read_fraction(option->name, value, field, error);
+    if (option->kind == OPTION_SECONDS)
+        return read_seconds(option->name, value, field, error);
     if (option->kind == OPTION_COUNT)
         return parse_count(value, field) ||
                error_set(error, "--%s: found '%s', expected a whole number, not below 0",
@@ -138,8 +184,51 @@ enum options_result options_parse(const struct usage *usage, char **argv, void *
     return OPTIONS_PARSED;
 }
 
-static void print_option(const struct option_spec *option, FILE *out)
+void options_free(const struct usage *usage, void *settings)
 {
+    for (const struct option_spec *option = usage->options; option->name; option++)
+        if (option->kind == OPTION_LIST)
+            strings_free((struct strings *)((char *)settings + option->offset));
+}
+
+static void append_with_lists(struct text *text, const char *next, const char *end,
+                              const struct help_list *lists)
+{
+    while (next < end) {
+        const struct help_list *list = lists;
+        while (list && list->placeholder && !starts_with(next, list->placeholder))
+            list++;
+        if (list && list->placeholder) {
+            char *words = list->words();
+            text_append(text, words);
+            free(words);
+            next += strlen(list->placeholder);
+        } else {
+            text_append_bytes(text, next++, 1);
+        }
+    }
+}
+
+static char *describe(const struct usage *usage, const struct option_spec *option)
+{
+    const char *ending = strstr(option->help, " (default");
+    const char *alias = alias_of(usage, option);
+    struct text text = {0};
+
+    if (!ending)
+        ending = option->help + strlen(option->help);
+    append_with_lists(&text, option->help, ending, usage->lists);
+    if (option->kind == OPTION_LIST)
+        text_append(&text, "; repeatable");
+    if (alias)
+        text_format(&text, "; also --%s", alias);
+    text_append(&text, ending);
+    return text_take(&text);
+}
+
+static void print_option(const struct usage *usage, const struct option_spec *option, FILE *out)
+{
+    char *help = describe(usage, option);
     int width = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
 
     width += fprintf(out, "--%s", option->name);
@@ -150,7 +239,8 @@ static void print_option(const struct option_spec *option, FILE *out)
         width = 0;
     }
     fprintf(out, "%*s", HELP_COLUMN - width, "");
-    print_wrapped(out, HELP_COLUMN, "%s", option->help);
+    print_wrapped(out, HELP_COLUMN, "%s", help);
+    free(help);
 }
 
 static void print_details(const char *details, FILE *out)
@@ -172,6 +262,6 @@ void options_print_help(const struct usage *usage, FILE *out)
     print_details(usage->details ? usage->details : usage->summary, out);
     fputs("\nOptions:\n", out);
     for (const struct option_spec *option = usage->options; option->name; option++)
-        print_option(option, out);
-    print_option(&help_option, out);
+        print_option(usage, option, out);
+    print_option(usage, &help_option, out);
 }

@@ -110,3 +110,29 @@ char *shell_refusal(const char *name, int error_number)
         return xformat("cannot run %s: it is not in PATH; try ./%s", name, name);
     return xformat("cannot run %s: %s", name, strerror(error_number));
 }
+
+bool shell_split(const char *line, struct strings *words, struct error *error)
+{
+    for (const char *next = line; *(next += strspn(next, " \t"));) {
+        struct text word = {0};
+        char quote = 0;
+        for (; *next && (quote || !strchr(" \t|&;<>()$`\n", *next)); next++) {
+            if (quote ? *next == quote : *next == '\'' || *next == '"')
+                quote = (char)(quote ? 0 : *next);
+            else if (*next == '\\' && next[1] &&
+                     (!quote || (quote == '"' && strchr("\"\\$`", next[1]))))
+                text_append_bytes(&word, ++next, 1);
+            else
+                text_append_bytes(&word, next, 1);
+        }
+        strings_add_owned(words, text_take(&word));
+        if (quote)
+            return error_set(error, "a %c is not closed", quote);
+        if (*next && !strchr(" \t", *next))
+            return error_set(error,
+                             "found '%c', expected a program and its arguments; "
+                             "for a shell, give \"sh -c '...'\"",
+                             *next);
+    }
+    return words->count > 0 || error_set(error, "found nothing, expected a command");
+}

@@ -83,6 +83,16 @@ bool request_add_budget(struct diff_request *request, const char *text, struct e
     return ok;
 }
 
+char *request_rule_choices(void)
+{
+    const char *names[RULE_COUNT];
+    size_t count = 0;
+
+    for (enum rule rule = RULE_OWN_WORK; rule < RULE_RENAMED; rule++)
+        names[count++] = diff_rules[rule].name;
+    return alternatives(names, count);
+}
+
 bool request_add_rule(struct diff_request *request, const char *name, struct error *error)
 {
     struct text choices = {0};

@@ -40,6 +40,9 @@ bool request_add_budget(struct diff_request *request, const char *text, struct e
 bool request_add_rule(struct diff_request *request, const char *name, struct error *error);
 bool request_load(struct diff_request *request, const char *path, struct error *error);
 
+/* The rules that can be added: "own-work, calls ... or interface". The caller frees them. */
+char *request_rule_choices(void);
+
 /* Whether a growth is over a limit, which may be NAN. One of exactly the limit is not. */
 bool is_over(double growth, double limit);
 

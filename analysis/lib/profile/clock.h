@@ -4,6 +4,8 @@
 
 #define PAPI_CLOCK_PREFIX "papi:"
 
+#define CLOCK_CHOICES "work, wall, cpu or papi:EVENT"
+
 enum clock_kind {
     CLOCK_KIND_WORK,
     CLOCK_KIND_WALL,

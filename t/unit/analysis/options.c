@@ -7,6 +7,8 @@ static struct settings {
     const char *text;
     double number;
     uint64_t count;
+    double fraction;
+    double seconds;
 } settings;
 
 static const struct option_spec options[] = {
@@ -14,13 +16,17 @@ static const struct option_spec options[] = {
     {'t', "text", "T", OPTION_TEXT, offsetof(struct settings, text), ""},
     {0, "number", "N", OPTION_NUMBER, offsetof(struct settings, number), ""},
     {0, "count", "C", OPTION_COUNT, offsetof(struct settings, count), ""},
+    {0, "fraction", "F", OPTION_FRACTION, offsetof(struct settings, fraction), ""},
+    {0, "seconds", "S", OPTION_SECONDS, offsetof(struct settings, seconds), ""},
     {0},
 };
+
+static const struct option_alias aliases[] = {{"words", "text"}, {0}};
 
 /* The operands, each followed by a bar, or "help", or the error. */
 static char *parse(bool runs_command, char **argv)
 {
-    struct usage usage = {.options = options, .runs_command = runs_command};
+    struct usage usage = {.options = options, .aliases = aliases, .runs_command = runs_command};
     struct strings operands = {0};
     struct text outcome = {0};
     struct error error;
@@ -70,4 +76,17 @@ Test(options, refuse_what_only_looks_like_a_number)
         free(number);
         free(count);
     }
+}
+
+Test(options, take_percentages_units_and_aliases)
+{
+    expect_owned(PARSE(false, "--fraction=2.5%", "--seconds=250ms", "--words=y"), "");
+    cr_expect(settings.fraction == 0.025 && settings.seconds == 0.25);
+    cr_expect_str_eq(settings.text, "y");
+    expect_owned(PARSE(false, "--fraction=0.5", "--seconds=3"), "");
+    cr_expect(settings.fraction == 0.5 && settings.seconds == 3);
+    expect_owned(PARSE(false, "--fraction=%"),
+                 "--fraction: found '%', expected a fraction such as 0.25 or 25%");
+    expect_owned(PARSE(false, "--seconds=5m"),
+                 "--seconds: found '5m', expected seconds, or a time such as 500ms");
 }
