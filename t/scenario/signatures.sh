@@ -131,6 +131,9 @@ END
     expect_signatures 'high big > spin, low few > spin' "${all[@]}" --min-mean 1000
     expect_signatures 'high big > spin, low few > spin' "${all[@]}" --only 'sp*' --top 2
     expect_json s.json '[.functions[].name]' '["big","few","spin"]'
+
+    qosprof signatures "${all[@]}" --kind high p.json | sed -n '/^Calling/,/^Signatures/p' >tree
+    expect_equal "$(awk '/^ *[0-9.]+%/ { print $NF }' tree | xargs)" 'main big spin'
 }
 
 # A quarter of the frames draw, each three times, and only after the cost of `prepare`.

@@ -67,20 +67,36 @@ static int compare_siblings(const void *left, const void *right, void *data)
     return order ? order : COMPARE(i, j);
 }
 
-/* Returns how many contexts it leaves out. */
-static size_t link_significant(const struct survey *survey, struct forest *forest)
+/* The significant contexts. After a filter, only those on the way to a signature that it kept. */
+static bool *choose_contexts(const struct survey *survey, const size_t *numbers)
 {
     const struct tree *tree = &survey->tree;
+    bool *is_shown = xcalloc(tree->count, sizeof *is_shown);
+
+    for (size_t i = tree->count; i-- > 0;) {
+        is_shown[i] |= tree->annotations[i].is_significant && (!survey->filtered || numbers[i]);
+        if (tree->parents[i] != NO_INDEX)
+            is_shown[tree->parents[i]] |= is_shown[i];
+    }
+    return is_shown;
+}
+
+/* Returns how many contexts it leaves out. */
+static size_t link_chosen(const struct survey *survey, const size_t *numbers, struct forest *forest)
+{
+    const struct tree *tree = &survey->tree;
+    bool *is_shown = choose_contexts(survey, numbers);
     size_t *shown = NULL;
     size_t count = 0;
 
     for (size_t i = 0; i < tree->count; i++)
-        if (tree->annotations[i].is_significant)
+        if (is_shown[i])
             *APPEND(shown, count) = i;
     array_sort(shown, count, sizeof *shown, compare_siblings, (void *)survey);
     for (size_t i = count; i-- > 0;)
         forest_link(forest, shown[i], tree->contexts[shown[i]].parent);
     free(shown);
+    free(is_shown);
     return tree->count - count;
 }
 
@@ -143,15 +159,18 @@ static void print_tree(const struct page *page)
     };
     struct sheet sheet = new_sheet(page, columns, COUNT_OF(columns));
     struct forest forest = forest_new(page->survey->tree.count);
-    size_t omitted = link_significant(page->survey, &forest);
     size_t *numbers = number_contexts(page);
+    size_t omitted = link_chosen(page->survey, numbers, &forest);
 
     for (struct walk walk = walk_start(&forest); walk_next(&walk);)
         if (walk.entering)
             add_context(&sheet, page, &walk, numbers[walk.node]);
     sheet_print(&sheet, "Calling contexts (# is the signature; +N is a call's line in its caller)",
                 page->out);
-    if (omitted > 0)
+    if (omitted > 0 && page->survey->filtered > 0 && page->set->signature_count > 0)
+        fprintf(page->out, "(%zu more that are small, or lead to no signature that was kept)\n",
+                omitted);
+    else if (omitted > 0 && page->survey->filtered == 0)
         fprintf(page->out, "(%zu more under %g%% of the %s; see --min-share)\n", omitted,
                 100 * page->set->settings.min_share, clock_noun(page->clock));
     free(numbers);
