@@ -159,6 +159,11 @@ test_a_picture_keeps_names_as_text() {
     expect_equal "$(grep -c 'class="node"' graph.SVG)" 2
 }
 
+test_a_picture_is_drawn_where_sigchld_is_ignored() {
+    (trap '' CHLD && exec qosprof flow --picture graph.svg "$ROOT/t/samples/graph-1.json" >out)
+    expect_text graph.svg '<svg'
+}
+
 test_a_graph_that_cannot_run_is_drawn_with_its_cycle_in_red() {
     jq '.channels[2].initial = 0' "$json" >graph
     expect_status 2 qosprof flow --dot graph

@@ -88,6 +88,21 @@ test_help_and_manual_list_the_same_options() {
     done
 }
 
+test_commands_agree_on_top_all_percentages_and_standard_streams() {
+    local samples=$ROOT/t/samples line command
+    for line in "query $samples/database-1.db" "why $samples/profile-1-observed.json" \
+        "outline $samples/database-1.db --by name --event=*" \
+        "diff $samples/profile-1.json $samples/profile-1-observed.json"; do
+        read -ra command <<<"$line"
+        qosprof "${command[@]}" --all >all
+        qosprof "${command[@]}" --top 0 | cmp - all
+        (($(qosprof "${command[@]}" --top 1 | wc -c) < $(wc -c <all))) || fail "${command[0]} --top 1"
+    done
+    qosprof pick --max-loss 0.02 --json "$samples/explore-front-1.json" >plan.json
+    qosprof pick --max-loss 2% -o - - <"$samples/explore-front-1.json" | cmp - plan.json
+    [[ ! -e - ]] || fail "a file is called -"
+}
+
 test_the_commands_of_the_manual_give_a_report() {
     run_documented "$ROOT/docs/profiling.md"
     expect_documented_output "$ROOT/docs/profiling.md"
