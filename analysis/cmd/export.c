@@ -155,7 +155,10 @@ static int convert_trace(const struct exporter *exporter, const struct strings *
                                exporter->name);
     if (settings->thread)
         strings_add(&settings->trace.filter.threads, settings->thread);
-    return export_trace(exporter, paths, &settings->trace, settings->output);
+
+    int status = export_trace(exporter, paths, &settings->trace, settings->output);
+    strings_free(&settings->trace.filter.threads);
+    return status;
 }
 
 static char *list_formats(void)

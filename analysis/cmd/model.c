@@ -130,7 +130,7 @@ static const struct option_spec options[] = {
      "run with each number in the place of {NAME}, or give one to each --input"},
     {0, "input", "INPUT", OPTION_LIST, AT(inputs), "what " INPUT_PLACEHOLDER " stands for"},
     {0, "intervals", "INTERVALS", OPTION_LIST, AT(intervals),
-     "the most conditions for a parameter (default: 8), or their bounds: n=1..99,100..999"},
+     "the most conditions for a parameter, or their bounds, as in n=1..99,100..999 (default: 8)"},
     {0, "platform", "NAME", OPTION_TEXT, AT(request.platform),
      "what to call this machine (default: its CPU's name)"},
     {0, "event", "METRIC=EVENT", OPTION_LIST, AT(events), "count the metric with this PAPI event"},

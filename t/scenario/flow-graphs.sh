@@ -160,6 +160,7 @@ test_a_picture_keeps_names_as_text() {
 }
 
 test_a_picture_is_drawn_where_sigchld_is_ignored() {
+    need_dot
     (trap '' CHLD && exec qosprof flow --picture graph.svg "$ROOT/t/samples/graph-1.json" >out)
     expect_text graph.svg '<svg'
 }
