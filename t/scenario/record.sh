@@ -164,3 +164,25 @@ test_the_command_inherits_the_signal_dispositions_of_the_caller() {
     expect_status 5 "${caller[@]}" qosprof record -o p.json ./masks
     cmp out expected
 }
+
+test_the_threads_of_a_forking_program_have_their_names() {
+    cat >family.c <<'EOF'
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+__attribute__((noipa)) static void rename_child(void) { prctl(PR_SET_NAME, "child"); }
+int main(int argc, char **argv)
+{
+    if (argc > 1 && fork() == 0)
+        rename_child();
+    wait(0);
+}
+EOF
+    qcc family.c -o family
+    qosprof record -o one.json -- ./family
+    qosprof record -o two.json -- ./family fork
+    expect_status 0 qosprof report --json --by-thread one.json
+    expect_json out '[.by_thread[].name]' '["family"]'
+    qosprof merge one.json two.json | expect_status 0 qosprof report --json --by-thread -
+    expect_json out '[.by_thread[].name]' '["child","family","family"]'
+}

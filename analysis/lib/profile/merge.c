@@ -396,6 +396,8 @@ static void merge_header(struct merger *merger)
     merge_source(&profile->clock_source, other->clock_source);
     merge_setting(&profile->ended, other->ended, "exit");
     merge_setting(&profile->perforate, other->perforate, "");
+    if (profile->processes == 0 && other->thread_name)
+        replace(&profile->thread_name, other->thread_name);
     provenance_merge(&profile->provenance, &other->provenance);
     profile->has_queued_ns =
         other->has_queued_ns && (profile->has_queued_ns || profile->processes == 0);

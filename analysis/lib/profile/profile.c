@@ -46,6 +46,7 @@ void profile_free(struct profile *profile)
     free(profile->clock_source);
     free(profile->ended);
     free(profile->perforate);
+    free(profile->thread_name);
     provenance_free(&profile->provenance);
     *profile = (struct profile){0};
 }

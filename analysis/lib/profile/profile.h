@@ -92,6 +92,7 @@ struct profile {
     char *clock_source; /* or NULL; of merged profiles that differ, "mixed" */
     char *ended;        /* of merged profiles, "exit" only if all say so */
     char *perforate;    /* of merged profiles, empty only if all are */
+    char *thread_name;  /* of the one thread, where there is no by_thread; or NULL */
     uint64_t processes;
     uint64_t threads;
     uint64_t cpu_ns;

@@ -343,6 +343,8 @@ static void read_thread(struct fields *fields, const json_t *record, void *data)
 
 static void read_threads(struct fields *fields, const json_t *document, struct reader *reader)
 {
+    if (!field_is_absent(document, "thread_name"))
+        reader->profile->thread_name = read_string(fields, document, "thread_name");
     if (!field_is_absent(document, "by_thread"))
         field_records(fields, document, "by_thread", read_thread, reader);
     if (reader->thread_entries > PROFILE_THREAD_LIMIT)

@@ -117,7 +117,8 @@ static bool add_whole(struct profile *profile, const struct profile *whole, cons
 {
     if (whole->thread_count > 0 || (whole->context_count == 0 && whole->region_count == 0))
         return true;
-    return add_thread(profile, kind_of_whole(whole), "", whole, loops);
+    return add_thread(profile, kind_of_whole(whole), whole->thread_name ? whole->thread_name : "",
+                      whole, loops);
 }
 
 void threads_complete(struct profile *profile)

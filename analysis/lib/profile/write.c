@@ -217,6 +217,8 @@ void profile_write(const struct profile *profile, FILE *out)
     printer_member(&printer, "ended", json_text(profile->ended));
     printer_member(&printer, "processes", json_count(profile->processes));
     printer_member(&printer, "threads", json_count(profile->threads));
+    if (profile->thread_name && profile->thread_count == 0)
+        printer_member(&printer, "thread_name", json_text(profile->thread_name));
     profile_write_times(profile, &printer);
     provenance_write(&profile->provenance, &printer);
     printer_member(&printer, "perforate", json_text(profile->perforate));
