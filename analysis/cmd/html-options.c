@@ -67,7 +67,7 @@ void html_begin(const struct html_settings *settings, const char *kind, char *co
         strings_add(&page->sources.folders, settings->source_folders.items[i]);
     strings_add(&page->sources.folders, ".");
     for (size_t i = 0; i < count && i < FILES_NAMED; i++)
-        page_sources_look_near(&page->sources, files[i]);
+        source_folders_add_near(&page->sources.folders, files[i]);
 }
 
 bool html_finish(const struct html_settings *settings, struct page *page, struct error *error)

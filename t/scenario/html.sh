@@ -196,10 +196,15 @@ test_source_is_quoted_only_where_the_loop_still_is() {
 
     rm player.c
     mkfifo player.c
+    page below.html report player.json
+    expect_equal "$(states below.html)" "$same"
+    # Of two in the folders below, neither is taken.
+    cp elsewhere/deep/player.c elsewhere
     page missing.html report player.json
     expect_equal "$(states missing.html | grep -c ' missing ')" 3
     page found.html report --source-folder elsewhere/deep player.json
     expect_equal "$(states found.html)" "$same"
+    rm elsewhere/player.c
     jq '.loops[] |= (del(.fingerprint, .last_line) | .file = "/built/far/deep/player.c")' player.json >old.json
     page old.html report --source-folder elsewhere old.json
     expect_equal "$(states old.html)" "${same//same/unchecked}"

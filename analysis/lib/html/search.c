@@ -206,7 +206,7 @@ static void look_near_command(struct page *page, struct fields *fields, const js
 
     for (size_t i = 0; i < words.count; i++)
         if (strchr(words.items[i], '/'))
-            page_sources_look_near(&page->sources, words.items[i]);
+            source_folders_add_near(&page->sources.folders, words.items[i]);
     strings_free(&words);
 }
 

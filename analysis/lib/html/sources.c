@@ -14,14 +14,6 @@ struct quoted_file {
     bool *is_quoted; /* by line number */
 };
 
-void page_sources_look_near(struct page_sources *sources, const char *path)
-{
-    int length = (int)(base_name(path) - path);
-
-    strings_add_owned(&sources->folders, xformat("%.*s.", length, path));
-    strings_add_owned(&sources->folders, xformat("%.*s..", length, path));
-}
-
 static size_t open_once(struct page_sources *sources, const char *name)
 {
     size_t *index = map_at(&sources->names, name, strlen(name));

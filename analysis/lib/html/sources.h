@@ -18,9 +18,6 @@ struct page_sources {
     size_t count;
 };
 
-/* Looks for sources in the folder of this file too, and in that folder's parent. */
-void page_sources_look_near(struct page_sources *sources, const char *path);
-
 /* Takes in a loop's lines. Returns a record of where they are, or why there are none. */
 json_t *page_sources_quote(struct page_sources *sources, const char *name, struct line_span span,
                            uint64_t fingerprint);

@@ -3,39 +3,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/lib/base/file.h"
+#include "analysis/lib/source/source.h"
 
 enum {
     MOST_LINES = 6,
     LINES_IF_END_UNKNOWN = 3,
     TAB_WIDTH = 4,
+    MOST_LINE_BYTES = 4096,
 };
 
-/* Takes over the path. */
-static FILE *open_regular(char *path)
+/* False if the file is not found, or does not hold the loop where it was compiled. */
+static bool open_source(struct source_file *file, const struct candidate *candidate,
+                        char *const *command)
 {
-    FILE *file = is_regular_file(path) ? fopen(path, "re") : NULL;
-    free(path);
-    return file;
-}
+    struct strings folders = {0};
+    struct line_span span = {candidate->line, candidate->last_line};
 
-static FILE *open_source(const char *name, char *const *command)
-{
-    FILE *file = open_regular(xstrdup(name));
-    for (; !file && name[0] != '/' && *command; command++) {
-        int length = (int)(base_name(*command) - *command);
-        if (length > 0)
-            file = open_regular(xformat("%.*s%s", length, *command, name));
-        if (length > 0 && !file)
-            file = open_regular(xformat("%.*s../%s", length, *command, name));
-    }
-    return file;
+    for (; *command; command++)
+        if (strchr(*command, '/'))
+            source_folders_add_near(&folders, *command);
+    source_file_open(file, candidate->file, &folders);
+    strings_free(&folders);
+
+    enum source_state state = source_file_find(
+        file, candidate->fingerprint ? strtoull(candidate->fingerprint, NULL, 16) : 0, &span);
+    return state == SOURCE_SAME || state == SOURCE_UNCHECKED;
 }
 
 static char *tidy(const char *line)
 {
     struct text text = {0};
-    for (const char *next = line; *next && *next != '\r' && *next != '\n'; next++) {
+    for (const char *next = line; *next; next++) {
         if (*next == '\t')
             text_format(&text, "%*s", (int)(TAB_WIDTH - text.length % TAB_WIDTH), "");
         else
@@ -67,19 +65,18 @@ struct excerpt excerpt_of(const struct candidate *candidate, char *const *comman
                         ? (size_t)candidate->last_line - candidate->line + 1
                         : LINES_IF_END_UNKNOWN;
     struct excerpt excerpt = {.is_cut = length > MOST_LINES};
-    FILE *file = open_source(candidate->file, command);
-    char *line = NULL;
-    size_t capacity = 0;
+    size_t end = candidate->line + (excerpt.is_cut ? MOST_LINES : length);
+    struct source_file file;
 
-    if (!file)
-        return excerpt;
-    for (size_t number = 1; excerpt.lines.count < (excerpt.is_cut ? MOST_LINES : length) &&
-                            getline(&line, &capacity, file) >= 0;
-         number++)
-        if (number >= candidate->line)
+    if (open_source(&file, candidate, command)) {
+        for (size_t number = candidate->line;
+             number > 0 && number < end && number <= file.line_count; number++) {
+            char *line = source_file_line(&file, number, MOST_LINE_BYTES);
             strings_add_owned(&excerpt.lines, tidy(line));
-    free(line);
-    fclose(file);
+            free(line);
+        }
+    }
+    source_file_free(&file);
     remove_common_indent(&excerpt.lines);
     return excerpt;
 }

@@ -9,9 +9,8 @@ struct excerpt {
     bool is_cut;          /* the loop goes on past them */
 };
 
-/* The compiler recorded the file's name as it was given. A relative one is looked for from the
- * current folder, and then from the folder of each word of the command and its parent. There are no
- * lines if it is not found. The caller frees them. */
+/* The file is looked for as source_file_open does, near each word of the command. There are no
+ * lines if it is not found, or the loop has changed. The caller frees them. */
 struct excerpt excerpt_of(const struct candidate *candidate, char *const *command);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/lib/source/source.h"
 
 #include <ctype.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -18,6 +19,14 @@ const char *const source_state_names[SOURCE_STATE_COUNT] = {
     [SOURCE_CHANGED] = "changed", [SOURCE_MISSING] = "missing",
 };
 
+void source_folders_add_near(struct strings *folders, const char *path)
+{
+    int length = (int)(base_name(path) - path);
+
+    strings_add_owned(folders, xformat("%.*s.", length, path));
+    strings_add_owned(folders, xformat("%.*s..", length, path));
+}
+
 /* Takes over the path. */
 static bool read_regular(char *path, struct text *content)
 {
@@ -25,6 +34,29 @@ static bool read_regular(char *path, struct text *content)
     bool is_read = is_regular_file(path) && file_read(path, SOURCE_LIMIT_BYTES, content, &ignored);
     free(path);
     return is_read;
+}
+
+/* A recursive make gives the compiler names that count from each Makefile's own folder. */
+static bool read_below(const char *name, struct text *content)
+{
+    glob_t folders = {0};
+    char *found = NULL;
+    size_t count = 0;
+
+    glob("*/", 0, NULL, &folders);
+    glob("*/*/", GLOB_APPEND, NULL, &folders);
+    for (size_t i = 0; i < folders.gl_pathc; i++) {
+        char *path = xformat("%s%s", folders.gl_pathv[i], name);
+        if (is_regular_file(path) && count++ == 0)
+            found = path;
+        else
+            free(path);
+    }
+    globfree(&folders);
+    if (count == 1)
+        return read_regular(found, content);
+    free(found);
+    return false;
 }
 
 static bool read_somewhere(const char *name, const struct strings *folders, struct text *content)
@@ -37,7 +69,7 @@ static bool read_somewhere(const char *name, const struct strings *folders, stru
                 return true;
         rest += strcspn(rest, "/");
     }
-    return false;
+    return name[0] != '/' && read_below(name, content);
 }
 
 static void split_lines(struct source_file *file, const struct text *content)

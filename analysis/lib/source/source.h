@@ -18,8 +18,12 @@ struct source_file {
     struct fortran_source *fortran[2]; /* read as free form, and as fixed */
 };
 
-/* Tries the name as it is, and then in each folder with ever fewer of its leading parts. What is
- * not a regular file within the limit counts as not found. */
+/* Adds the folder of this file, and that folder's parent. */
+void source_folders_add_near(struct strings *folders, const char *path);
+
+/* Tries the name as it is, and then in each folder with ever fewer of its leading parts. Last, a
+ * relative name is taken from the one folder that has it, up to two levels below the current one.
+ * What is not a regular file within the limit counts as not found. */
 void source_file_open(struct source_file *file, const char *name, const struct strings *folders);
 void source_file_free(struct source_file *file);
 
