@@ -5,10 +5,12 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/html-options.h"
+#include "analysis/lib/base/file.h"
 #include "analysis/lib/base/number.h"
 #include "analysis/lib/diff/checks.h"
 #include "analysis/lib/diff/formats.h"
 #include "analysis/lib/html/diff.h"
+#include "analysis/lib/profile/profile.h"
 
 enum {
     ROWS_SHOWN = 10
@@ -149,9 +151,15 @@ static int run_job(struct job *job, const struct strings *operands)
         return command_misused(&diff_command, "%s", error.message);
     if (settings->git)
         return show_for_git(job, operands);
+    if (operands->count == 1 && is_regular_file(PROFILE_DEFAULT_PATH))
+        return show(job, operands->items[OLD], PROFILE_DEFAULT_PATH);
+    if (operands->count == 1)
+        return command_misused(&diff_command,
+                               "found 1 file, expected OLD and NEW: there is no %s here",
+                               PROFILE_DEFAULT_PATH);
     if (operands->count != 2)
-        return command_misused(&diff_command, "found %zu file%s, expected OLD and NEW",
-                               operands->count, plural(operands->count));
+        return command_misused(&diff_command, "found %zu files, expected OLD and NEW",
+                               operands->count);
     if (strcmp(operands->items[OLD], "-") == 0 && strcmp(operands->items[NEW], "-") == 0)
         return command_misused(&diff_command, "found - twice, expected standard input on one side");
     return show(job, operands->items[OLD], operands->items[NEW]);
@@ -196,12 +204,12 @@ const struct command diff_command = {
     .usage =
         {
             .name = "diff",
-            .operands = "OLD NEW",
+            .operands = "OLD [NEW]",
             .summary = "compare two profiles, reports, searches, signatures or models",
             .details = "Shows what changed from OLD to NEW, and its cause. A profile can be "
                        "compared with a JSON report. A folder stands for repeated runs, which a "
                        "timed clock needs to show small changes, and - is standard input. The "
-                       "status is 1 if a check fails.\n"
+                       "status is 1 if a check fails. NEW is " PROFILE_DEFAULT_PATH " by default.\n"
                        "\n"
                        "Example:\n"
                        "  qosprof diff --fail-over 2 --budget encode=5% work.json profile.json\n",

@@ -146,7 +146,7 @@ static void print_source(const struct variant *variant, char *const *command, FI
     struct excerpt excerpt = excerpt_of(candidate, command);
 
     PARAGRAPH(out, "%s at %s:%u%s", variant->entry, portable_path(candidate->file), candidate->line,
-              excerpt.lines.count ? "" : " (its source was not found from here)");
+              excerpt.lines.count ? "" : " (its source has changed, or was not found from here)");
     for (size_t i = 0; i < excerpt.lines.count; i++)
         print_source_line(candidate->line + i, excerpt.lines.items[i], out);
     if (excerpt.is_cut && excerpt.lines.count > 0)
@@ -304,8 +304,9 @@ static void print_none_passed(const struct findings *findings, FILE *out)
                       percent_of(setting_loss(nearest)).text);
     if (fallback)
         print_wrapped(out, 0,
-                      "Any change failed, since %s. To allow some, have the command print figures "
-                      "of its result's quality, such as its error or size.",
+                      "Any change failed, since %s. To allow some, give --metric psnr or ssim for "
+                      "a picture, snr for a sound, or size; with --decode if the format needs it. "
+                      "Or have the command print figures of its result's quality.",
                       fallback);
 }
 

@@ -29,6 +29,8 @@ static int die_of(int signal_number, const char *journal)
     command_note("interrupted; every trial was stopped, and no report was written");
     if (journal && access(journal, F_OK) == 0)
         command_note("the same command will resume from %s", journal);
+    else if (!journal)
+        command_note("with -o FILE, a search keeps its trials, and resumes from them");
     return command_die_of(signal_number);
 }
 

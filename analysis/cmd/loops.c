@@ -27,6 +27,8 @@ static int list_loops(const char *name, const struct settings *settings)
         return command_fail(&error);
     for (size_t i = 0; i < program.gaps.count; i++)
         command_note("%s: %s", program.path, program.gaps.items[i]);
+    if (program.is_baked)
+        command_note("%s: code that was built with --qosprof-bake lists no loops", program.path);
     if (!program.is_instrumented)
         status = refuse_plain_build(&program);
     else if (settings->json)

@@ -153,7 +153,11 @@ static void explain_no_profile(const struct recording *recording)
     }
     bool is_instrumented = program_load(name, &program, &ignored) && program.is_instrumented;
     enum clock_kind kind = clock ? clock_kind_of(clock) : CLOCK_KIND_WORK;
-    if (kind == CLOCK_KIND_PAPI || (kind != CLOCK_KIND_WORK && is_instrumented))
+    if (is_instrumented && program.is_baked && program.loop_count == 0)
+        command_note("no profile: %s has a baked plan, and so no probes; build it again without "
+                     "--qosprof-bake",
+                     name);
+    else if (kind == CLOCK_KIND_PAPI || (kind != CLOCK_KIND_WORK && is_instrumented))
         command_note("no profile: the clock %s could not be used, for the reason above; if there "
                      "is none, %s",
                      clock,
@@ -165,8 +169,9 @@ static void explain_no_profile(const struct recording *recording)
                      "is set-user-id, or was linked by plain gcc",
                      name);
     else
-        command_note("no profile: %s is not built with qcc or q++, and ran nothing that wrote one; "
-                     "rebuild your program, for example with: make clean && make CC=qcc CXX=q++",
+        command_note("no profile: %s is not built with qcc or q++, and ran nothing that wrote one "
+                     "(a baked program writes none); rebuild your program, for example with: "
+                     "make clean && make CC=qcc CXX=q++",
                      name);
     program_free(&program);
 }

@@ -529,6 +529,19 @@ test_a_link_that_lacks_the_option_says_so() {
     expect_text err 'libtool links with the CC that configure was given'
 }
 
+test_the_tools_name_baking_as_a_cause_of_no_profile() {
+    write_sum
+    qcc "--qosprof-bake=$halved" main.c sum.c
+    expect_status 125 qosprof record ./a.out
+    expect_text err './a.out has a baked plan, and so no probes'
+    expect_status 125 qosprof record sh -c ./a.out
+    expect_text err 'a baked program writes none'
+    expect_status 0 qosprof loops ./a.out
+    expect_text err 'built with --qosprof-bake lists no loops'
+    expect_status 2 qosprof explore ./a.out
+    expect_text err 'if it is baked'
+}
+
 test_a_mistyped_name_gets_the_nearest_of_all_units() {
     write_sum
     sed 's/sum/sums/' sum.c >sums.c

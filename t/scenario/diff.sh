@@ -308,6 +308,7 @@ test_the_manual_s_commands_work() {
     expect_text out 'status 1'
     expect_documented_output "$ROOT/docs/diff.md"
     documented "$ROOT/docs/diff.md" json >budgets.json
-    compare 1 --budgets budgets.json work.json profile.json
+    mv profile.json qosprof-profile.json
+    compare 1 --budgets budgets.json work.json
     expect_findings '.level == "failure"' 'fail-over:total budget:tap'
 }

@@ -105,6 +105,20 @@ test_an_interrupted_search_leaves_nothing_behind() {
     wait_until nothing_is_left
 }
 
+has_started() {
+    [[ -e started ]]
+}
+
+test_an_interrupted_search_with_no_journal_says_how_to_keep_one() {
+    local pid
+    qosprof explore -- sh -c 'touch started; sleep 100' 2>err &
+    pid=$!
+    wait_until has_started
+    kill "$pid"
+    wait "$pid" || true
+    expect_text err 'with -o FILE, a search keeps its trials'
+}
+
 test_a_crash_or_a_hang_is_seen_through_a_script_that_hides_the_status() {
     build hidden <<'EOF'
 int main(void) {

@@ -199,6 +199,24 @@ test_finding_nothing_is_an_answer_with_its_cause() {
     expect_equal "$(grep -c QOSPROF_PERFORATE out)" 0
 }
 
+test_binary_output_is_told_of_the_metrics_that_read_it() {
+    build pixel <<<'int main(void) { int s = 0; for (int i = 0; i < N; i++) s += value(i); printf("P5 1 1 255 %c", s == N ? 0 : 1); }'
+    explore --strategy sample -- ./pixel
+    expect_words out 'since the output is binary. To allow some, give --metric psnr or ssim for a picture'
+}
+
+# As a recursive make does, the compiler runs in the source's own folder.
+test_a_source_is_found_in_a_folder_below_but_a_namesake_is_not_shown() {
+    mkdir -p src/lib
+    (cd src/lib && build_pair && mv pair ../..)
+    explore --strategy sample --html page.html -- ./pair
+    expect_text out '| for (int i = 0; i < 2 * N; i++)'
+    expect_text page.html 'a += odd_ones_larger(i)'
+    sed -i 's/2 \* N/3 * N/' src/lib/pair.c
+    explore --strategy sample -- ./pair
+    expect_words out 'its source has changed, or was not found from here'
+}
+
 test_time_spent_outside_the_instrumented_code_is_named() {
     echo '#include <time.h>
           void library(void) { while (clock() < CLOCKS_PER_SEC / 4) {} }' >library.c

@@ -83,7 +83,10 @@ static bool read_segment(Elf *elf, const GElf_Phdr *segment, struct catalog *cat
 
     struct notes notes = {
         .bytes = data->d_buf, .size = data->d_size, .alignment = segment->p_align};
-    module->is_instrumented |= notes_next(&notes, &(struct note){0});
+    for (struct note note; notes_next(&notes, &note);) {
+        module->is_instrumented = true;
+        module->is_baked |= note.type == QOSPROF_NOTE_BAKED;
+    }
     const char *problem = catalog_add_notes(catalog, data->d_buf, data->d_size, segment->p_align);
     return !problem || error_set(error, "%s; build it again", problem);
 }

@@ -9,6 +9,7 @@ struct module {
     unsigned machine;
     unsigned word_class;
     bool is_instrumented; /* code with no loops has no catalog, but another note */
+    bool is_baked;        /* it has a loop of a baked plan */
     bool needs_libraries;
     bool has_auditors; /* libraries that the loader runs, even when it only lists the others */
 };

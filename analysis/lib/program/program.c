@@ -37,6 +37,7 @@ static bool read_libraries(struct program *program, const struct module *executa
         struct module library = {0};
         ok = module_read(libraries.paths.items[i], catalog, &library, error);
         program->is_instrumented |= library.is_instrumented;
+        program->is_baked |= library.is_baked;
     }
     libraries_free(&libraries);
     return ok;
@@ -79,6 +80,7 @@ bool program_load(const char *name, struct program *program, struct error *error
     bool ok = program->path && module_read(program->path, &catalog, &executable, error) &&
               read_libraries(program, &executable, &catalog, error);
     program->is_instrumented |= executable.is_instrumented;
+    program->is_baked |= executable.is_baked;
     for (size_t i = 0; i < catalog.count; i++)
         *APPEND(program->loops, program->loop_count) = copy_loop(catalog.loops[i]);
     arena_release(&arena);

@@ -11,6 +11,7 @@ struct program {
     struct profile_loop *loops; /* with the runtime's numbers and names */
     size_t loop_count;
     bool is_instrumented; /* any of its code was built with the plugin, with or without loops */
+    bool is_baked;        /* any of it has a loop of a baked plan, and so no probes */
     struct strings gaps;  /* a sentence for each reason why loops may be missing */
 };
 

@@ -129,8 +129,8 @@ static bool check_first(const struct lab *lab, const struct trial_result *run, s
         return error_set(error,
                          "%s wrote no profile: it is not built with qcc, and runs nothing that is\n"
                          "Rebuild it, for example with: make clean && make CC=qcc CXX=q++\n"
-                         "A program that is so built also writes none if it ends with _exit or "
-                         "loses its environment.",
+                         "A program that is so built also writes none if it is baked, ends with "
+                         "_exit or loses its environment.",
                          lab->runner->command[0]);
     return true;
 }
