@@ -204,6 +204,8 @@ static bool examine(void *data, enum exam exam, const struct batch *batch, struc
         return judge_on(lab, lab->searched, batch, search_part(lab) * 2 / 3, error);
     case EXAM_TOGETHER:
         return judge_on(lab, lab->searched, batch, search_part(lab), error);
+    case EXAM_RETRACE:
+        return judge_on(lab, lab->searched, batch, INFINITY, error);
     case EXAM_AHEAD:
         return run_ahead(lab, batch, error);
     case EXAM_PERTURB:

@@ -9,6 +9,7 @@
 enum exam {
     EXAM_ALONE,    /* sets `judgement` and `is_judged`, unless time is up */
     EXAM_TOGETHER, /* the same, with a later deadline */
+    EXAM_RETRACE,  /* the same, with none: for the steps to a result that is already found */
     EXAM_AHEAD,    /* sets nothing: the first is about to be asked for, and the rest may be */
     EXAM_PERTURB,  /* sets `perturb`, and on a failure condemns the setting */
     EXAM_MEMCHECK, /* likewise for `memcheck` */

@@ -30,8 +30,7 @@ struct queue {
 struct pass {
     bool replaces; /* a kept variant with a faster one of the same loop */
     bool prunes;   /* skips a variant if an earlier step shows that it cannot help */
-    bool
-        insists; /* keeps every variant, since the whole is known to pass even if a part does not */
+    bool insists;  /* keeps every variant: the whole is known to pass, even if a part does not */
     struct step *steps;
     size_t step_count;
     struct setting *kept;
@@ -129,12 +128,10 @@ static bool take_step(const struct select_job *selection, struct pass *pass, str
             return false;
         batch_add(&batch, setting);
     }
-    if (!batch_examine(&batch, EXAM_TOGETHER, selection))
+    if (!batch_examine(&batch, pass->insists ? EXAM_RETRACE : EXAM_TOGETHER, selection))
         return false;
-    if (!setting->is_judged) {
-        pass->kept = pass->insists ? setting : pass->kept;
+    if (!setting->is_judged)
         return true;
-    }
 
     struct step *step = APPEND(pass->steps, pass->step_count);
     *step = (struct step){variant, pass->kept, setting, setting->judgement.verdict, false};

@@ -31,7 +31,8 @@ struct answer {
 /* A setting that is not listed crashes. */
 struct script {
     const struct answer *answers;
-    const char *faulty; /* any setting that holds this text fails memcheck */
+    const char *faulty;   /* any setting that holds this text fails memcheck */
+    const char *too_late; /* a setting that does not fit into the time for combining */
     unsigned repairs;
     size_t runs;
     size_t memchecks;
@@ -56,7 +57,9 @@ static struct judgement look_up(const struct answer *answer, const char *setting
 
 static void answer_one(struct script *script, enum exam exam, struct setting *setting)
 {
-    if (exam == EXAM_ALONE || exam == EXAM_TOGETHER) {
+    if (exam == EXAM_TOGETHER && script->too_late && !strcmp(setting->perforate, script->too_late))
+        return;
+    if (exam == EXAM_ALONE || exam == EXAM_TOGETHER || exam == EXAM_RETRACE) {
         cr_expect_not(setting->is_judged, "%s was run twice", setting->perforate);
         setting->judgement = look_up(script->answers, setting->perforate);
         setting->is_judged = true;
@@ -372,4 +375,26 @@ Test(select, a_saving_far_above_the_share_is_suspect)
 {
     cr_expect(ranking_is_beyond_share(26, 0.03));
     cr_expect_not(ranking_is_beyond_share(1.93, 0.98));
+}
+
+Test(select, the_steps_make_up_the_result_even_when_time_is_up)
+{
+    struct answer answers[] = {{A, 2, 0.04},
+                               {B, 1.5, 0.02},
+                               {C, 1.2, 0.001},
+                               {"loop:d@1:0.5:sample", 3, 0.095},
+                               {A "," B, 3, 0.06},
+                               {B "," C, 1.8, 0.021},
+                               {A "," B "," C, 3.6, 0.061},
+                               {0}};
+    struct search_request request = classic_request();
+    request.order = ORDER_SPEED;
+    request.is_one_pass = false;
+    struct search search = search_with(request, "abcd", SAMPLE,
+                                       &(struct script){.answers = answers, .too_late = A "," B});
+
+    cr_expect_str_eq(search.best->perforate, A "," B "," C);
+    cr_assert_eq(search.step_count, 3);
+    cr_expect_str_eq(search.steps[1].setting->perforate, A "," B);
+    search_free(&search);
 }
