@@ -86,6 +86,14 @@ test_renames_and_shifted_numbers_are_noticed() {
     expect_json out '[.contexts[] | select(.path[-1] == "sum").sites]' '[[1,1]]'
 }
 
+test_a_loop_is_known_again_inside_a_new_one() {
+    variant a
+    variant b 's/for (int x/for (int k = 0; k < 2; k++) &/'
+    compare 0 a.report b.json
+    expect_json out '[.loops[] | select(.name | startswith("row")) | [.old_name, .name]] | sort' \
+        '[[null,"row@1"],["row@1","row@2"]]'
+}
+
 test_lambdas_that_change_places_have_not_changed() {
     local name
     cat >a.cc <<'EOF'

@@ -22,6 +22,7 @@ enum {
     BY_NEIGHBOURS = 1 << 6,
     BY_CALL_COST = 1 << 7,
     BY_STEM = 1 << 8,
+    BY_TRIPS = 1 << 9, /* iterations an execution; only where a function gained or lost loops */
 };
 
 struct matcher {
@@ -30,6 +31,7 @@ struct matcher {
     unsigned evidence;
     const size_t *items[SIDE_COUNT]; /* the accounts that are being paired; NULL for all */
     uint64_t *neighbours[SIDE_COUNT];
+    ptrdiff_t *loops_gained; /* by each row of the functions */
 };
 
 static const struct account *account_at(const struct matcher *matcher, enum diff_side side,
@@ -50,6 +52,13 @@ static double own_cost(const struct account *function)
     return function->figures.self / fmax(1, function->figures.count);
 }
 
+static bool may_have_shifted(const struct matcher *matcher, enum diff_side side,
+                             const struct account *loop)
+{
+    size_t function = row_of(matcher->comparison, DIFF_FUNCTIONS, side, loop->function);
+    return function != NO_INDEX && matcher->loops_gained[function] != 0;
+}
+
 static uint64_t key_of(const void *data, enum diff_side side, size_t item)
 {
     const struct matcher *matcher = data;
@@ -60,7 +69,8 @@ static uint64_t key_of(const void *data, enum diff_side side, size_t item)
 
     if (((by & BY_TEXT) && !account->fingerprint) ||
         ((by & BY_FUNCTION) && account->function == NO_INDEX) ||
-        ((by & (BY_COUNTS | BY_CALL_COST)) && figures->presence != PRESENCE_LISTED))
+        ((by & (BY_COUNTS | BY_CALL_COST)) && figures->presence != PRESENCE_LISTED) ||
+        ((by & BY_TRIPS) && !(figures->count > 0 && may_have_shifted(matcher, side, account))))
         return NO_KEY;
     if (by & BY_NAME)
         key = key_add_text(key, account->name);
@@ -74,6 +84,8 @@ static uint64_t key_of(const void *data, enum diff_side side, size_t item)
         key = key_add(key, account->site);
     if (by & BY_COUNTS)
         key = key_add_figure(key_add_figure(key, figures->count), figures->iterations);
+    if (by & BY_TRIPS)
+        key = key_add_figure(key, figures->iterations / figures->count);
     if (by & BY_WORK)
         key =
             key_add_figure(key, matcher->table == DIFF_FUNCTIONS ? figures->self : figures->total);
@@ -318,6 +330,21 @@ static void drop_lone_sites(struct diff_table *contexts)
     map_free(&repeated);
 }
 
+static ptrdiff_t *count_loops_gained(const struct comparison *comparison)
+{
+    ptrdiff_t *gained = xcalloc(comparison->diff->tables[DIFF_FUNCTIONS].count, sizeof *gained);
+
+    for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
+        const struct book *loops = &comparison->ledgers[side]->books[DIFF_LOOPS];
+        for (size_t i = 0; i < loops->count; i++) {
+            size_t function = row_of(comparison, DIFF_FUNCTIONS, side, loops->accounts[i].function);
+            if (function != NO_INDEX)
+                gained[function] += side == NEW ? 1 : -1;
+        }
+    }
+    return gained;
+}
+
 /* A loop's ordinal shifts too, so its text and its figures count for more than its name. */
 static void match_loops(struct comparison *comparison)
 {
@@ -328,15 +355,20 @@ static void match_loops(struct comparison *comparison)
         BY_FUNCTION | BY_COUNTS | BY_WORK,
         BY_NAME | BY_COUNTS,
         BY_FUNCTION | BY_COUNTS,
+        BY_NAME | BY_TRIPS,
+        BY_FUNCTION | BY_TRIPS,
         BY_NAME,
         BY_FUNCTION | BY_SITE,
     };
-    struct matcher matcher = {.comparison = comparison, .table = DIFF_LOOPS};
+    struct matcher matcher = {.comparison = comparison,
+                              .table = DIFF_LOOPS,
+                              .loops_gained = count_loops_gained(comparison)};
     struct pairing pairing = pair_whole_books(&matcher);
 
     for (size_t i = 0; i < COUNT_OF(passes); i++)
         pair_by(&pairing, &matcher, passes[i]);
     add_rows(&matcher, &pairing);
+    free(matcher.loops_gained);
 }
 
 static void match_regions(struct comparison *comparison)
