@@ -25,12 +25,19 @@ static uint64_t bits_before(uint64_t end, uint64_t k)
     return end - k >= SPAN ? end_mark - 1 : (UINT64_C(1) << (end - k)) - 1;
 }
 
-static uint64_t truncated_bits(const struct choice *choice, uint64_t n, uint64_t k)
+static uint64_t cut_of(const struct choice *choice, uint64_t n)
 {
-    uint64_t cut = (uint64_t)((uint128)n * choice->fraction >> 64);
-    if (choice->strategy == QOSPROF_TRUNCATE_START)
-        return bits_before(cut, k);
-    return bits_before(n, k) & ~bits_before(n - cut, k);
+    return (uint64_t)((uint128)n * choice->fraction >> 64);
+}
+
+static uint64_t first_bits(const struct choice *choice, uint64_t n, uint64_t k)
+{
+    return bits_before(cut_of(choice, n), k);
+}
+
+static uint64_t last_bits(const struct choice *choice, uint64_t n, uint64_t k)
+{
+    return bits_before(n, k) & ~bits_before(n - cut_of(choice, n), k);
 }
 
 /* floor((k + 1) r) passes floor(k r) where the sum of the fractions wraps. */
@@ -42,8 +49,9 @@ static uint64_t work_out_sample(uint64_t fraction, uint64_t k)
     return bits;
 }
 
-static uint64_t sampled_bits(const struct choice *choice, uint64_t k)
+static uint64_t sampled_bits(const struct choice *choice, uint64_t n, uint64_t k)
 {
+    (void)n;
     if (!choice->period)
         return work_out_sample(choice->fraction, k);
     return (uint64_t)(((uint128)choice->pattern[1] << 64 | choice->pattern[0]) >>
@@ -65,6 +73,36 @@ static uint64_t random_mask(const struct choice *choice, uint64_t n)
     return mask;
 }
 
+static void prepare_sample(struct choice *choice)
+{
+    choice->schedule.stride = rate_stride(choice->rate);
+    for (unsigned period = 64; period > 1; period--)
+        if ((uint128)choice->rate * period % RATE_ONE == 0)
+            choice->period = period;
+    choice->pattern[0] = work_out_sample(choice->fraction, 0);
+    choice->pattern[1] = work_out_sample(choice->fraction, 64);
+}
+
+static void prepare_truncation(struct choice *choice)
+{
+    choice->schedule.stride = 1;
+    choice->schedule.share = choice->fraction;
+    choice->schedule.from_end = choice->strategy == QOSPROF_TRUNCATE ? UINT64_MAX : 0;
+}
+
+/* What each strategy does at a rate above 0 and below 1. `random` has no fixed bits. */
+static const struct rule {
+    /* Which of the iterations from k on are skipped, in an execution of n. */
+    uint64_t (*bits)(const struct choice *choice, uint64_t n, uint64_t k);
+    bool reads_count;
+    /* May be NULL. Unless it sets the schedule's stride, generated code follows the masks. */
+    void (*prepare)(struct choice *choice);
+} rules[QOSPROF_STRATEGY_COUNT] = {
+    [QOSPROF_SAMPLE] = {sampled_bits, false, prepare_sample},
+    [QOSPROF_TRUNCATE] = {last_bits, true, prepare_truncation},
+    [QOSPROF_TRUNCATE_START] = {first_bits, true, prepare_truncation},
+};
+
 static bool is_random(const struct choice *choice)
 {
     return choice->strategy == QOSPROF_RANDOM && choice->fraction;
@@ -74,15 +112,14 @@ static uint64_t fixed_mask(const struct choice *choice, uint64_t n, uint64_t k)
 {
     if (!choice->fraction)
         return choice->rate ? UINT64_MAX : 0;
-    return end_mark | (choice->strategy == QOSPROF_SAMPLE ? sampled_bits(choice, k)
-                                                          : truncated_bits(choice, n, k));
+    return end_mark | rules[choice->strategy].bits(choice, n, k);
 }
 
 /* The table is filled only now, so that the first execution comes here and is known to have run.
  * Its last entry stands for any longer execution too, which truncation tells apart. */
 static COLD void begin_first_execution(struct choice *choice)
 {
-    size_t known = choice->schedule.share ? SPAN : SPAN + 1;
+    size_t known = choice->fraction && rules[choice->strategy].reads_count ? SPAN : SPAN + 1;
 
     atomic_store_explicit(choice->ran, true, memory_order_relaxed);
     for (size_t n = 0; n < known && !is_random(choice); n++)
@@ -125,16 +162,6 @@ EXPORTED uint64_t __qosprof_scale(uint64_t amount, uint64_t skipped, uint64_t ra
     return (uint64_t)(((uint128)amount * skipped + ran / 2) / ran);
 }
 
-static void prepare_sample(struct choice *choice)
-{
-    choice->schedule.stride = rate_stride(choice->rate);
-    for (unsigned period = 64; period > 1; period--)
-        if ((uint128)choice->rate * period % RATE_ONE == 0)
-            choice->period = period;
-    choice->pattern[0] = work_out_sample(choice->fraction, 0);
-    choice->pattern[1] = work_out_sample(choice->fraction, 64);
-}
-
 /* The rates 0 and 1 leave the fraction 0, whatever the strategy. */
 static void prepare(struct choice *choice)
 {
@@ -144,13 +171,8 @@ static void prepare(struct choice *choice)
     if (choice->rate == 0 || choice->rate == RATE_ONE)
         return;
     choice->fraction = rate_fraction(choice->rate);
-    if (choice->strategy == QOSPROF_SAMPLE) {
-        prepare_sample(choice);
-    } else if (choice->strategy != QOSPROF_RANDOM) {
-        choice->schedule.stride = 1;
-        choice->schedule.share = choice->fraction;
-        choice->schedule.from_end = choice->strategy == QOSPROF_TRUNCATE ? UINT64_MAX : 0;
-    }
+    if (rules[choice->strategy].prepare)
+        rules[choice->strategy].prepare(choice);
 }
 
 void control_switch_on(struct qosprof_control *control, struct choice *choice)

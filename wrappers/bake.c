@@ -150,6 +150,9 @@ static const char *obstacle(const struct entry *entry)
 {
     if (entry->problem)
         return entry->problem;
+    /* Baked code has no runtime to ask, so the plugin must know the strategy itself. */
+    if (entry->strategy > QOSPROF_RANDOM)
+        return "this strategy cannot be baked";
     if (entry->selector.kind == SELECTOR_NUMBER)
         return "a loop has no number until the program is linked; expected its name or FILE:LINE";
     if (entry->selector.kind == SELECTOR_NAME && ends_in_counter(entry->selector.text))
