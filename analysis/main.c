@@ -9,13 +9,8 @@
 #include "analysis/lib/base/json.h"
 #include "runtime/common/spelling.h"
 
-static const struct command *const commands[] = {
-    &loops_command,  &record_command,     &report_command,    &explore_command, &judge_command,
-    &pick_command,   &signatures_command, &deadlines_command, &why_command,     &diff_command,
-    &import_command, &export_command,     &merge_command,     &ctl_command,     &top_command,
-    &query_command,  &outline_command,    &patterns_command,  &view_command,    &doctor_command,
-    &model_command,  &compose_command,    &flow_command,      &trial_command,
-};
+#define ADDRESS(name) &(name),
+static const struct command *const commands[] = {COMMANDS(ADDRESS)};
 
 static void print_overview(FILE *out)
 {

@@ -1,4 +1,4 @@
-/* The subcommands, and what they share. Adding one takes a file here and a row in main.c. */
+/* The subcommands, and what they share. Adding one takes a file here and a row in COMMANDS. */
 #ifndef QOSPROF_CMD_COMMAND_H
 #define QOSPROF_CMD_COMMAND_H
 
@@ -25,30 +25,38 @@ struct command {
 #define COMMAND_SETTINGS(type, ...)                                                                \
     .defaults = &(const type){__VA_ARGS__}, .settings_size = sizeof(type)
 
-extern const struct command loops_command;
-extern const struct command record_command;
-extern const struct command report_command;
-extern const struct command signatures_command;
-extern const struct command explore_command;
-extern const struct command pick_command;
-extern const struct command judge_command;
-extern const struct command deadlines_command;
-extern const struct command why_command;
-extern const struct command import_command;
-extern const struct command export_command;
-extern const struct command diff_command;
-extern const struct command merge_command;
-extern const struct command ctl_command;
-extern const struct command top_command;
-extern const struct command model_command;
-extern const struct command doctor_command;
-extern const struct command query_command;
-extern const struct command outline_command;
-extern const struct command patterns_command;
-extern const struct command view_command;
-extern const struct command compose_command;
-extern const struct command flow_command;
-extern const struct command trial_command;
+/* In the order of the help. */
+/* clang-format off */
+#define COMMANDS(ROW) \
+    ROW(loops_command) \
+    ROW(record_command) \
+    ROW(report_command) \
+    ROW(explore_command) \
+    ROW(judge_command) \
+    ROW(pick_command) \
+    ROW(signatures_command) \
+    ROW(deadlines_command) \
+    ROW(why_command) \
+    ROW(diff_command) \
+    ROW(import_command) \
+    ROW(export_command) \
+    ROW(merge_command) \
+    ROW(ctl_command) \
+    ROW(top_command) \
+    ROW(query_command) \
+    ROW(outline_command) \
+    ROW(patterns_command) \
+    ROW(view_command) \
+    ROW(doctor_command) \
+    ROW(model_command) \
+    ROW(compose_command) \
+    ROW(flow_command) \
+    ROW(trial_command)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct command name;
+COMMANDS(DECLARE)
+#undef DECLARE
 
 /* argv[0] is the command's name. Returns the exit status; main then checks standard output. */
 int command_run(const struct command *command, char **argv);
