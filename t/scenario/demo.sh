@@ -64,6 +64,7 @@ test_the_commands_of_the_stb_example_work() {
 }
 
 test_the_commands_of_the_encoder_example_work() {
+    slow
     copy_example encoder
     run_documented "$ROOT/examples/encoder/README.md"
     expect_text out "size: $(wc -c <clip.qvid) bytes"
