@@ -47,7 +47,7 @@ __attribute__((constructor)) static void start(void)
 END
     gcc -O1 -I"$ROOT" "$sources/chain.c" events.c -o chain "${with_flow[@]}" -lsde
     expect_status 0 timeout 100 ./chain log=log.jsonl until=compute-bound event=sde:::Test::misses \
-        walk:6:0:90000 sum:6:0:50
+        period=80 walk:6:0:90000 sum:6:0:50
     expect_event memory-bound '[.actor, .misses]' '["walk",90000]'
     expect_event compute-bound '[.actor, .misses]' '["sum",50]'
 }

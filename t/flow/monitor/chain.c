@@ -3,7 +3,7 @@
  *   chain [KEY=VALUE]... NAME:CPU_MS[:SLEEP_MS[:MISSES]]...
  *
  * The budget is 2 ms. It runs until the event `until`. `rival=1` adds a flow of low priority that
- * never rests, and `early=1` destroys the monitor first. */
+ * never rests, `early=1` destroys the monitor first, and `period` is the monitor's, in ms. */
 #include "runtime/include/qosprof-flow.h"
 
 #include <semaphore.h>
@@ -123,7 +123,8 @@ int main(int argc, char **argv)
 
     arguments = argv + (argc > 0);
     sem_init(&has_happened, 0, 0);
-    check(qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS, 20) ||
+    check(qosprof_monitor_set(monitor, QOSPROF_MONITOR_PERIOD_MS,
+                              strtod(option("period=", "20"), NULL)) ||
               qosprof_monitor_on_event(monitor, hear, monitor) ||
               qosprof_monitor_log(monitor, option("log=", NULL)) ||
               qosprof_monitor_miss_event(monitor, option("event=", "sde:::None::none")) ||
