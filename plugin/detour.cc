@@ -13,8 +13,8 @@ namespace
 /* Not every front end declares these. */
 tree pointer_from_builtin(Cursor &at, const char *name, built_in_function code)
 {
-    static std::map<built_in_function, tree> declared;
-    tree &builtin = declared[code];
+    static std::map<built_in_function, tree> builtins;
+    tree &builtin = builtins[code];
     if (!builtin) {
         builtin = keep(build_fn_decl(name, build_function_type_list(ptr_type_node, NULL_TREE)));
         SET_DECL_ASSEMBLER_NAME(builtin, get_identifier(name));

@@ -1,10 +1,10 @@
 #include "plugin/instrument.h"
 
+#include "plugin/bounds.h"
 #include "plugin/callees.h"
 #include "plugin/cost.h"
 #include "plugin/prices.h"
 #include "plugin/probes.h"
-#include "plugin/schedule.h"
 #include "plugin/switches.h"
 #include "plugin/tail-calls.h"
 
@@ -49,30 +49,9 @@ bool ends_the_call(gimple *statement)
            (gimple_code(statement) == GIMPLE_RESX && EDGE_COUNT(gimple_bb(statement)->succs) == 0);
 }
 
-/* Loops that end by themselves, and soon, even when iterations are skipped: those with a trip count
- * and no inner loop, and short ones around such loops. */
-std::set<Region *> find_bounded_loops(const RegionMap &map)
+bool has_probes(const Member &self)
 {
-    std::set<Region *> loops;
-    std::set<Region *> long_loops;
-    std::set<Region *> unbounded;
-    for (const Block &block : map.blocks())
-        for (const Step &step : block.steps) {
-            if (step.to == step.base || !step.to->is_loop)
-                continue;
-            loops.insert(step.to);
-            if (!step.marker->operand_count())
-                unbounded.insert(step.to);
-            if (!is_short(*step.marker))
-                long_loops.insert(step.to);
-        }
-    for (Region *loop : loops)
-        for (Region *outer = loop->parent; outer; outer = outer->parent)
-            if (long_loops.count(outer))
-                unbounded.insert(outer);
-    for (Region *loop : unbounded)
-        loops.erase(loop);
-    return loops;
+    return self.role != Role::perforated && self.family.identity;
 }
 
 /* Everything is read off the function first, since writing code splits its blocks and edges. */
@@ -80,13 +59,14 @@ class Instrumenter
 {
 public:
     explicit Instrumenter(const Member &self)
-        : self(self), map(self.family.identity.value_or(Identity())),
+        : self(self), bounded_cycles(has_probes(self) ? find_bounded_cycles() : Blocks()),
+          map(self.family.identity.value_or(Identity())),
           switches(map, self.role == Role::perforated, [this](Cursor &at, tree units) {
               if (probes)
                   probes->add_work(at, units);
           })
     {
-        if (self.role != Role::perforated && self.family.identity)
+        if (has_probes(self))
             probes.emplace(map, self.role == Role::guarded ? self.family.gate : NULL_TREE);
     }
 
@@ -118,7 +98,8 @@ private:
             return;
         std::vector<Crossing> crossings = map.crossings_into(block);
         bool lands = starts_with_landing_call(block);
-        if (block.starts_cycle && !lands && !bounded_loops.count(block.at_start))
+        if (block.starts_cycle && !lands && !bounded_loops.count(block.at_start) &&
+            !bounded_cycles.count(block.block))
             edits.emplace_back([this, &block] {
                 Cursor at = Cursor::at_start(block.block);
                 probes->check_limit(at, block.at_start);
@@ -272,6 +253,7 @@ private:
     }
 
     const Member &self;
+    Blocks bounded_cycles;
     RegionMap map;
     Switches switches;
     std::optional<Probes> probes;

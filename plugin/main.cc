@@ -21,6 +21,7 @@
 #include "plugin/roots.h"
 #include "plugin/twins.h"
 #include "plugin/unit-data.h"
+#include "plugin/words.h"
 
 #include <plugin-version.h>
 
@@ -108,6 +109,7 @@ void join_for_run_time()
     add_function_pass("qosprof-checks", {PASS_POS_INSERT_BEFORE, "qosprof-lower"},
                       pass_build_checks);
     add_function_pass("qosprof-dispatch", {PASS_POS_INSERT_AFTER, "optimized"}, add_dispatch);
+    add_function_pass("qosprof-words", {PASS_POS_INSERT_BEFORE, "qosprof-dispatch"}, release_words);
     on(PLUGIN_FINISH_UNIT, [](void *, void *) { emit_unit_data(); });
 
     on(PLUGIN_OVERRIDE_GATE,

@@ -1,6 +1,7 @@
 #include "plugin/probes.h"
 
 #include "plugin/unit-data.h"
+#include "plugin/words.h"
 
 namespace qosprof
 {
@@ -32,7 +33,8 @@ void increase(Cursor &at, tree target, tree amount)
 } // namespace
 
 Probes::Probes(const RegionMap &map, tree gate)
-    : slots(map), root(map.root()), gate(gate), now(create_tmp_reg(u64_type(), "now"))
+    : slots(map), root(map.root()), gate(gate), now(create_tmp_reg(u64_type(), "now")),
+      limit(create_tmp_reg(u64_type(), "limit"))
 {
     if (gate)
         enabled = create_tmp_reg(u64_type(), "profiling");
@@ -77,7 +79,7 @@ tree Probes::counters_of(Region *region)
 
 tree Probes::counter(Region *region, size_t offset)
 {
-    return field_at(counters_of(region), slots.offset_of(region) + offset, u64_type(), true);
+    return word_at(counters_of(region), slots.offset_of(region) + offset, u64_type());
 }
 
 void Probes::start(Cursor &at)
@@ -85,6 +87,7 @@ void Probes::start(Cursor &at)
     if (enabled) {
         at.assign(enabled, compute(BIT_AND_EXPR, gate, u64(UINT8_MAX ^ QOSPROF_GATE_PERFORATE)));
         at.assign(now, u64(0));
+        at.assign(limit, u64(UINT64_MAX));
     }
     enter(at, root);
 }
@@ -129,8 +132,10 @@ void Probes::enter(Cursor &at, Region *host)
         on.call(runtime_function(RuntimeCall::enter), {descriptor_address(host->function)},
                 state.frame);
         on.assign(state.counters, field_at(state.frame, frame_counters, ptr_type_node, false));
-        if (host == root)
-            on.assign(now, in_frame(root, frame_now));
+        if (host != root)
+            return;
+        on.assign(now, in_frame(root, frame_now));
+        on.assign(limit, field_at(state.frame, frame_limit, u64_type(), false));
     });
 }
 
@@ -144,9 +149,12 @@ void Probes::pass_boundary(Cursor &at, Region *loop, bool entering)
     at.assign(counter(loop, loop_open), after);
     if (entering)
         increase(at, counter(loop, loop_invocations), u64(1));
-    tree reading = compute(MULT_EXPR, compare(EQ_EXPR, entering ? before : after, u64(0)), now);
-    tree total = counter(loop, loop_total);
-    at.assign(total, compute(entering ? MINUS_EXPR : PLUS_EXPR, at.value(total), reading));
+    at.when(compare(EQ_EXPR, entering ? before : after, u64(0)), profile_probability::very_likely(),
+            [&](Cursor &outermost) {
+                tree total = counter(loop, loop_total);
+                outermost.assign(
+                    total, compute(entering ? MINUS_EXPR : PLUS_EXPR, outermost.value(total), now));
+            });
     if (!entering)
         report_end(at, loop, counter(loop, loop_invocations));
 }
@@ -166,14 +174,16 @@ void Probes::count_loop(Cursor &at, Region *loop)
 void Probes::count_leaf(Cursor &at, Region *leaf)
 {
     at.assign(in_frame(leaf, frame_now), now);
-    tree count = at.value(counter(leaf, leaf_count));
+    tree counted =
+        field_at(counters_of(leaf), slots.offset_of(leaf) + leaf_count, u64_type(), true);
+    tree count = at.value(counted);
     tree place = compute(MULT_EXPR, compute(BIT_AND_EXPR, count, u64(QOSPROF_LEAF_SAMPLES - 1)),
                          u64(sizeof(uint64_t)));
     tree shifted = at.name(fold_build_pointer_plus(counters_of(leaf), place));
     at.assign(field_at(shifted, slots.offset_of(leaf) + leaf_work, u64_type(), true),
               compute(MINUS_EXPR, now, state_of(leaf).began));
     tree calls = at.value(compute(PLUS_EXPR, count, u64(1)));
-    at.assign(counter(leaf, leaf_count), calls);
+    at.assign(counted, calls);
     report_end(at, leaf, calls);
 }
 
@@ -249,14 +259,11 @@ void Probes::add_work(Cursor &at, tree units)
 /* The runtime ends the regions that it knows of, which leaves the sealed ones. */
 void Probes::check_limit(Cursor &at, Region *region)
 {
-    guarded(at, [&](Cursor &on) {
-        on.when(compare(GT_EXPR, now, on.value(in_frame(region, frame_limit))),
-                profile_probability::never(), [&](Cursor &past) {
-                    for (Region *one = region; slots.is_sealed(one); one = one->parent)
-                        close_one(past, one);
-                    past.call(runtime_function(RuntimeCall::overrun), {frame_of(region), now});
-                    past.dead_end();
-                });
+    at.when(compare(GT_EXPR, now, limit), profile_probability::never(), [&](Cursor &past) {
+        for (Region *one = region; slots.is_sealed(one); one = one->parent)
+            close_one(past, one);
+        past.call(runtime_function(RuntimeCall::overrun), {frame_of(region), now});
+        past.dead_end();
     });
 }
 

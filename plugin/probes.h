@@ -70,6 +70,7 @@ private:
     tree gate;
     tree enabled = NULL_TREE;
     tree now;
+    tree limit;
     std::map<Region *, State> states;
 };
 

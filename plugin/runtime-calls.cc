@@ -9,6 +9,8 @@ namespace qosprof
 namespace
 {
 
+std::map<RuntimeCall, tree> declared;
+
 /* Without a PLT, the first call does not run the dynamic linker on the program's stack. */
 tree declare(const char *name, tree result, std::vector<tree> parameters, bool is_leaf = true)
 {
@@ -90,7 +92,6 @@ tree declare(RuntimeCall which)
 
 tree runtime_function(RuntimeCall which)
 {
-    static std::map<RuntimeCall, tree> declared;
     tree &function = declared[which];
     if (!function)
         function = declare(which);
@@ -114,6 +115,20 @@ void ask_runtime(Cursor &at, RuntimeCall which, std::vector<tree> arguments, tre
     gcall *call = at.call(runtime_function(which), arguments, result);
     gimple_call_set_fntype(call, build_qualified_type(gimple_call_fntype(call), TYPE_QUAL_CONST));
     update_stmt(call);
+}
+
+bool is_question(const gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee && TYPE_READONLY(gimple_call_fntype(call)) &&
+           std::any_of(declared.begin(), declared.end(),
+                       [&](const auto &one) { return one.second == callee; });
+}
+
+void make_ordinary_call(gcall *question)
+{
+    gimple_call_set_fntype(question, TREE_TYPE(gimple_call_fndecl(question)));
+    update_stmt(question);
 }
 
 tree field_at(tree pointer, size_t offset, tree type, bool is_volatile)

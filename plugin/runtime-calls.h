@@ -36,6 +36,10 @@ tree runtime_function(RuntimeCall which);
  * from moving arithmetic as it does in the original, and so change what is fused. */
 void ask_runtime(Cursor &at, RuntimeCall which, std::vector<tree> arguments, tree result);
 
+/* Whether ask_runtime made the call; and an end to the pretence that it is const. */
+bool is_question(const gcall *call);
+void make_ordinary_call(gcall *question);
+
 /* What `pointer` points to at this offset. A volatile access is safe from what GCC has concluded
  * about callees, none of which had probes when it looked at them. */
 tree field_at(tree pointer, size_t offset, tree type, bool is_volatile);

@@ -3,6 +3,7 @@
 #include "plugin/runtime-calls.h"
 #include "plugin/stepping.h"
 #include "plugin/unit-data.h"
+#include "plugin/words.h"
 
 namespace qosprof
 {
@@ -10,7 +11,7 @@ namespace qosprof
 tree load_schedule(Cursor &at, uint64_t key)
 {
     return at.value(
-        field_at(control_address(key), offsetof(qosprof_control, schedule), ptr_type_node, true));
+        word_at(control_address(key), offsetof(qosprof_control, schedule), ptr_type_node));
 }
 
 tree schedule_word(tree schedule, size_t offset)

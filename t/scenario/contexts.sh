@@ -395,3 +395,21 @@ END
         expect_equal "$(<out)" "$(./program)" "at $level"
     done
 }
+
+test_a_loop_counts_its_recursion_through_a_pointer_that_is_declared_const() {
+    cat >deep.c <<'END'
+static int walk(int depth);
+static int (*volatile next)(int) __attribute__((const)) = walk;
+static int walk(int depth)
+{
+    int sum = 1;
+    for (int i = 0; i < 2 && depth; i++)
+        sum += next(depth - 1 - i * (depth > 1));
+    return sum;
+}
+int main(void) { return next(3) != 9; }
+END
+    qcc -O3 deep.c -o program
+    profile
+    expect_report trips 'walk@1=9x8'
+}

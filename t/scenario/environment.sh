@@ -176,6 +176,42 @@ END
     expect_digits 3 0123456789
 }
 
+test_the_work_limit_stops_loops_that_only_seem_to_end() {
+    cat >hang.c <<'END'
+#include <limits.h>
+volatile int stop;
+char text[256] = "x";
+int main(int count, char **words)
+{
+    long steps = 0;
+    unsigned char place = 0;
+    switch (*words[1]) {
+    case 'l': while (steps < LONG_MAX && !stop) steps++; break;
+    case 'r': while (text[place] != 'y') place++, stop = 0; break;
+    case 'c': for (char *p = text; p[-steps] == 'x'; p++, steps++) stop = 0; break;
+    case 'n': for (; place != count - 1; place += 2) stop = 0; break;
+    }
+    return steps + place;
+}
+END
+    qcc -O2 hang.c -o hang
+    local shape
+    for shape in long-bound ring cancelling never-equal; do
+        expect_status 124 env QOSPROF_WORK_LIMIT=100000 timeout -s KILL 60 ./hang $shape
+    done
+}
+
+test_loops_that_end_by_themselves_have_no_check_of_the_limit() {
+    cat >ends.c <<'END'
+void scale(float *v, long n) { for (long i = 0; i < n; i++) v[i] *= 2; }
+int find(const short *v, int x) { int i = 0; while (v[i] < x) i++; return i; }
+int match(char *a, char *b, int n) { int i = 0; while (i < n && a[i] == b[i]) i++; return i; }
+END
+    echo 'void wait(volatile int *p) { while (*p) continue; }' >waits.c
+    qcc -O2 --qosprof-only=profiling -S ends.c waits.c
+    expect_equal "$(grep -l __qosprof_overrun ends.s waits.s)" waits.s 'files with a check'
+}
+
 test_a_set_group_id_program_ignores_every_variable() {
     build_digits -static
     chgrp 65534 digits 2>/dev/null || skip 'giving a file to another group needs root'
