@@ -2,11 +2,20 @@
 
 #include "plugin/cycles.h"
 #include "plugin/schedule.h"
+#include "plugin/stepping.h"
 
 namespace qosprof
 {
 namespace
 {
+
+/* As in `i != n; i += 2`. */
+bool may_miss_its_bound(const Marker &entry)
+{
+    Countdown test = Countdown::unpack(entry.operands());
+    return test.code == NE_EXPR && !is_short(entry) && !integer_onep(test.step) &&
+           !integer_all_onesp(test.step);
+}
 
 bool runs_each_round(basic_block block, const Cycle *cycle)
 {
@@ -86,7 +95,7 @@ std::set<Region *> find_bounded_loops(const RegionMap &map)
             if (step.to == step.base || !step.to->is_loop)
                 continue;
             loops.insert(step.to);
-            if (!step.marker->operand_count())
+            if (!step.marker->operand_count() || may_miss_its_bound(*step.marker))
                 unbounded.insert(step.to);
             if (!is_short(*step.marker))
                 long_loops.insert(step.to);

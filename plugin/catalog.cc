@@ -35,6 +35,23 @@ const char *name_of(Reason reason)
     return reason_texts[static_cast<int>(reason)].name;
 }
 
+/* In an order in which fields often repeat. It puts a file with an empty name first. */
+std::vector<Record> decided_records()
+{
+    std::vector<Record> records;
+    records.reserve(entries.size());
+    for (const auto &[key, entry] : entries)
+        records.push_back(decided_record(parse_key(key)));
+    auto kin = [](const Record &loop) {
+        return std::tie(loop[QOSPROF_FIELD_FILE], loop[QOSPROF_FIELD_FUNCTION],
+                        loop[QOSPROF_FIELD_SIGNATURE], loop[QOSPROF_FIELD_PARENT],
+                        loop[QOSPROF_FIELD_KEY]);
+    };
+    std::sort(records.begin(), records.end(),
+              [&](const Record &a, const Record &b) { return kin(a) < kin(b); });
+    return records;
+}
+
 } // namespace
 
 const char *explain(Reason reason)
@@ -80,12 +97,15 @@ void emit_catalog()
         return;
     Assembly out;
     out.note(QOSPROF_NOTE_CATALOG, [&] {
-        out.string(std::to_string(QOSPROF_ABI_VERSION));
+        out.string(std::to_string(QOSPROF_CATALOG_VERSION));
         out.string(std::to_string(QOSPROF_FIELD_COUNT));
         out.string(std::to_string(entries.size()));
-        for (const auto &[key, entry] : entries)
-            for (const std::string &field : decided_record(parse_key(key)))
-                out.string(field);
+        Record before(QOSPROF_FIELD_COUNT);
+        for (const Record &loop : decided_records()) {
+            for (unsigned i = 0; i < QOSPROF_FIELD_COUNT; i++)
+                out.string(qosprof_field_may_repeat(i) && loop[i] == before[i] ? "" : loop[i]);
+            before = loop;
+        }
     });
     note_provenance(out);
     symtab->finalize_toplevel_asm(build_string(out.text().size() + 1, out.text().c_str()));

@@ -42,15 +42,23 @@ static const char *repair_reason(const struct catalog_loop *loop, const char *fi
     return *field ? field : NULL;
 }
 
-/* The loop's strings point into the note. */
-static bool take_loop(struct span *rest, uint64_t field_count, struct catalog_loop *loop)
+/* `fields` are those of the loop before, or NULL. */
+static bool take_fields(struct span *rest, uint64_t version, uint64_t count, const char **fields)
 {
-    const char *fields[QOSPROF_FIELD_COUNT] = {0};
-    const char *unknown;
-    for (uint64_t i = 0; i < field_count; i++)
-        if (!note_take_string(rest, i < QOSPROF_FIELD_COUNT ? &fields[i] : &unknown))
+    for (uint64_t i = 0; i < count; i++) {
+        const char *text;
+        if (!note_take_string(rest, &text))
             return false;
+        if (i < QOSPROF_FIELD_COUNT &&
+            (*text || !fields[i] || version == 1 || !qosprof_field_may_repeat((unsigned)i)))
+            fields[i] = text;
+    }
+    return true;
+}
 
+/* The loop's strings point into the note. */
+static bool read_loop(const char *const *fields, struct catalog_loop *loop)
+{
     *loop = (struct catalog_loop){.function = fields[QOSPROF_FIELD_FUNCTION],
                                   .file = fields[QOSPROF_FIELD_FILE]};
     if (*fields[QOSPROF_FIELD_LABEL])
@@ -64,7 +72,7 @@ static bool take_loop(struct span *rest, uint64_t field_count, struct catalog_lo
         !read_small(fields[QOSPROF_FIELD_COLUMN], &loop->column) ||
         !read_small(fields[QOSPROF_FIELD_STRATEGIES], &strategies))
         return false;
-    if (field_count > QOSPROF_FIELD_LAST_LINE &&
+    if (fields[QOSPROF_FIELD_LAST_LINE] &&
         (!read_hash(fields[QOSPROF_FIELD_FINGERPRINT], &loop->fingerprint) ||
          !read_small(fields[QOSPROF_FIELD_LAST_LINE], &loop->last_line)))
         return false;
@@ -170,16 +178,17 @@ static const char *add_unit(struct catalog *catalog, struct span rest)
     uint64_t loop_count;
     if (!take_number(&rest, &version))
         return damaged;
-    if (version != QOSPROF_ABI_VERSION)
+    if (version < 1 || version > QOSPROF_CATALOG_VERSION)
         return other_version;
     if (!take_number(&rest, &field_count) || field_count < QOSPROF_FIELDS_REQUIRED ||
         !take_number(&rest, &loop_count))
         return damaged;
 
+    const char *fields[QOSPROF_FIELD_COUNT] = {0};
     catalog->unit_count++;
     for (uint64_t i = 0; i < loop_count; i++) {
         struct catalog_loop copy;
-        if (!take_loop(&rest, field_count, &copy))
+        if (!take_fields(&rest, version, field_count, fields) || !read_loop(fields, &copy))
             return damaged;
         if (!add_copy(catalog, &copy))
             return no_memory;

@@ -21,7 +21,8 @@
 extern "C" {
 #endif
 
-#define QOSPROF_ABI_VERSION 1
+/* A catalog of version 1 repeats its fields. Both versions are read. */
+#define QOSPROF_CATALOG_VERSION 2
 /* Code of version 2 calls __qosprof_begin and __qosprof_end. Version 3 has rosters and detours. The
  * runtime serves all three. */
 #define QOSPROF_SWITCHBOARD_VERSION 3
@@ -57,9 +58,10 @@ enum qosprof_repair {
     QOSPROF_REPAIR_COUNT,
 };
 
-/* A catalog is a run of NUL-terminated strings: the ABI version, the number of fields a loop (a
+/* A catalog is a run of NUL-terminated strings: its version, the number of fields a loop (a
  * reader ignores those it does not know), the number of loops, and then each loop's fields in this
- * order. Keys and hashes are 16 hexadecimal digits; other numbers are decimal.
+ * order. Keys and hashes are hexadecimal; other numbers are decimal. A parent, a function, a
+ * signature or a file is "" where it is that of the loop before.
  *
  * A loop that several units hold has the same key in each. It has the strategies and repairs that
  * all of its compiled copies have; a copy whose reason is "unused" was not compiled and has no say.
@@ -83,6 +85,12 @@ enum qosprof_catalog_field {
     QOSPROF_FIELD_COUNT,
     QOSPROF_FIELDS_REQUIRED = QOSPROF_FIELD_NO_SCALE, /* older catalogs end here */
 };
+
+static inline int qosprof_field_may_repeat(unsigned field)
+{
+    return field == QOSPROF_FIELD_PARENT || field == QOSPROF_FIELD_FUNCTION ||
+           field == QOSPROF_FIELD_SIGNATURE || field == QOSPROF_FIELD_FILE;
+}
 
 /* ---- The directory ---- */
 

@@ -197,7 +197,7 @@ END
     qcc -O2 hang.c -o hang
     local shape
     for shape in long-bound ring cancelling never-equal; do
-        expect_status 124 env QOSPROF_WORK_LIMIT=100000 timeout -s KILL 60 ./hang $shape
+        expect_status 124 env QOSPROF_WORK_LIMIT=100000 timeout -s KILL 20 ./hang $shape
     done
 }
 

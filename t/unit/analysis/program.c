@@ -102,7 +102,7 @@ Test(program, of_another_version_is_refused)
     struct program program;
     struct error error;
 
-    image.catalog[0] = '2';
+    image.catalog[0] = '3';
     cr_assert_not(load(&image, sizeof image, &program, &error));
     EXPECT_CONTAINS(error.message, "another version of QoSProf; build it again");
 }

@@ -97,7 +97,7 @@ Test(catalog, a_loop_allows_what_all_its_compiled_copies_do)
 Test(catalog, a_note_of_another_version_is_refused)
 {
     struct test_note note = make_note(loops, COUNT(loops));
-    note.bytes[3 * sizeof(uint32_t) + sizeof QOSPROF_NOTE_NAME] = '2';
+    note.bytes[3 * sizeof(uint32_t) + sizeof QOSPROF_NOTE_NAME] = '3';
     assert_contains(catalog_add_notes(&catalog, note.bytes, note.size, 4), "another version");
 }
 

@@ -21,7 +21,7 @@ static struct unit {
     struct qosprof_control controls[2];
     uint8_t gates[3];
 } unit = {
-    .header = {QOSPROF_ABI_VERSION, 2, 3,
+    .header = {1, 2, 3,
                offsetof(struct unit, controls) - offsetof(struct unit, header.controls_offset),
                offsetof(struct unit, gates) - offsetof(struct unit, header.gates_offset)},
     .words = {1, 0, 2, 0, 1, 0, 1, 1, 0}};

@@ -134,7 +134,7 @@ struct test_note make_note(const struct test_loop *loops, size_t count)
 
     add_field(&note, QOSPROF_NOTE_NAME);
     size_t start = note.size;
-    add_field(&note, "%d", QOSPROF_ABI_VERSION);
+    add_field(&note, "%d", QOSPROF_CATALOG_VERSION);
     add_field(&note, "%d", QOSPROF_FIELDS_REQUIRED);
     add_field(&note, "%zu", count);
     for (size_t i = 0; i < count; i++)
