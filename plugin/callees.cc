@@ -40,6 +40,12 @@ bool switches_stacks(gcall *call)
     return callee && TREE_PUBLIC(callee) && id_equal(DECL_ASSEMBLER_NAME(callee), "swapcontext");
 }
 
+bool may_call_out(const gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return !gimple_call_noreturn_p(call) && !(callee && reachable_twin(callee));
+}
+
 void prepare_probed_call(Cursor &at, gcall *call, bool profiling)
 {
     tree callee = gimple_call_fndecl(call);

@@ -13,6 +13,9 @@ bool switches_stacks(gcall *call);
  * the call goes straight to the callee's twin where it may. */
 void prepare_probed_call(Cursor &at, gcall *call, bool profiling);
 
+/* It may return, from code that has no probes. */
+bool may_call_out(const gcall *call);
+
 } // namespace qosprof
 
 #endif

@@ -209,6 +209,8 @@ private:
         if (!lands) {
             lower_tail(at, step);
             probes->before_call(at, step);
+            if (may_call_out(call))
+                probes->before_call_out(at, step.base);
             prepare_probed_call(at, call, self.role == Role::profiled);
         }
         if (stmt_ends_bb_p(call) && !normal_exit(gimple_bb(call)))

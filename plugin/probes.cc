@@ -13,6 +13,8 @@ const size_t frame_now = offsetof(qosprof_frame, now);
 const size_t frame_site = offsetof(qosprof_frame, site);
 const size_t frame_limit = offsetof(qosprof_frame, limit);
 const size_t frame_counters = offsetof(qosprof_frame, counters);
+const size_t frame_hears_calls_out =
+    sizeof(qosprof_frame) + offsetof(qosprof_frame_tail, hears_calls_out);
 
 const size_t loop_invocations = offsetof(qosprof_loop_counters, invocations);
 const size_t loop_iterations = offsetof(qosprof_loop_counters, iterations);
@@ -278,6 +280,16 @@ void Probes::hand_over_clock(Cursor &at, Region *region, uint32_t site)
 void Probes::before_call(Cursor &at, const Step &call)
 {
     hand_over_clock(at, call.base, slots.site_of(call));
+}
+
+void Probes::before_call_out(Cursor &at, Region *region)
+{
+    guarded(at, [&](Cursor &on) {
+        on.when(is_nonzero(on.value(in_frame(region, frame_hears_calls_out))),
+                profile_probability::very_unlikely(), [&](Cursor &heard) {
+                    heard.call(runtime_function(RuntimeCall::call_out), {frame_of(region)});
+                });
+    });
 }
 
 void Probes::before_landing(Cursor &at, Region *region)

@@ -31,6 +31,7 @@ public:
     void check_limit(Cursor &at, Region *region);
 
     void before_call(Cursor &at, const Step &call);
+    void before_call_out(Cursor &at, Region *region); /* as well, if it may go to no probe */
     void before_landing(Cursor &at, Region *region);
     /* Around a call that switches stacks, inside the other two. */
     tree park(Cursor &at);

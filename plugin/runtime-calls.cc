@@ -58,6 +58,8 @@ tree declare(RuntimeCall which)
         return declare("__qosprof_park", ptr_type_node, {});
     case RuntimeCall::unpark:
         return declare("__qosprof_unpark", void_type_node, {ptr_type_node});
+    case RuntimeCall::call_out:
+        return declare("__qosprof_call_out", void_type_node, {ptr_type_node});
     case RuntimeCall::resume:
         return declare("__qosprof_resume", void_type_node, {ptr_type_node});
     case RuntimeCall::mask:

@@ -22,6 +22,7 @@ enum class RuntimeCall {
     end_detour,
     begin,
     end,
+    call_out,
     resume,
     park,
     unpark,

@@ -111,7 +111,7 @@ void write_switchboard(Assembly &out)
 
 void write_spare_frame(Assembly &out)
 {
-    size_t most_bytes = sizeof(uint64_t);
+    size_t most_bytes = sizeof(qosprof_frame_tail);
     for (const auto &[key, descriptor] : descriptors)
         most_bytes = std::max(most_bytes, descriptor.counter_bytes());
     out.line(".balign 8");

@@ -23,9 +23,9 @@ extern "C" {
 
 /* A catalog of version 1 repeats its fields. Both versions are read. */
 #define QOSPROF_CATALOG_VERSION 2
-/* Code of version 2 calls __qosprof_begin and __qosprof_end. Version 3 has rosters and detours. The
- * runtime serves all three. */
-#define QOSPROF_SWITCHBOARD_VERSION 3
+/* Code of version 2 calls __qosprof_begin and __qosprof_end. Version 3 has rosters and detours.
+ * Version 4 calls __qosprof_call_out. The runtime serves all four. */
+#define QOSPROF_SWITCHBOARD_VERSION 4
 #define QOSPROF_NOTE_NAME "QoSProf"
 #define QOSPROF_NOTE_SECTION ".note.qosprof"
 
@@ -313,6 +313,12 @@ struct qosprof_frame {
  * unprofiled. */
 #define QOSPROF_DEEP_FRAME 512
 
+/* What follows a frame; in a spare one, it has any value. */
+struct qosprof_frame_tail {
+    uint64_t is_deep;
+    uint64_t hears_calls_out; /* from version 4 */
+};
+
 /* Each unit's constructor calls this, ahead of the program's own. It finds the notes of any module
  * that the runtime has not seen. */
 void __qosprof_attach(void);
@@ -337,6 +343,14 @@ struct qosprof_frame *__qosprof_enter(const struct qosprof_function *function);
 
 /* The call ends, and so does any deeper call that never said so. The caller's `now` becomes now. */
 void __qosprof_leave(struct qosprof_frame *frame, uint64_t now);
+
+/* For a call that can return and is not known to go to a probe, once `now` and `site` are stored:
+ *
+ *   if (tail->hears_calls_out) __qosprof_call_out(frame);
+ *
+ * It may wait, so what is around it must be timed. This, like a callee's probes, may read the
+ * counters of the loops that are open and set their `due`. */
+void __qosprof_call_out(struct qosprof_frame *frame);
 
 /* Control came back to this frame by an exception or a longjmp: deeper calls have ended, at the top
  * frame's reading, which becomes this frame's `now`. */
