@@ -1,5 +1,6 @@
 #include "runtime/clock.h"
 
+#include "runtime/amounts.h"
 #include "runtime/papi.h"
 #include "runtime/queue-time.h"
 #include "runtime/thread.h"
@@ -171,10 +172,12 @@ static __attribute__((noinline)) uint64_t without_absence(struct stopwatch *watc
 {
     uint64_t cpu_ns = watch->cpu_ns;
     uint64_t counted = watch->unchecked - passed;
+    uint64_t last = watch->last;
 
-    stopwatch_excuse(watch);
+    stopwatch_resume(watch);
+    watch->allowance += ticks_since(last, watch->last);
     uint64_t used = ticks_since(counted, in_ticks(ticks_since(cpu_ns, watch->cpu_ns)));
-    return used < passed ? used : passed;
+    return at_most(used, passed);
 }
 
 static inline uint64_t take_interval(struct stopwatch *watch)
@@ -192,22 +195,24 @@ static inline uint64_t take_interval(struct stopwatch *watch)
 uint64_t stopwatch_read(struct stopwatch *watch, enum probe_kind probe)
 {
     uint64_t passed = take_interval(watch);
-    uint64_t cost = probe_ticks[probe];
-    uint64_t owed = cost + (watch->owed < cost ? watch->owed : cost);
-    uint64_t allowed = passed < owed ? passed : owed;
+    uint64_t cost = probe_ticks[probe] + watch->untimed_calls * probe_ticks[UNTIMED_CALL];
+    uint64_t owed = cost + at_most(watch->owed, probe_ticks[probe]);
+    uint64_t allowed = at_most(passed, owed);
 
     watch->owed = owed - allowed;
     watch->allowance += allowed;
     watch->readings++;
+    watch->untimed_calls = 0;
     watch->elapsed += passed - allowed;
     return in_units(watch->elapsed);
 }
 
 void stopwatch_excuse(struct stopwatch *watch)
 {
-    uint64_t last = watch->last;
-    stopwatch_resume(watch);
-    watch->allowance += ticks_since(last, watch->last);
+    if (clock_is_work())
+        return;
+    uint64_t passed = take_interval(watch);
+    watch->allowance += passed;
 }
 
 void stopwatch_resume(struct stopwatch *watch)
@@ -229,7 +234,7 @@ void clock_begin_epoch(void)
 
 void stopwatch_join_epoch(struct stopwatch *watch)
 {
-    watch->allowance = watch->readings = 0;
+    watch->allowance = watch->readings = watch->untimed_calls = 0;
     if (clock_kind == COUNTS_WALL)
         watch->last += ticks_since(watch->last, epoch_ticks);
     else

@@ -49,9 +49,17 @@ void clock_end_thread(void);
 void clock_note_fork(void);
 void clock_end_fork(void);
 
+/* On the work clock, the two are the same. */
+struct instant {
+    uint64_t work;
+    uint64_t reading; /* of the profile's clock */
+};
+
 enum probe_kind {
     CALL_PROBE,
     SLOT_PROBE,
+    SAMPLE_PROBE, /* the end of a call whose start was excused */
+    UNTIMED_CALL, /* both of its probes, which take no reading */
     PROBE_KINDS,
 };
 
@@ -63,8 +71,9 @@ struct stopwatch {
     uint64_t owed; /* of the probes' cost, where a coarse source had not moved */
     uint64_t allowance;
     uint64_t readings;
-    uint64_t cpu_ns;    /* what the kernel last said of this thread */
-    uint64_t unchecked; /* ticks since then */
+    uint64_t untimed_calls; /* since the last reading */
+    uint64_t cpu_ns;        /* what the kernel last said of this thread */
+    uint64_t unchecked;     /* ticks since then */
 };
 
 /* Never less than the reading before. */

@@ -202,7 +202,7 @@ void detect_call(struct frame *frame)
     }
 
     const struct watch *watch = watch_frame(frame, word_before == WORD_DIRECT);
-    if (watch && frame->edge->is_call)
+    if (watch && frame->edge->traits.is_call)
         announce(frame->stack, watch, !frame->marks);
     if (watch && watch->is_open)
         word = WORD_DIRECT;
@@ -330,7 +330,7 @@ EXPORTED uint64_t __qosprof_detour(const struct qosprof_function *function, cons
         calls_note_stack((uintptr_t)callers_stack);
     if (!stack->busy && UNLIKELY(has_ended(stack->top, (uintptr_t)callers_stack)))
         drop_ended_calls(stack, (uintptr_t)callers_stack);
-    bool needs_probes = bits & QOSPROF_GATE_PROBES || (!stack->busy && stack->top->is_deep);
+    bool needs_probes = bits & QOSPROF_GATE_PROBES || (!stack->busy && stack->top->tail.is_deep);
     if (!needs_probes && !(bits & QOSPROF_GATE_WATCH))
         return pass_unseen(gate, bits);
     if (UNLIKELY(meter_takes_detours()) && !needs_probes && !detection_has_begun() &&

@@ -1,5 +1,7 @@
 #include "runtime/observer-parts.h"
 
+#include "runtime/leaves.h"
+
 #include <stdatomic.h>
 
 enum {
@@ -106,7 +108,7 @@ static void add_part(const struct search *search, struct place place, unsigned d
 
     part->place = place;
     part->subject =
-        place.context ? &place.context->subject : slots_subject(place.block, place.slot);
+        place.context ? &place.context->subject : leaves_subject(place.block, place.slot);
     part->depth = depth;
     part->path = path;
     part->eldest = part->subject ? find_eldest(observer, part) : part;

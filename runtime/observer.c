@@ -1,5 +1,7 @@
 #include "runtime/observer.h"
 
+#include "runtime/amounts.h"
+#include "runtime/leaves.h"
 #include "runtime/observer-parts.h"
 #include "runtime/stack.h"
 
@@ -34,23 +36,14 @@ enum observing observers_mode(void)
     return mode;
 }
 
-static uint64_t at_most(uint64_t value, uint64_t most)
-{
-    return value < most ? value : most;
-}
-
-static uint64_t at_least(uint64_t value, uint64_t least)
-{
-    return value > least ? value : least;
-}
-
 /* ---- One observation ---- */
 
 static inline struct progress progress_of(const struct part *part)
 {
     const struct context *context = part->place.context;
     if (context)
-        return (struct progress){context->totals.calls.count, context->totals.total, 0};
+        return (struct progress){context->totals.calls.count + context->untimed.calls,
+                                 context->totals.total, context->untimed.work};
     return slots_progress(part->place.block, part->place.slot);
 }
 
@@ -80,7 +73,9 @@ static void tally(struct part *part, struct progress now, const struct activatio
     if (!(times | cost | unmeasured) || (int64_t)(times | cost | unmeasured) < 0)
         return;
 
-    if (unmeasured)
+    if (unmeasured && part->place.context)
+        cost += sampler_estimate(&part->place.context->sampler, unmeasured);
+    else if (unmeasured)
         cost += slots_estimate(part->place.block, part->place.slot, unmeasured);
     uint128 weighted_cost = (uint128)weight * at_most(cost, activation->cost);
     uint128 weighted_times = (uint128)weight * times;
@@ -122,7 +117,7 @@ static void make_ready(struct part *part, struct progress now)
     part->subject->waiting = part;
     part->subject->due = 0;
     if (!part->place.context)
-        slots_follow_subject(part->place.block, part->place.slot);
+        leaves_follow_subject(part->place.block, part->place.slot);
 }
 
 /* Observes the activation, unless that is NULL; and gets ready for the one after, if asked. */
@@ -214,27 +209,28 @@ static void add_observer(struct subject *subject, enum standing standing, uint64
 
 /* The calls before one that has just been counted. */
 static struct activation_sums calls_before(const struct subject *subject,
-                                           const struct moments *calls,
+                                           const struct totals *totals,
                                            const struct activation *activation)
 {
+    struct moments calls = totals_moments(totals);
     uint64_t cost = activation->cost;
 
-    if (subject->is_recursive || !activation->is_whole || !calls->count)
+    if (subject->is_recursive || !activation->is_whole || !calls.count)
         return (struct activation_sums){0};
-    return (struct activation_sums){calls->sum - cost, calls->squares - (uint128)cost * cost,
-                                    calls->count - 1, calls->count - 1};
+    return (struct activation_sums){calls.sum - cost, calls.squares - (uint128)cost * cost,
+                                    calls.count - 1, calls.count - 1};
 }
 
-static COLD void grow(struct subject *subject, struct place place, const struct moments *calls,
+static COLD void grow(struct subject *subject, struct place place, const struct totals *totals,
                       const struct activation *activation, struct stack *stack)
 {
-    enum standing standing = standing_of(calls, activation->start + activation->cost);
+    enum standing standing = standing_of(&totals->calls, activation->start + activation->cost);
     struct guest_visit visit;
 
     guest_begin(&visit);
     if (!subject->observer)
         add_observer(subject, standing, activation->number,
-                     calls_before(subject, calls, activation), stack->tree.arena);
+                     calls_before(subject, totals, activation), stack->tree.arena);
     if (subject->observer)
         parts_find(subject->observer, place, standing, &stack->tree);
     subject->has_grown = false;
@@ -275,11 +271,11 @@ static bool wants_to_grow(const struct subject *subject, struct place place, uin
            (subject->is_recursive || parts_exist(place));
 }
 
-void observers_hear(struct place place, const struct moments *calls, struct activation activation,
+void observers_hear(struct place place, const struct totals *totals, struct activation activation,
                     struct stack *stack)
 {
     struct subject *subject =
-        place.context ? &place.context->subject : slots_subject(place.block, place.slot);
+        place.context ? &place.context->subject : leaves_subject(place.block, place.slot);
     if (mode == OBSERVE_NOTHING) {
         subject->due = UINT64_MAX;
         return;
@@ -287,11 +283,11 @@ void observers_hear(struct place place, const struct moments *calls, struct acti
 
     bool is_own_turn = !subject->observer || activation.number >= next_due(subject, 0);
     if (is_own_turn && wants_to_grow(subject, place, activation.number))
-        grow(subject, place, calls, &activation, stack);
+        grow(subject, place, totals, &activation, stack);
     if (activation.is_whole)
         tell_start(subject, activation.start);
     if (is_own_turn && subject->observer)
-        step(subject->observer, calls, &activation);
+        step(subject->observer, &totals->calls, &activation);
     subject->due = activation.is_whole ? next_due(subject, activation.number) : 0;
     if (!clock_is_work())
         stopwatch_excuse(&stack->watch);
@@ -311,8 +307,8 @@ void observers_note_growth(struct context *context)
 void observers_note_recursion(struct context *context, struct arena *arena)
 {
     struct subject *subject = &context->subject;
-    const struct moments *calls = &context->totals.calls;
-    struct activation_sums earlier = {calls->sum, calls->squares, calls->count, calls->count};
+    struct moments calls = totals_moments(&context->totals);
+    struct activation_sums earlier = {calls.sum, calls.squares, calls.count, calls.count};
 
     if (mode != OBSERVE_NOTHING && context->activations && !subject->is_recursive &&
         !subject->observer && !subject->is_refused) {

@@ -71,9 +71,9 @@ struct activation {
 void observers_set_up(enum observing how, uint64_t bytes);
 enum observing observers_mode(void);
 
-/* Call it if the activation's number is at least the subject's `due`, which it sets anew. `calls`
+/* Call it if the activation's number is at least the subject's `due`, which it sets anew. `totals`
  * are the subject's. The stack is busy. */
-void observers_hear(struct place place, const struct moments *calls, struct activation activation,
+void observers_hear(struct place place, const struct totals *totals, struct activation activation,
                     struct stack *stack);
 
 /* The context has a new block. */

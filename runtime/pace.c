@@ -1,5 +1,6 @@
 #include "runtime/pace.h"
 
+#include "runtime/amounts.h"
 #include "runtime/stack.h"
 
 enum {
@@ -13,7 +14,7 @@ void pace_note(struct pace *pace, struct stack *stack)
     uint64_t now_ns = stopwatch_moment(&stack->watch);
 
     if (pace->last_ns && pace->last_tenancy == stack->tenancy)
-        totals_add(&pace->periods, now_ns > pace->last_ns ? now_ns - pace->last_ns : 0, stack);
+        totals_add(&pace->periods, distance(pace->last_ns, now_ns), stack);
     pace->last_ns = now_ns;
     pace->last_tenancy = stack->tenancy;
 }
@@ -28,6 +29,11 @@ void pace_note_call(struct pace *pace, struct stack *stack)
         pace_clear(pace);
         pace->is_too_quick = true;
     }
+}
+
+bool pace_may_miss_calls(const struct pace *pace)
+{
+    return clock_kind != COUNTS_WALL || (pace && pace->is_too_quick);
 }
 
 void pace_clear(struct pace *pace)

@@ -22,6 +22,9 @@ void pace_note(struct pace *pace, struct stack *stack);
 /* The same, for a function. One that starts every microsecond or so has no rate to hold. */
 void pace_note_call(struct pace *pace, struct stack *stack);
 
+/* False while each start must be timed, for the periods. The pace may be NULL. */
+bool pace_may_miss_calls(const struct pace *pace);
+
 void pace_clear(struct pace *pace);
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/interruption.h"
 #include "runtime/meter/calls.h"
 #include "runtime/thread.h"
+#include "runtime/untimed.h"
 
 static _Atomic uint64_t dropped_calls;
 
@@ -27,6 +28,10 @@ static struct qosprof_frame *spare_frame(const struct qosprof_function *function
 static struct frame *push_any_call(struct stack *stack, const struct edge *edge,
                                    const struct qosprof_function *function, uint64_t reading)
 {
+    if (samplers_take_calls()) {
+        untimed_start_timing(stack, (struct instant){stack->top->visible.now, reading});
+        stack->top->callee->timing = TIMED_ALONE;
+    }
     struct frame *frame = stack_push(stack, stack->top, edge, reading);
     if (edge == &stack->tree.folding)
         frame->visible.counters = spare_frame(function)->counters;
@@ -53,7 +58,7 @@ static inline void follow_call(struct frame *frame, const struct qosprof_functio
 static inline void follow_frame_rate(const struct frame *frame,
                                      const struct qosprof_function *function)
 {
-    if (frame_function_is_named() && frame->marks && frame->edge->is_call)
+    if (frame_function_is_named() && frame->marks && frame->edge->traits.is_call)
         frame_function_note_call(function);
 }
 
@@ -99,11 +104,16 @@ static COLD struct qosprof_frame *enter_slowly(const struct qosprof_function *fu
     return spare_frame(function);
 }
 
+static inline bool is_past_limit(const struct frame *frame)
+{
+    return frame->visible.now > frame->visible.limit;
+}
+
 static inline struct qosprof_frame *finish_entering(struct stack *stack, struct frame *frame)
 {
     stack_set_busy(stack, false);
     /* Generated code checks the limit only in loops, and a recursion can spin without one. */
-    if (UNLIKELY(frame->visible.now > frame->visible.limit))
+    if (UNLIKELY(is_past_limit(frame)))
         __qosprof_overrun(&frame->visible, frame->visible.now);
     return &frame->visible;
 }
@@ -124,10 +134,20 @@ enter_by_search(const struct qosprof_function *function, struct stack *stack)
         stack_set_busy(stack, false);
         return enter_slowly(function);
     }
+    if (stack_may_skip(stack) && untimed_may_enter(edge))
+        return finish_entering(stack, untimed_push(stack, edge));
     struct frame *frame = push_any_call(stack, edge, function, stack_read(stack, top->visible.now));
     follow_call(frame, function);
+    if (stack_may_skip(stack))
+        untimed_note_entered(frame);
     finish_entering(stack, frame);
     follow_frame_rate(frame, function);
+    return &frame->visible;
+}
+
+static inline struct qosprof_frame *free_stack(struct stack *stack, struct frame *frame)
+{
+    stack_set_busy(stack, false);
     return &frame->visible;
 }
 
@@ -140,12 +160,17 @@ EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *fu
     stack_set_busy(stack, true);
     struct frame *top = stack->top;
     uint64_t site = top->visible.site;
-    if (UNLIKELY(site >= top->edge->site_numbers || !stack_is_quick(stack)))
+    if (UNLIKELY(site >= top->traits.site_numbers))
         return enter_by_search(function, stack);
     const struct edge *edge = top->last_calls[site];
-    if (UNLIKELY(!edge || !top->callee || !edge_applies(edge, function)))
+    if (UNLIKELY(!edge) || UNLIKELY(!top->callee) || !edge_applies(edge, function) ||
+        UNLIKELY(is_past_limit(top)))
         return enter_by_search(function, stack);
-    return finish_entering(stack, stack_push(stack, top, edge, top->visible.now));
+    if (__builtin_expect(stack_is_quick(stack), true))
+        return free_stack(stack, stack_push(stack, top, edge, top->visible.now));
+    if (UNLIKELY(!stack_may_skip(stack)) || UNLIKELY(!untimed_may_enter(edge)))
+        return enter_by_search(function, stack);
+    return free_stack(stack, untimed_push(stack, edge));
 }
 
 /* False for a spare frame, for one that has ended, and for another thread's. */
@@ -169,7 +194,7 @@ static __attribute__((noinline)) void leave_slowly(struct frame *frame, uint64_t
     stack_set_busy(frame->stack, false);
 }
 
-/* Apart, so that the fast path saves no register. */
+/* These are apart, so that the fast path saves no register. */
 static __attribute__((noinline)) void finish_leaving(struct totals *totals, uint64_t work,
                                                      struct stack *stack)
 {
@@ -177,23 +202,86 @@ static __attribute__((noinline)) void finish_leaving(struct totals *totals, uint
     stack_set_busy(stack, false);
 }
 
-EXPORTED void __qosprof_leave(struct qosprof_frame *frame, uint64_t now)
+static __attribute__((noinline)) void count_untallied(struct totals *totals, uint64_t work,
+                                                      struct stack *stack)
 {
-    struct frame *whole = (struct frame *)frame;
-    struct stack *stack = thread_stack;
+    if (totals_try_to_add(totals, work))
+        stack_set_busy(stack, false);
+    else
+        finish_leaving(totals, work, stack);
+}
 
-    if (UNLIKELY(whole != stack->top || whole->context->may_have_open_loops ||
-                 !stack_is_quick(stack) || frame_is_due(whole))) {
-        leave_slowly(whole, now);
+static inline void count_call(struct totals *totals, uint64_t work, struct stack *stack)
+{
+    if (totals_try_to_tally(totals, work))
+        stack_set_busy(stack, false);
+    else
+        count_untallied(totals, work, stack);
+}
+
+static __attribute__((noinline)) void leave_inner_call(struct frame *frame, uint64_t now,
+                                                       struct stack *stack)
+{
+    if (UNLIKELY(frame->marks || frame->context->may_have_open_loops)) {
+        leave_slowly(frame, now);
         return;
     }
     stack_set_busy(stack, true);
-    struct totals *totals = &whole->context->totals;
-    uint64_t work = stack_pop(stack, whole, now);
-    if (whole->is_call && UNLIKELY(!totals_try_to_add(totals, work)))
-        finish_leaving(totals, work, stack);
+    uint64_t work = stack_pop(stack, frame, now);
+    if (frame->traits.is_call)
+        count_call(&frame->context->totals, work, stack);
     else
         stack_set_busy(stack, false);
+}
+
+/* As stack_pop, for a plain call that no signal handler has lengthened. */
+static inline void leave_plain_call(struct frame *frame, uint64_t now, struct stack *stack)
+{
+    stack_set_busy(stack, true);
+    struct context *context = frame->context;
+    struct frame *caller = frame->caller;
+    uint64_t work = now - frame->start;
+    uint64_t self = work - frame->callee_work;
+
+    if (UNLIKELY((int64_t)self < 0) || UNLIKELY(context->may_have_open_loops) ||
+        UNLIKELY(context->activations >= context->subject.due)) {
+        stack_set_busy(stack, false);
+        leave_slowly(frame, now);
+        return;
+    }
+    context->activations++;
+    context->totals.self += self;
+    *frame->marks = NULL;
+    context->totals.total += work;
+    caller->callee_work += work;
+    caller->visible.now = now;
+    atomic_signal_fence(memory_order_seq_cst);
+    stack->top = caller;
+    count_call(&context->totals, work, stack);
+}
+
+static inline void leave_untimed_call(struct frame *frame, uint64_t now, struct stack *stack)
+{
+    stack_set_busy(stack, true);
+    bool has_left = stack_may_skip(stack) && untimed_try_to_pop(stack, frame, now);
+    stack_set_busy(stack, false);
+    if (UNLIKELY(!has_left))
+        leave_slowly(frame, now);
+}
+
+EXPORTED void __qosprof_leave(struct qosprof_frame *visible, uint64_t now)
+{
+    struct frame *frame = (struct frame *)visible;
+    struct stack *stack = thread_stack;
+
+    if (UNLIKELY(frame != stack->top))
+        leave_slowly(frame, now);
+    else if (UNLIKELY(!stack_is_quick(stack)))
+        leave_untimed_call(frame, now, stack);
+    else if (UNLIKELY(!frame->traits.is_plain))
+        leave_inner_call(frame, now, stack);
+    else
+        leave_plain_call(frame, now, stack);
 }
 
 EXPORTED void __qosprof_resume(struct qosprof_frame *frame)

@@ -191,6 +191,8 @@ static void put_context(struct json_writer *out, const void *item, const struct 
     json_put_number(out, "function", context->function->index);
     put_site(out, context->site, catalog);
     put_totals(out, &context->totals, true);
+    if (context->is_estimate)
+        json_put_true(out, "estimated");
     json_open(out, "loops", '[');
     for (size_t i = 0; i < context->loop_count; i++)
         put_loop_counts(out, &context->loops[i]);

@@ -259,6 +259,12 @@ static void read_observe(struct reader *reader)
         complain(reader, "expected 0, 1 or all", "; it counts as 1");
 }
 
+static void read_every_call(struct reader *reader)
+{
+    if (!read_off_or_on(reader, &reader->settings->times_every_call))
+        complain(reader, "expected 0 or 1", "; it counts as 0");
+}
+
 static void read_strict(struct reader *reader)
 {
     if (read_off_or_on(reader, &reader->settings->strict))
@@ -365,6 +371,7 @@ static const struct {
     {"QOSPROF_MEMORY_MIB", read_memory},
     {"QOSPROF_OBSERVE", read_observe},
     {"QOSPROF_CLOCK", read_clock},
+    {"QOSPROF_EVERY_CALL", read_every_call},
     {"QOSPROF_SIGNATURES", read_signatures},
     {"QOSPROF_TRACE", read_trace},
     {"QOSPROF_TRACE_FUNCTIONS", read_trace_functions},

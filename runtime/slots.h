@@ -1,8 +1,5 @@
-/* The runtime's side of what generated code counts by itself: loops and leaves. It collects a
- * leaf's samples, and on any clock but work it measures executions.
- *
- * A leaf's every call is measured, and so is each execution of a loop that has calls or takes long.
- * Of a loop that is short beside a reading, only some are. */
+/* The runtime's side of what generated code counts by itself: loops and leaves. This is what the
+ * two share; loops.h and leaves.h have the rest. */
 #ifndef QOSPROF_SLOTS_H
 #define QOSPROF_SLOTS_H
 
@@ -35,14 +32,21 @@ static inline uint32_t slot_owner(const struct qosprof_slot *slot)
     return slot->owner & ~QOSPROF_SLOT_HAS_DUE;
 }
 
+static inline void *slot_counters(const struct block *block, uint32_t slot)
+{
+    return (char *)block->counters + block->function->places[slot].counters;
+}
+
+static inline void *slot_gauge(const struct block *block, uint32_t slot)
+{
+    return (char *)block->counters + block->function->places[slot].gauge;
+}
+
 /* Zeroes the block's counts. A loop that is under way counts from that instant. */
 void slots_clear(struct block *block, struct instant instant);
 
 /* From any thread: each of the block's slots calls the runtime as it next begins. */
 void slots_alert(const struct block *block);
-
-/* Ends the executions of the context's loops that are under way. */
-void slots_close_loops(struct context *context, struct instant instant);
 
 /* What a context or a slot has done so far. */
 struct progress {
@@ -51,17 +55,11 @@ struct progress {
     uint64_t unmeasured; /* work that the cost lacks */
 };
 
-/* These four are for observers, in the block's own thread. The slot is not under way. */
+/* These two are for observers, in the block's own thread. The slot is not under way. */
 struct progress slots_progress(const struct block *block, uint32_t slot);
 
-/* The likely cost of that much of a loop's work. */
+/* The likely cost of that much of a slot's work. */
 uint64_t slots_estimate(const struct block *block, uint32_t slot, uint64_t work);
-
-/* NULL for a loop. Any thread may ask. */
-struct subject *slots_subject(const struct block *block, uint32_t slot);
-
-/* The `due` of a leaf's subject has changed. */
-void slots_follow_subject(const struct block *block, uint32_t slot);
 
 /* What one slot cost, on the profile's clock and in work. */
 struct slot_cost {
@@ -69,13 +67,5 @@ struct slot_cost {
     uint64_t work;
     bool is_estimate;
 };
-
-/* These two are for a snapshot, from any thread. A loop that is under way ends at that instant.
- * `around` is the cost of the slot right around the loop, or NULL. */
-struct slot_cost slots_read_loop(const struct block *block, uint32_t slot, struct instant instant,
-                                 const struct slot_cost *around,
-                                 struct qosprof_loop_counters *counters);
-struct slot_cost slots_read_leaf(const struct block *block, uint32_t slot, struct totals *totals,
-                                 struct arena *arena);
 
 #endif

@@ -1,4 +1,5 @@
 /* Finishing a snapshot. */
+#include "runtime/amounts.h"
 #include "runtime/common/sort.h"
 #include "runtime/snapshot.h"
 
@@ -105,12 +106,6 @@ static void combine_loops(struct merged_context *context)
     context->loop_count = count;
 }
 
-static void cap(uint64_t *value, uint64_t most)
-{
-    if (*value > most)
-        *value = most;
-}
-
 static int compare_parts(const void *left, const void *right)
 {
     const struct merged_part *a = left;
@@ -166,8 +161,36 @@ static void cover_leaves(struct snapshot *snapshot)
     }
 }
 
+/* The time of untimed calls is in their caller's self. If the estimates of its children add up to
+ * more than that, they shrink to fit. Parents come first in the roster. */
+static void settle_estimates(struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->contexts.count; i++) {
+        struct merged_context *context = snapshot->contexts.items[i];
+        if (context->parent)
+            context->parent->childrens_untimed_cost += context->untimed.cost;
+    }
+    for (size_t i = 0; i < snapshot->contexts.count; i++) {
+        struct merged_context *context = snapshot->contexts.items[i];
+        struct merged_context *parent = context->parent;
+        uint64_t cost = context->untimed.cost;
+        if (parent) {
+            uint64_t room = (int64_t)parent->totals.self > 0 ? parent->totals.self : 0;
+            cap(&cost, scale(room, cost, parent->childrens_untimed_cost));
+            parent->childrens_untimed_cost -= context->untimed.cost;
+            parent->totals.self -= cost;
+        }
+        if (context->untimed.calls)
+            totals_extrapolate(&context->totals, context->untimed.calls, cost,
+                               samplers_short_cost(), snapshot->arena);
+        context->totals.total += cost;
+        context->totals.self += cost;
+    }
+}
+
 void snapshot_finish(struct snapshot *snapshot)
 {
+    settle_estimates(snapshot);
     cover_leaves(snapshot);
     sort_roster(&snapshot->functions, compare_functions);
     for (size_t i = 0; i < snapshot->functions.count; i++) {

@@ -1,4 +1,6 @@
 /* Reads a thread's stacks into a snapshot, perhaps while the thread runs. */
+#include "runtime/leaves.h"
+#include "runtime/loops.h"
 #include "runtime/observer.h"
 #include "runtime/peek.h"
 #include "runtime/snapshot-parts.h"
@@ -29,6 +31,16 @@ static struct merged_function *merge_source(struct snapshot *snapshot,
                                                              .file = name + strlen(name) + 1});
 }
 
+static void merge_untimed(struct merged_context *merged, const struct context *context)
+{
+    struct sampler sampler;
+
+    PEEK(&sampler, &context->sampler);
+    merged->is_estimate |= sampler_has_skipped(&sampler);
+    merged->untimed.calls += peek_count(&context->untimed.calls);
+    merged->untimed.cost += sampler_estimate(&sampler, peek_count(&context->untimed.work));
+}
+
 /* What became of a slot. */
 struct slot_result {
     struct merged_context *context; /* a leaf's; NULL until its first call has ended */
@@ -43,8 +55,8 @@ static bool read_loop(struct source *source, struct merged_context *owner,
     const struct qosprof_source *which = &block->function->slots[index].source;
     const struct catalog_loop *loop = catalog_find(source->snapshot->catalog, which->key);
     struct qosprof_loop_counters counters;
-    struct slot_cost cost = slots_read_loop(
-        block, index, source->now, which->line ? &results[which->line].cost : NULL, &counters);
+    struct slot_cost cost = loops_read(block, index, source->now,
+                                       which->line ? &results[which->line].cost : NULL, &counters);
 
     results[1 + index].cost = cost;
     if (!loop || !(counters.invocations | counters.iterations | counters.total | counters.open))
@@ -64,8 +76,9 @@ static bool read_loop(struct source *source, struct merged_context *owner,
 static bool read_leaf(struct snapshot *snapshot, struct merged_context *caller,
                       const struct block *block, uint32_t index, struct slot_result *result)
 {
-    struct totals totals;
-    result->cost = slots_read_leaf(block, index, &totals, snapshot->arena);
+    struct leaf_counts counts = leaves_read(block, index, snapshot->arena);
+    struct totals totals = counts.totals;
+    result->cost = counts.whole;
     if (!totals.calls.count)
         return true;
 
@@ -82,7 +95,12 @@ static bool read_leaf(struct snapshot *snapshot, struct merged_context *caller,
     if (!result->context)
         return false;
 
-    totals.self = result->cost.cost;
+    result->context->is_estimate |= counts.whole.is_estimate;
+    result->context->untimed.calls += counts.untimed_calls;
+    /* A folded leaf's time is in the ancestor's total already. */
+    if (!active)
+        result->context->untimed.cost += counts.whole.cost - (uint64_t)totals.calls.sum;
+    totals.self = (uint64_t)totals.calls.sum;
     totals.total = active ? 0 : totals.self;
     totals_merge(&result->context->totals, &totals, snapshot->arena);
     caller->totals.self -= totals.self;
@@ -125,6 +143,7 @@ static bool merge_context(struct source *source, const struct context *context)
     if (source->is_stale)
         return true;
     totals_merge(&merged->totals, &context->totals, source->snapshot->arena);
+    merge_untimed(merged, context);
     for (const struct block *block = context->blocks; block; block = block->next)
         if (!merge_block(source, merged, block))
             return false;
@@ -183,7 +202,7 @@ static bool read_observers(const struct source *source, const struct context *co
     for (const struct block *block = context->blocks; block; block = block->next)
         for (uint32_t i = 0; i < block->function->header.slot_count; i++)
             if (!read_observer(source, (struct place){.block = block, .slot = i},
-                               slots_subject(block, i)))
+                               leaves_subject(block, i)))
                 return false;
     return read_observer(source, (struct place){.context = (struct context *)context},
                          &context->subject);
@@ -212,14 +231,19 @@ static void merge_active_calls(struct source *source, const struct frame *top)
 
     for (PEEK(&frame, top); frame.caller; PEEK(&frame, frame.caller)) {
         struct merged_context *merged = merged_of(source, frame.context);
+        if (frame.timing == UNTIMED && !source->is_stale) {
+            if (merged)
+                merged->untimed.calls++;
+            continue;
+        }
         if (source->is_stale)
             frame = (struct frame){
                 .start = source->stale_reading, .marks = frame.marks, .caller = frame.caller};
         frame.callee_work += callee_work;
         if (merged)
             callee_work = frame_count(&frame, source->now.reading, &merged->totals);
-        if (merged && frame.is_call)
-            totals_merge_call(&merged->totals, callee_work, source->snapshot->arena);
+        if (merged && frame.traits.is_call)
+            totals_merge_calls(&merged->totals, 1, callee_work, source->snapshot->arena);
     }
 }
 

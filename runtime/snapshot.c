@@ -154,6 +154,7 @@ static bool add_context(struct snapshot *snapshot, const struct merged_context *
 
     places[context->index] = merged;
     totals_merge(&merged->totals, &context->totals, snapshot->arena);
+    merged->is_estimate |= context->is_estimate;
     for (size_t i = 0; i < context->loop_count; i++)
         if (!merge_loop(snapshot, merged, context->loops[i]))
             return false;

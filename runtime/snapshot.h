@@ -39,11 +39,20 @@ struct merged_observation {
     size_t part_capacity;
 };
 
+/* Calls that were not timed, and their likely cost. */
+struct estimate {
+    uint64_t calls;
+    uint64_t cost;
+};
+
 struct merged_context {
     struct merged_context *parent; /* NULL for a root */
     struct merged_function *function;
     struct qosprof_site site;
     struct totals totals;
+    struct estimate untimed; /* finishing puts these in the totals */
+    uint64_t childrens_untimed_cost;
+    bool is_estimate;
     struct merged_loop *loops; /* by id, once the snapshot is in order */
     size_t loop_count;
     size_t loop_capacity;

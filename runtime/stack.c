@@ -1,10 +1,12 @@
 #include "runtime/stack.h"
 
 #include "runtime/interruption.h"
+#include "runtime/loops.h"
 #include "runtime/meter/calls.h"
 #include "runtime/observer.h"
 #include "runtime/recording.h"
 #include "runtime/trace-thread.h"
+#include "runtime/untimed.h"
 
 _Atomic uint64_t stacks_epoch = 1;
 
@@ -21,6 +23,7 @@ struct stack *stack_new(struct arena *arena, uint64_t work_limit)
     stack->bottom.visible.limit = work_limit;
     stack->tree.arena = arena;
     stack->tree.stack = stack;
+    stack->bottom.traits.site_numbers = 1;
     return tree_start(&stack->tree) ? stack : NULL;
 }
 
@@ -34,7 +37,8 @@ static bool add_frame(struct frame *caller)
     frame->caller = caller;
     frame->stack = caller->stack;
     frame->depth = caller->depth + 1;
-    frame->is_deep = frame->depth >= QOSPROF_DEEP_FRAME;
+    frame->tail.is_deep = frame->depth >= QOSPROF_DEEP_FRAME;
+    frame->tail.hears_calls_out = samplers_take_calls();
     caller->callee = frame;
     return true;
 }
@@ -57,10 +61,10 @@ const struct edge *stack_prepare(struct stack *stack, const struct qosprof_funct
 static COLD void tell_observers(const struct frame *frame, uint64_t cost)
 {
     struct context *context = frame->context;
-    struct activation activation = {context->activations - 1, frame->start, cost, frame->is_call};
+    struct activation activation = {context->activations - 1, frame->start, cost,
+                                    frame->traits.is_call};
 
-    observers_hear((struct place){.context = context}, &context->totals.calls, activation,
-                   frame->stack);
+    observers_hear((struct place){.context = context}, &context->totals, activation, frame->stack);
 }
 
 void stack_pop_carefully(struct stack *stack, uint64_t now)
@@ -69,20 +73,25 @@ void stack_pop_carefully(struct stack *stack, uint64_t now)
 
     stack_catch_up(stack);
     interruption_forget(frame);
-    struct instant end = {now, stack_read(stack, now)};
+    struct instant end = {now, frame->timing == SAMPLED
+                                   ? stopwatch_read(&stack->watch, SAMPLE_PROBE)
+                                   : stack_read(stack, now)};
+    if (frame->timing == UNTIMED)
+        untimed_start_timing(stack, end);
     if (frame->traced)
         trace_return(frame);
     if (frame->is_metered)
         calls_end_frame(frame, now);
     if (frame->marks && frame->context->may_have_open_loops)
-        slots_close_loops(frame->context, end);
+        loops_close(frame->context, end);
 
     struct frame *caller = frame->caller;
     uint64_t callee_work = caller->callee_work;
     bool is_folded = frame->edge == &stack->tree.folding;
     bool is_due = frame_is_due(frame);
+    uint64_t work = frame_work(frame, now);
     uint64_t cost = stack_pop(stack, frame, end.reading);
-    if (frame->is_call)
+    if (frame->traits.is_call)
         totals_add(&frame->context->totals, cost, stack);
     /* Frames that are there only for detection or a trace count in no profile. */
     if (is_due && (!calls_are_followed() || recording_is_on()))
@@ -91,6 +100,8 @@ void stack_pop_carefully(struct stack *stack, uint64_t now)
         detect_return(frame);
     if (!clock_is_work())
         caller->visible.now = now;
+    if (frame->traits.is_plain && samplers_take_calls() && stack_may_skip(stack))
+        untimed_note_timed_call(frame, cost, work);
     if (!is_folded)
         return;
     stack->tree.folded.calls++;
@@ -139,7 +150,8 @@ void stack_restart(struct stack *stack)
     for (struct frame *frame = stack->top; frame; frame = frame->caller) {
         frame->start = now.reading;
         frame->callee_work = 0;
-        frame->is_call = false;
+        frame->traits.is_call = frame->traits.is_plain = false;
+        frame->timing = TIMED;
     }
     stopwatch_join_epoch(&stack->watch);
     stack_set_pace(stack, epoch);

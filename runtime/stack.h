@@ -12,19 +12,28 @@
 
 #include <stdatomic.h>
 
+/* On any clock but work. See untimed.h. */
+enum __attribute__((packed)) timing {
+    TIMED,
+    TIMED_ALONE, /* from its start, and no call inside it: it may serve as a sample */
+    SAMPLED,     /* the same, after a gap */
+    UNTIMED,
+};
+
 /* Frames are made once for each depth and used again, so their addresses stay valid. */
 struct frame {
     struct qosprof_frame visible;
-    uint64_t is_deep; /* generated code reads this too */
-    uint64_t start;   /* these two are on the profile's clock */
+    struct qosprof_frame_tail tail;
+    uint64_t start; /* these two are on the profile's clock */
     uint64_t callee_work;
     const struct edge *edge;
     const struct edge **last_calls; /* the edge's, as context is */
     struct context *context;        /* NULL in the bottom frame */
     struct context **marks;         /* the function's mark, in its outermost call; otherwise NULL */
-    bool is_call; /* false for a split-off piece, and for a call that a fork's parent counts */
+    struct call_traits traits;
     bool is_interrupted; /* by a signal handler that has not returned */
     bool is_metered;
+    enum timing timing;
     struct frame *caller;
     struct frame *callee;
     struct stack *stack;
@@ -38,10 +47,12 @@ struct stack {
     /* Set while a probe changes the stack. A signal handler that finds it set uses the next stack,
      * where its calls start a root of their own. */
     volatile bool busy;
-    uint64_t quick_epoch; /* as epoch, but 0 unless the fast paths may be used */
+    uint64_t
+        quick_epoch; /* epoch for the work clock's fast paths, ~epoch for untimed calls, or 0 */
     uint64_t epoch;
     uint64_t tenancy; /* rises as a thread or a fibre gives the stack up */
     int interrupted_calls;
+    uint64_t timed_calls; /* that have begun, those into unseen code included; for samplers */
     struct stopwatch watch;
     struct tree tree;
     struct regions regions;
@@ -102,20 +113,32 @@ static inline bool calls_may_detour(void)
 
 static inline void stack_set_pace(struct stack *stack, uint64_t epoch)
 {
-    bool is_plain = clock_is_work() && !stack->interrupted_calls && !calls_are_followed();
-    stack->quick_epoch = is_plain ? epoch : 0;
+    bool is_plain = !stack->interrupted_calls && !calls_are_followed();
+    stack->quick_epoch = !is_plain ? 0 : clock_is_work() ? epoch : ~epoch;
 }
 
-/* The probes' fast paths may be used. */
+/* The work clock's fast paths may be used. */
 static inline bool stack_is_quick(const struct stack *stack)
 {
     return stack->quick_epoch == present_epoch();
+}
+
+/* Calls may go untimed. */
+static inline bool stack_may_skip(const struct stack *stack)
+{
+    return stack->quick_epoch == ~present_epoch();
 }
 
 /* The profile's clock, given the work clock. The stack must be busy. */
 static inline uint64_t stack_read(struct stack *stack, uint64_t now)
 {
     return clock_is_work() ? now : stopwatch_read(&stack->watch, CALL_PROBE);
+}
+
+/* The last reading, and the work clock as the top frame last stored it. Not on the work clock. */
+static inline struct instant stack_last_instant(const struct stack *stack)
+{
+    return (struct instant){stack->top->visible.now, stopwatch_last(&stack->watch)};
 }
 
 /* It is a descriptor's, for a call that counts nowhere. */
@@ -128,7 +151,7 @@ static inline bool frame_is_spare(const struct qosprof_frame *frame)
 static inline uint64_t frame_site(const struct frame *frame)
 {
     uint64_t site = frame->visible.site;
-    if (UNLIKELY(site >= frame->edge->site_numbers))
+    if (UNLIKELY(site >= frame->traits.site_numbers))
         return QOSPROF_SITE_UNKNOWN;
     return site;
 }
@@ -149,22 +172,16 @@ static inline struct frame *stack_push(struct stack *stack, struct frame *top,
     struct context *context = edge->to;
     struct context **active = edge->active;
 
-    frame->start = reading;
     frame->visible.now = top->visible.now;
+    frame->start = reading;
     frame->visible.site = QOSPROF_SITE_UNKNOWN;
     frame->visible.counters = edge->counters;
     frame->callee_work = 0;
-    /* A frame that last served the same call has the rest. is_call says that all of it is there. */
-    if (frame->edge != edge || !frame->is_call) {
-        frame->is_call = false;
-        atomic_signal_fence(memory_order_seq_cst);
-        frame->edge = edge;
-        frame->last_calls = edge->last_calls;
-        frame->context = context;
-        frame->marks = edge->folds_into ? NULL : active;
-        atomic_signal_fence(memory_order_seq_cst);
-        frame->is_call = edge->is_call;
-    }
+    frame->edge = edge;
+    frame->last_calls = edge->last_calls;
+    frame->context = context;
+    frame->marks = edge->marks;
+    frame->traits = edge->traits;
     atomic_signal_fence(memory_order_seq_cst);
     stack->top = frame;
     atomic_signal_fence(memory_order_seq_cst);
@@ -198,14 +215,12 @@ static inline bool frame_is_due(const struct frame *frame)
 static inline uint64_t stack_pop(struct stack *stack, struct frame *frame, uint64_t now)
 {
     struct frame *caller = frame->caller;
-    struct context *context = frame->context;
-    struct context **marks = frame->marks;
     uint64_t start = frame->start;
-    uint64_t work = frame_count(frame, now, &context->totals);
+    uint64_t work = frame_count(frame, now, &frame->context->totals);
 
-    if (marks) {
-        *marks = NULL;
-        context->activations++;
+    if (frame->marks) {
+        frame->context->activations++;
+        *frame->marks = NULL;
     }
     caller->callee_work += work;
     caller->visible.now = start + work;

@@ -4,18 +4,21 @@
 #include "runtime/detect.h"
 #include "runtime/hold/frame-function.h"
 #include "runtime/meter/meter.h"
+#include "runtime/sampler.h"
 #include "runtime/trace-probes.h"
 #include "runtime/trace.h"
 
 #include <string.h>
 
 enum {
-    FIRST_VERSION_WITH_ROSTERS = 3
+    FIRST_VERSION_WITH_ROSTERS = 3,
+    FIRST_VERSION_WITH_CALLS_OUT = 4,
 };
 
 struct switchboard {
     struct qosprof_control *controls;
     uint8_t *gates;
+    uint32_t version;
     uint32_t control_count;
     uint32_t gate_count;
     const uint32_t *keys;
@@ -81,6 +84,7 @@ static bool read_board(struct note note, struct switchboard *board)
         return false;
     *board = (struct switchboard){.controls = follow(&header->controls_offset),
                                   .gates = follow(&header->gates_offset),
+                                  .version = header->version,
                                   .control_count = header->control_count,
                                   .gate_count = header->gate_count,
                                   .keys = words,
@@ -150,6 +154,8 @@ bool switchboard_set(struct note note, const struct perforation *perforation, ui
     struct switchboard board;
     if (!read_board(note, &board))
         return false;
+    if (board.version < FIRST_VERSION_WITH_CALLS_OUT)
+        samplers_note_old_unit();
     if (board.rosters)
         set_word_offset(&board);
     set_controls(&board, perforation);

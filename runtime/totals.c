@@ -1,9 +1,14 @@
 #include "runtime/totals.h"
 
+#include "runtime/amounts.h"
 #include "runtime/peek.h"
 #include "runtime/stack.h"
 
 #include <string.h>
+
+enum {
+    TALLY_CAPACITY = 512, /* different costs */
+};
 
 struct histogram no_histogram;
 
@@ -43,44 +48,98 @@ static COLD void widen(struct totals *totals, uint64_t cost, struct stack *stack
     stopwatch_excuse(&stack->watch);
 }
 
-void totals_add(struct totals *totals, uint64_t cost, struct stack *stack)
+/* A tally takes only costs between those seen before, so it cannot change the extremes. */
+static COLD void start_tally(struct totals *totals, struct arena *arena)
 {
-    if (totals_try_to_add(totals, cost))
+    const struct moments *calls = &totals->calls;
+    uint32_t bucket = histogram_bucket(calls->min);
+    struct guest_visit visit;
+
+    if (!clock_is_work() || !trees_are_small() || totals->histogram == &no_histogram ||
+        calls->min >= UINT32_MAX - TALLY_CAPACITY ||
+        calls->sum / calls->count >= calls->min + TALLY_CAPACITY)
         return;
-    widen(totals, cost, stack);
-    moments_add(&totals->calls, cost);
+    guest_begin(&visit);
+    struct histogram *histogram = make_room(totals, bucket, bucket, arena);
+    struct histogram *tally = totals->tally;
+    if (histogram && !tally && (tally = histogram_widen(NULL, 0, TALLY_CAPACITY - 1, arena)))
+        trees_charge((1 + TALLY_CAPACITY) * sizeof *tally->counts);
+    if (histogram && tally) {
+        tally->first = calls->min;
+        tally->length = at_most(1 + calls->max - calls->min, TALLY_CAPACITY);
+        __atomic_store_n(&totals->histogram, histogram, __ATOMIC_RELEASE);
+        __atomic_store_n(&totals->tally, tally, __ATOMIC_RELEASE);
+    }
+    guest_end(&visit);
 }
 
-/* It takes only costs between those seen before, which have their buckets, and small enough for
- * the sum of their squares to fit in 64 bits. The loop has no branch, so GCC vectorises it. */
-bool totals_add_batch(struct totals *totals, const uint64_t costs[QOSPROF_LEAF_SAMPLES])
+static inline void add_in_full(struct totals *totals, uint64_t cost, struct stack *stack)
 {
-    struct moments *calls = &totals->calls;
-    struct histogram *histogram = totals->histogram;
-    uint64_t outside =
-        calls->max >> 29 || !calls->count || histogram == &no_histogram ? UINT64_MAX : 0;
-    uint64_t differences = 0;
-    uint64_t sum = 0;
-    uint64_t squares = 0;
+    if (UNLIKELY(!totals_count_in_bucket(totals, cost)))
+        widen(totals, cost, stack);
+    moments_add(&totals->calls, cost);
+    if (UNLIKELY(totals->calls.count == CALLS_BEFORE_TALLY))
+        start_tally(totals, stack->tree.arena);
+}
 
-    for (int i = 0; i < QOSPROF_LEAF_SAMPLES; i++) {
-        outside |= (costs[i] - calls->min) | (calls->max - costs[i]);
-        differences |= costs[i] ^ costs[0];
-        sum += costs[i];
-        squares += (uint64_t)(uint32_t)costs[i] * (uint32_t)costs[i];
-    }
-    if ((int64_t)outside < 0)
-        return false;
+void totals_add(struct totals *totals, uint64_t cost, struct stack *stack)
+{
+    if (!totals_try_to_tally(totals, cost))
+        add_in_full(totals, cost, stack);
+}
 
-    if (histogram && !differences)
-        histogram->counts[histogram_bucket(costs[0]) - histogram->first] += QOSPROF_LEAF_SAMPLES;
-    else if (histogram)
+void totals_add_ring(struct totals *totals, const uint64_t costs[QOSPROF_LEAF_SAMPLES],
+                     struct stack *stack)
+{
+    struct histogram *tally = totals->tally;
+    if (!tally || !tally->length) {
         for (int i = 0; i < QOSPROF_LEAF_SAMPLES; i++)
-            histogram->counts[histogram_bucket((uint32_t)costs[i]) - histogram->first]++;
-    calls->sum += sum;
-    calls->squares += squares;
-    calls->count += QOSPROF_LEAF_SAMPLES;
-    return true;
+            add_in_full(totals, costs[i], stack);
+        return;
+    }
+
+    const uint64_t first = tally->first;
+    const uint64_t length = tally->length;
+    uint64_t count = QOSPROF_LEAF_SAMPLES;
+    uint64_t excess = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < QOSPROF_LEAF_SAMPLES; i++) {
+        uint64_t index = costs[i] - first;
+        if (UNLIKELY(index >= length)) {
+            totals_add(totals, costs[i], stack);
+            count--;
+        } else {
+            tally->counts[index]++;
+            excess += index;
+        }
+    }
+    totals->calls.count += count;
+    uint128_add(&totals->calls.sum, count * first + excess);
+}
+
+/* Adds what the tally's calls lack. The histogram may be NULL. */
+static void spread_tally(const struct histogram *tally, struct moments *calls,
+                         struct histogram *histogram)
+{
+    struct histogram bounds = {0};
+
+    if (tally)
+        PEEK(&bounds, tally);
+    for (uint32_t i = 0; i < bounds.length; i++) {
+        uint64_t cost = (uint64_t)bounds.first + i;
+        uint64_t count = peek_count(&tally->counts[i]);
+        calls->squares += (uint128)count * cost * cost;
+        if (histogram && histogram_bucket(cost) - histogram->first < histogram->length)
+            histogram->counts[histogram_bucket(cost) - histogram->first] += count;
+    }
+}
+
+struct moments totals_moments(const struct totals *totals)
+{
+    struct moments calls = totals->calls;
+
+    spread_tally(totals->tally, &calls, NULL);
+    return calls;
 }
 
 void totals_clear(struct totals *totals)
@@ -90,6 +149,10 @@ void totals_clear(struct totals *totals)
     if (histogram)
         memset(histogram->counts, 0, histogram->length * sizeof *histogram->counts);
     __atomic_store_n(&totals->histogram, histogram, __ATOMIC_RELEASE);
+    if (totals->tally) {
+        memset(totals->tally->counts, 0, totals->tally->length * sizeof *totals->tally->counts);
+        totals->tally->length = 0;
+    }
     totals->calls = (struct moments){0};
     totals->total = totals->self = 0;
 }
@@ -108,6 +171,7 @@ static struct histogram *add_counts(const struct totals *into, uint32_t first, u
 
 void totals_merge(struct totals *into, const struct totals *from, struct arena *arena)
 {
+    const struct histogram *tally = __atomic_load_n(&from->tally, __ATOMIC_ACQUIRE);
     const struct histogram *histogram = __atomic_load_n(&from->histogram, __ATOMIC_ACQUIRE);
     struct moments calls;
 
@@ -117,22 +181,61 @@ void totals_merge(struct totals *into, const struct totals *from, struct arena *
             add_counts(into, histogram->first, histogram->length, histogram->counts, arena);
     else if (calls.count)
         into->histogram = add_counts(into, histogram_bucket(calls.min), 1, &calls.count, arena);
+    if (calls.count)
+        spread_tally(tally, &calls, into->histogram);
     moments_merge(&into->calls, &calls);
     into->total += peek_count(&from->total);
     into->self += peek_count(&from->self);
 }
 
-void totals_merge_call(struct totals *into, uint64_t cost, struct arena *arena)
+void totals_merge_calls(struct totals *into, uint64_t count, uint64_t cost, struct arena *arena)
 {
-    struct totals one = {0};
-    moments_add(&one.calls, cost);
-    totals_merge(into, &one, arena);
+    struct totals alike = {
+        .calls = {(uint128)count * cost, (uint128)count * cost * cost, count, cost, cost}};
+    totals_merge(into, &alike, arena);
 }
 
-static void cap(uint64_t *value, uint64_t most)
+static void merge_even_calls(struct totals *into, uint64_t count, uint64_t sum, struct arena *arena)
 {
-    if (*value > most)
-        *value = most;
+    totals_merge_calls(into, count - sum % count, sum / count, arena);
+    totals_merge_calls(into, sum % count, sum / count + 1, arena);
+}
+
+/* Never 0, so that any sum can be shared out by it. */
+static uint64_t weight_of(const struct histogram *histogram, uint32_t i)
+{
+    uint32_t bucket = histogram->first + i;
+    return histogram->counts[i] *
+           (1 + histogram_bucket_low(bucket) + histogram_bucket_high(bucket));
+}
+
+void totals_extrapolate(struct totals *totals, uint64_t count, uint64_t sum, uint64_t below,
+                        struct arena *arena)
+{
+    const struct histogram *model = totals->histogram ? totals->histogram : &no_histogram;
+    uint32_t length = at_most(model->length, distance(model->first, histogram_bucket(below)));
+    uint64_t model_count = 0;
+    uint64_t model_weight = 0;
+    struct totals added = {0};
+
+    for (uint32_t i = 0; i < length; i++) {
+        model_count += model->counts[i];
+        model_weight += weight_of(model, i);
+    }
+    for (uint32_t i = 0; i < length; i++) {
+        uint64_t calls = scale(count, model->counts[i], model_count);
+        uint64_t cost = calls == count ? sum : scale(sum, weight_of(model, i), model_weight);
+        model_count -= model->counts[i];
+        model_weight -= weight_of(model, i);
+        if (!calls)
+            continue;
+        merge_even_calls(&added, calls, cost, arena);
+        count -= calls;
+        sum -= cost;
+    }
+    if (count)
+        merge_even_calls(&added, count, sum, arena);
+    totals_merge(totals, &added, arena);
 }
 
 /* What is missing goes to the fullest bucket. */

@@ -103,7 +103,7 @@ void trace_call(struct frame *frame, const struct qosprof_function *descriptor)
     const struct edge *edge = frame->edge;
 
     if (edge->function)
-        frame->traced = edge->is_call ? edge->function->traced : NULL;
+        frame->traced = edge->traits.is_call ? edge->function->traced : NULL;
     else if (frame->caller->visible.site != QOSPROF_SITE_SAME_CALL)
         frame->traced = name_folded_call(frame->stack, descriptor);
     else

@@ -64,14 +64,14 @@ static size_t bucket_count(const struct tree *tree)
 
 bool tree_start(struct tree *tree)
 {
-    tree->outside = (struct edge){.last_calls = &tree->last_root, .site_numbers = 1};
+    tree->outside = (struct edge){.last_calls = &tree->last_root, .traits.site_numbers = 1};
     /* The flag sends each folded call's end to stack_pop_carefully. */
     tree->nowhere = (struct context){.may_have_open_loops = true, .index = SIZE_MAX};
     tree->folding = (struct edge){.active = &tree->nowhere_mark,
                                   .folds_into = &tree->nowhere,
                                   .to = &tree->nowhere,
                                   .last_calls = &tree->no_call,
-                                  .site_numbers = 1};
+                                  .traits.site_numbers = 1};
     tree->bucket_shift = 64 - FIRST_BUCKET_BITS;
     tree->buckets = allocate(tree, bucket_count(tree), sizeof(struct edge *));
     return tree->buckets != NULL;
@@ -241,6 +241,7 @@ static struct block *add_block(struct tree *tree, struct context *context,
     block->serial = ++tree->serial;
     slots_clear(block, (struct instant){0});
     observers_note_growth(context);
+    sampler_doubt(&context->sampler);
     atomic_store_explicit(&context->blocks, block, memory_order_release);
     return block;
 }
@@ -266,7 +267,7 @@ static void keep_edge(struct tree *tree, struct edge *edge)
     if (++tree->edge_count > bucket_count(tree) / 2)
         spread_edges(tree);
     file_edge(tree, edge);
-    if (edge->folds_into && edge->is_call) {
+    if (edge->folds_into && edge->traits.is_call) {
         observers_note_recursion(edge->to, tree->arena);
         edge->older_recursion = tree->newest_recursion;
         atomic_store_explicit(&tree->newest_recursion, edge, memory_order_release);
@@ -285,12 +286,14 @@ const struct edge *tree_add(struct tree *tree, const struct edge *caller, uint64
     *edge = (struct edge){.digest = descriptor->digest,
                           .active = &function->activity->active,
                           .folds_into = function->activity->active,
-                          .site_numbers = QOSPROF_SITE_FIRST + descriptor->site_count,
-                          .is_call = !is_piece,
+                          .traits.site_numbers = QOSPROF_SITE_FIRST + descriptor->site_count,
+                          .traits.is_call = !is_piece,
                           .origin = &caller->last_calls[site],
                           .from = caller->to,
                           .function = function,
                           .site = function_site(caller->function, site)};
+    edge->traits.is_plain = !is_piece && !edge->folds_into;
+    edge->marks = edge->folds_into ? NULL : edge->active;
     edge->to = edge->folds_into ? function->activity->active : add_context(tree, edge);
     struct block *block = edge->to ? find_block(tree, edge->to, function) : NULL;
     if (!block)
@@ -309,6 +312,8 @@ void tree_clear(struct tree *tree, struct instant instant)
     for (struct context *context = tree->newest; context; context = context->older) {
         totals_clear(&context->totals);
         context->activations = 0;
+        context->untimed = (struct untimed){0};
+        context->sampler = (struct sampler){0};
         observers_clear(&context->subject);
         for (struct block *block = context->blocks; block; block = block->next)
             slots_clear(block, instant);

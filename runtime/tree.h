@@ -11,14 +11,9 @@
 #include "runtime/common/table.h"
 #include "runtime/include/qosprof-abi.h"
 #include "runtime/pace.h"
+#include "runtime/sampler.h"
 #include "runtime/subject.h"
 #include "runtime/totals.h"
-
-/* On the work clock, the two are the same. */
-struct instant {
-    uint64_t work;
-    uint64_t reading; /* of the profile's clock */
-};
 
 /* One for each key of a function. */
 struct activity {
@@ -57,7 +52,10 @@ struct block {
 struct context {
     struct totals totals;
     bool may_have_open_loops;
-    uint64_t activations; /* that have ended */
+    bool has_untimed_loops; /* that make calls */
+    uint64_t activations;   /* that have ended */
+    struct untimed untimed;
+    struct sampler sampler;
     struct subject subject;
     struct block *_Atomic blocks;
     struct context *parent; /* NULL for a root */
@@ -70,16 +68,25 @@ struct context {
     size_t index; /* in order of creation, so above its parent's */
 };
 
+/* A frame copies these from its edge, in one word. */
+struct call_traits {
+    uint32_t site_numbers; /* the length of last_calls */
+    /* False for a piece that GCC split off the caller. In a frame, also for a call that began
+     * before the counts did. */
+    bool is_call;
+    bool is_plain; /* a call, and the outermost of its function */
+} __attribute__((aligned(8)));
+
 /* Where a call leads. It never changes. */
 struct edge {
     uint64_t digest;
     struct context **active;
     const struct context *folds_into; /* what *active must be for the edge to apply */
-    struct context *to;
     void *counters;
     const struct edge **last_calls;
-    uint32_t site_numbers; /* the length of last_calls */
-    bool is_call;          /* false for a piece that GCC split off the caller */
+    struct context *to;
+    struct context **marks; /* as active, but NULL for a call that folds into another */
+    struct call_traits traits;
 
     const struct edge **origin; /* the site's entry in the caller's last_calls */
     struct edge *next_in_bucket;
@@ -143,7 +150,8 @@ struct qosprof_site function_site(const struct function *function, uint64_t numb
  * there. */
 static inline bool edge_applies(const struct edge *edge, const struct qosprof_function *descriptor)
 {
-    return edge->digest == descriptor->digest && *edge->active == edge->folds_into;
+    return !UNLIKELY(edge->digest != descriptor->digest) &&
+           !UNLIKELY(*edge->active != edge->folds_into);
 }
 
 /* A call from the context that `caller` leads to, at a site number below its site_numbers. NULL if

@@ -208,6 +208,9 @@ static void print_doubt(const struct deadline *deadline, FILE *out)
                   "The %s that were counted kept to it, but the tree was full, and those left out "
                   "may not have.",
                   noun);
+    else if (deadline->verdict == DEADLINE_UNPROVEN && deadline->is_estimated)
+        print_row(out, "doubt", "The %s that were timed kept to it, but the others may not have.",
+                  noun);
     else if (deadline->calls_needed)
         print_row(out, "doubt",
                   "This run %s, but with too few %s to rule out chance. %s would do, if the same "

@@ -89,7 +89,7 @@ static bool begin_probed(struct chosen *function, const void *token, uint64_t wo
 static bool is_call(const struct frame *frame)
 {
     if (frame->edge->function)
-        return frame->edge->is_call;
+        return frame->edge->traits.is_call;
     return frame->caller->visible.site != QOSPROF_SITE_SAME_CALL;
 }
 

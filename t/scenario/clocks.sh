@@ -104,6 +104,65 @@ test_the_report_states_the_probes_cost_and_marks_estimates() {
     expect_equal "$(awk 'length > 100' out)" '' 'long lines'
 }
 
+# Short calls, which now and then wait in the C library, call a function that does, or work for long.
+write_rare_events() {
+    cat >rare.c <<'END'
+#include <unistd.h>
+#define CALLED static void __attribute__((noipa))
+static volatile int sink, two = 2;
+CALLED tick(void) { sink++; }
+CALLED put(int i) { if (i % 100000 == 99999) usleep(10000); tick(); }
+CALLED put_two(int i) { for (int k = 0; k < two; k++) put(k ? i : 0); }
+CALLED nap(void) { usleep(10000); }
+CALLED get(int i) { if (i % 150000 == 149999) nap(); }
+CALLED scan(int n) { for (int k = 0; k < n; k++) sink = sink * 3 + 1; }
+static inline void leaf(int n) { for (int k = 0; k < n; k++) sink = sink * 5 + 1; }
+int main(void)
+{
+    for (int i = 0; i < 300000; i++) put_two(i);
+    for (int i = 0; i < 300000; i++) get(i);
+    for (int i = 0; i < 300000; i++) scan(i == 250000 ? 5000000 : two);
+    for (int i = 0; i < 300000; i++) leaf(i == 250000 ? 5000000 : two);
+}
+END
+    qcc -O2 rare.c -o program
+}
+
+test_short_calls_are_sampled_but_keep_their_counts_and_their_waits() {
+    local clock counts='[(.contexts[] | [.path, .count]), (.loops[] | [.name, .invocations, .iterations])]'
+    write_rare_events
+    record work
+    for clock in wall cpu; do
+        record $clock
+        expect_json $clock-report.json "$counts" "$(jq -c "$counts" work-report.json)"
+        expect_json $clock-report.json '([.functions[].self] | add) == .total' true
+        expect_json $clock.json 'all(.contexts[]; (.sum | tonumber) == .total and
+            ([.histogram[range(1; .histogram | length; 2)]] | add) == .count)' true
+        expect_function $clock scan '.total > 5e5'
+        expect_json $clock-report.json '[.contexts[] | select(.path[-1] | IN("scan", "leaf")) | .max > 5e5]' \
+            '[true,true]'
+    done
+    expect_json cpu-report.json '[.functions[] | select(.estimated).name] | sort' \
+        '["get","leaf","put","put_two","scan","tick"]'
+    expect_json cpu-report.json '.probe_readings < 1000000' true
+    expect_function wall put '.self > 29e6'
+    expect_function wall put_two '.total > 29e6'
+    expect_function wall get '.total > 19e6'
+    expect_json wall-report.json '.loops[] | select(.name == "put_two@1") | .total > 29e6' true
+
+    qosprof merge cpu.json cpu.json >twice.json
+    expect_status 0 qosprof report --all twice.json
+    grep -qE '~[0-9.]+ ?[num]?s .* put ' out || fail "put is not marked: $(cat out)"
+    expect_equal "$(awk 'length > 100' out)" '' 'long lines'
+    expect_status 1 qosprof deadlines --strict cpu.json -r '50% of tick within 1s'
+    expect_text out unproven
+    expect_text out --every-call
+
+    qosprof record --clock cpu --every-call -o every.json ./program
+    expect_json every.json '[any(.contexts[]; .estimated), .probe_readings > 4800000]' '[false,true]'
+    expect_status 0 qosprof deadlines --strict every.json -r '50% of tick within 1s'
+}
+
 test_percentiles_are_near_the_exact_ones_and_survive_a_merge() {
     cat >ramp.c <<'EOF'
 #include <stdlib.h>

@@ -67,6 +67,9 @@ void cautions_of_deadline(const struct named_profile *named, const struct deadli
         strings_add(cautions, "The profile's histograms lack some calls, of which only the "
                               "extremes are known. Record it again, with a higher "
                               "QOSPROF_MEMORY_MIB if the program is large.");
+    if (deadline->is_estimated)
+        strings_add(cautions, "Its calls are so short that only a sample was timed, and the rest "
+                              "are estimates. Record it again with --every-call.");
     if (deadline->requirement->pace.rate)
         add_for_rate(named, deadline, cautions);
 }

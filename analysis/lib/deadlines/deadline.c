@@ -53,6 +53,7 @@ static bool gather_calls(const struct profile *profile, struct deadline *deadlin
     for (size_t i = 0; i < subject->context_count; i++) {
         const struct profile_context *context = &profile->contexts[subject->contexts[i]];
         add_calls(deadline, costs, &context->calls, &context->spread);
+        deadline->is_estimated |= context->is_estimated;
     }
     return deadline->calls.count > 0 ||
            error_set(error, "no whole call was counted; one that is under way at a fork counts in "
@@ -172,9 +173,10 @@ static void judge(struct deadline *deadline)
                 binomial_trials_needed(count - hits.most, count, 1 - share, confidence);
     } else if (hits.least < hits_required(deadline)) {
         deadline->verdict = DEADLINE_UNRESOLVED;
-    } else if (deadline->lower_bound < share || deadline->may_lack_calls) {
+    } else if (deadline->lower_bound < share || deadline->may_lack_calls ||
+               deadline->is_estimated) {
         deadline->verdict = DEADLINE_UNPROVEN;
-        if (!deadline->may_lack_calls)
+        if (!deadline->may_lack_calls && !deadline->is_estimated)
             deadline->calls_needed = binomial_trials_needed(hits.least, count, share, confidence);
         deadline->passes = !deadline->requirement->is_strict;
     } else {

@@ -35,6 +35,7 @@ struct deadline {
     struct moments calls;
     uint64_t count;
     bool may_lack_calls; /* the tree was full, and any of those left out may be its own */
+    bool is_estimated;   /* only a sample of them was timed */
     struct range hits;
     struct range too_long;
     struct range too_short; /* only periods can be */

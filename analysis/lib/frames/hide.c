@@ -90,6 +90,7 @@ static size_t add_visible(struct hider *hider, struct anchor from,
     distribution_merge(&context->spread, &original->spread);
     add_saturating(&context->total, original->total);
     add_saturating(&context->self, original->self);
+    context->is_estimated |= original->is_estimated;
     for (size_t i = 0; i < original->run_count; i++)
         add_run(context, &original->runs[i]);
     return *index;

@@ -266,6 +266,7 @@ static void merge_counts(struct merger *merger, struct profile_context *context,
     merge_spread(merger, &context->spread, &other->spread);
     add(merger, &context->total, other->total);
     add(merger, &context->self, other->self);
+    context->is_estimated |= other->is_estimated;
 }
 
 static void merge_contexts(struct merger *merger)

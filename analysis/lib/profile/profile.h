@@ -68,6 +68,7 @@ struct profile_context {
     struct distribution spread;
     uint64_t total;
     uint64_t self;
+    bool is_estimated; /* only a sample of the calls was timed */
     struct loop_run *runs;
     size_t run_count;
     struct observation *observation; /* or NULL; always NULL in by_thread */

@@ -265,6 +265,7 @@ static void read_context(struct fields *fields, const json_t *record, void *data
     read_histogram(fields, record, &context->spread);
     context->total = read_count(fields, record, "total");
     context->self = field_number(fields, record, "self", 0, context->total);
+    context->is_estimated = field_flag(fields, record, "estimated");
     field_records(fields, record, "loops", read_run, reader);
 }
 

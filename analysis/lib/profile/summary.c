@@ -91,6 +91,7 @@ static void add_context(struct summary *summary, const struct profile_context *c
 
     add_saturating(&function->count, context->calls.count);
     add_saturating(&function->self, context->self);
+    function->is_estimated |= context->is_estimated;
     moments_merge(&function->calls, &context->calls);
     distribution_merge(&function->spread, &context->spread);
     if (active->functions[context->function] == 0)

@@ -13,6 +13,7 @@ struct function_summary {
     uint64_t count;
     uint64_t total;
     uint64_t self;
+    bool is_estimated; /* in some context */
     struct moments calls;
     struct distribution spread;
 };

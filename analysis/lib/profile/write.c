@@ -124,7 +124,11 @@ static json_t *context_json(const struct profile_context *context)
         {"max", json_count(context->calls.max)},
         {"loops", runs_json(context)},
     };
-    return with_histogram(json_record(members, COUNT_OF(members)), &context->spread);
+    json_t *record = with_histogram(json_record(members, COUNT_OF(members)), &context->spread);
+
+    if (context->is_estimated)
+        json_object_set_new(record, "estimated", json_true());
+    return record;
 }
 
 static json_t *recursion_json(const struct profile_recursion *recursion)

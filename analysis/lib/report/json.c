@@ -24,7 +24,7 @@ struct trail {
 
 /* The members of a record, as they are gathered. */
 struct row {
-    struct record_member members[10 + PERCENTILE_COUNT];
+    struct record_member members[11 + PERCENTILE_COUNT];
     size_t count;
 };
 
@@ -76,6 +76,8 @@ static void print_functions(struct writer *writer)
         add(&row, "count", json_count(function->count));
         add(&row, "total", json_count(function->total));
         add(&row, "self", json_count(function->self));
+        if (function->is_estimated)
+            add(&row, "estimated", json_true());
         add_percentiles(&row, &function->spread, &function->calls);
         print_located(writer, json_record(row.members, row.count), source->file, source->line);
     }
@@ -101,6 +103,8 @@ static void append_statistics(struct text *line, const struct writer *writer,
     add(&row, "count", json_count(context->calls.count));
     add(&row, "total", json_count(context->total));
     add(&row, "self", json_count(context->self));
+    if (context->is_estimated)
+        add(&row, "estimated", json_true());
     add_statistics(&row, &context->spread, &context->calls);
     if (writer->with_locations) {
         const struct call_site *site = &context->site;

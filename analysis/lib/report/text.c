@@ -74,6 +74,7 @@ static void print_section(const struct report *report, const char *title, struct
 static void print_functions(const struct report *report, FILE *out)
 {
     bool has_spread = has_percentiles(report);
+    bool any_estimated = false;
     const struct column columns[] = {
         {"self%", ALIGN_RIGHT},
         {"self", ALIGN_RIGHT},
@@ -92,10 +93,11 @@ static void print_functions(const struct report *report, FILE *out)
         size_t index = report->functions.items[i];
         const struct function_summary *function = &report->summary.functions[index];
         const struct profile_function *source = &report->profile->functions[index];
+        any_estimated |= function->is_estimated;
         add_share(&table, report, function->self);
-        add_amount(&table, report, (double)function->self);
+        add_marked_amount(&table, report, (double)function->self, function->is_estimated);
         add_share(&table, report, function->total);
-        add_amount(&table, report, (double)function->total);
+        add_marked_amount(&table, report, (double)function->total, function->is_estimated);
         table_add_count(&table, function->count);
         add_percentiles(&table, report, &function->spread, &function->calls, has_spread ? "-" : "");
         table_add(&table, "%s", function->name);
@@ -103,6 +105,10 @@ static void print_functions(const struct report *report, FILE *out)
     }
     print_section(report, "Functions (total includes callees)", &table, report->functions.omitted,
                   out);
+    if (any_estimated)
+        fputs("(~ is an estimate: only a sample of such short calls is timed, unless `record` has "
+              "--every-call)\n",
+              out);
 }
 
 static void add_context_name(struct table *table, const struct report *report, size_t index,
@@ -134,8 +140,8 @@ static void add_context_numbers(struct table *table, const struct report *report
                                 const struct profile_context *context)
 {
     add_share(table, report, context->total);
-    add_amount(table, report, (double)context->total);
-    add_amount(table, report, (double)context->self);
+    add_marked_amount(table, report, (double)context->total, context->is_estimated);
+    add_marked_amount(table, report, (double)context->self, context->is_estimated);
     add_statistics(table, report, &context->calls);
 }
 

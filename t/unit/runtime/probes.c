@@ -1,158 +1,11 @@
-/* Calls the probes as generated code would, and reads what they counted from a snapshot. */
-#include "support.h"
+/* What the probes count, for one thread that nothing interrupts. */
+#include "program.h"
 
 #include "runtime/probes.h"
-#include "runtime/recording.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <setjmp.h>
-#include <sys/time.h>
 
-enum {
-    SLOTS = 3,
-    SITES = 3001
-};
-
-/* The leaf is a call of g. */
-struct counters {
-    struct qosprof_loop_counters loop;
-    struct qosprof_leaf_samples leaf;
-    struct qosprof_loop_counters leafs_loop;
-};
-
-static struct counters *counters(const struct qosprof_frame *frame)
-{
-    return frame->counters;
-}
-struct descriptor {
-    struct qosprof_function header;
-    struct qosprof_slot slots[SLOTS];
-    struct qosprof_site sites[SITES];
-    char text[32];
-    struct qosprof_frame spare;
-    struct counters spare_counters;
-};
-
-static struct descriptor top, f, g;
-
-static uint32_t site_at(uint64_t line)
-{
-    return QOSPROF_SITE_FIRST + line;
-}
-
-static void describe(struct descriptor *it, const char *name, uint64_t key, uint64_t loop_key)
-{
-    static const char leaf_text[] = "g\0a.c";
-
-    it->header = (struct qosprof_function){.digest = key << 32 | loop_key,
-                                           .source = {.key = key, .name_offset = sizeof leaf_text},
-                                           .slot_count = SLOTS,
-                                           .site_count = SITES,
-                                           .text_bytes = sizeof it->text,
-                                           .spare_offset = (char *)&it->spare -
-                                                           (char *)&it->header.spare_offset};
-    it->slots[0] = (struct qosprof_slot){{.key = loop_key}, QOSPROF_SLOT_IS_LOOP, 0};
-    it->slots[1] = (struct qosprof_slot){{.key = 3}, site_at(8), 0};
-    it->slots[2] = (struct qosprof_slot){{.key = 103}, QOSPROF_SLOT_IS_LOOP, 2};
-    for (int i = 0; i < SLOTS; i++)
-        it->slots[i].owner |= QOSPROF_SLOT_HAS_DUE;
-    for (uint32_t line = 0; line < SITES; line++)
-        it->sites[line].line = line;
-    memcpy(it->text, leaf_text, sizeof leaf_text);
-    sprintf(it->text + sizeof leaf_text, "%s%ca.c", name, 0);
-}
-
-static struct catalog catalog = {.arena = &test_arena};
-static struct snapshot snapshot;
-
-static void set_up(void)
-{
-    static const struct test_loop loops[] = {{.key = 101, "main", 1, "a.c", 1},
-                                             {.key = 102, "f", 1, "a.c", 2},
-                                             {.key = 103, "f", 2, "a.c", 3}};
-    add_module(&catalog, loops, COUNT(loops));
-    describe(&top, "main", 1, 101);
-    describe(&f, "f", 2, 102);
-    describe(&g, "g", 3, 103);
-    struct settings settings = SETTINGS_DEFAULTS;
-    settings.tree_bytes = UINT64_MAX; /* each context has room for thousands of sites */
-    recording_set_up(&settings, &test_arena);
-}
-
-TestSuite(probes, .init = set_up, .timeout = 60);
-
-/* The callee starts with some work of its own. */
-static struct qosprof_frame *call(struct qosprof_frame *caller, uint64_t line,
-                                  const struct descriptor *callee, uint64_t work)
-{
-    if (caller)
-        caller->site = site_at(line);
-    struct qosprof_frame *frame = __qosprof_enter(&callee->header);
-    frame->now += work;
-    return frame;
-}
-
-static void leave(struct qosprof_frame *frame)
-{
-    __qosprof_leave(frame, frame->now);
-}
-
-static void open_loop(struct qosprof_frame *frame)
-{
-    counters(frame)->loop.invocations++;
-    if (counters(frame)->loop.open++ == 0)
-        counters(frame)->loop.total -= frame->now;
-}
-
-static void count_leaf(struct qosprof_frame *frame, uint32_t work)
-{
-    struct qosprof_leaf_samples *leaf = &counters(frame)->leaf;
-
-    counters(frame)->leafs_loop.invocations++;
-    frame->now += work;
-    leaf->work[leaf->count++ % QOSPROF_LEAF_SAMPLES] = work;
-    if (leaf->count >= leaf->due)
-        __qosprof_end(frame->counters, 1);
-}
-
-static struct recording recording;
-
-static void take(void)
-{
-    cr_assert(recording_read(&recording, &catalog, &test_arena));
-    snapshot = recording.whole;
-}
-
-static const struct merged_context *context(size_t index)
-{
-    cr_assert_lt(index, snapshot.contexts.count);
-    return snapshot.contexts.items[index];
-}
-
-/* Each context as "name:line count/total/self", after a dot for each ancestor. */
-static const char *outline(void)
-{
-    const char *text = "";
-
-    take();
-    for (size_t i = 0; i < snapshot.contexts.count; i++) {
-        const struct merged_context *node = context(i);
-        int depth = 0;
-        for (const struct merged_context *up = node->parent; up; up = up->parent)
-            depth++;
-        text = arena_format(&test_arena, "%s%s%.*s%s:%u %lu/%lu/%lu", text, i ? " " : "", depth,
-                            "........", node->function->name, node->site.line,
-                            node->totals.calls.count, node->totals.total, node->totals.self);
-    }
-    return text;
-}
-
-#define assert_outline(expected)                                                                   \
-    do {                                                                                           \
-        const char *actual = outline();                                                            \
-        cr_assert(strcmp(actual, (expected)) == 0, "%s", actual);                                  \
-    } while (0)
+TestSuite(probes, .init = set_up_program, .timeout = 60);
 
 Test(probes, call_sites_are_told_apart)
 {
@@ -231,6 +84,50 @@ Test(probes, calls_and_leaves_have_the_same_histogram_at_any_moment)
                     expected[bucket])
                     cr_assert_fail("call %d, bucket %u, context %zu", i, bucket, which);
     }
+}
+
+Test(probes, a_tally_changes_no_figure_and_starts_again_after_a_reset)
+{
+    struct qosprof_frame *root = call(NULL, 0, &top, 0);
+
+    for (uint32_t least = 100; least <= 5000; least *= 50) {
+        uint64_t expected[HISTOGRAM_BUCKETS] = {0};
+        struct moments calls = {0};
+        for (int i = 0; i < 3 * CALLS_BEFORE_TALLY + 5; i++) {
+            uint32_t work = i > CALLS_BEFORE_TALLY && i % 7 == 0 ? test_random() % 9000
+                                                                 : least + test_random() % 600;
+            expected[histogram_bucket(work)]++;
+            moments_add(&calls, work);
+            leave(call(root, 1, &f, work));
+            count_leaf(root, work);
+        }
+        cr_assert_gt(((struct frame *)root)->callee->context->totals.tally->length, 0);
+        take();
+        for (size_t which = 1; which <= 2; which++) {
+            const struct totals *totals = &context(which)->totals;
+            cr_assert(totals->calls.count == calls.count && totals->calls.sum == calls.sum &&
+                      totals->calls.squares == calls.squares && totals->calls.min == calls.min &&
+                      totals->calls.max == calls.max);
+            for (uint32_t bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++)
+                if (calls_in_bucket_of(totals, histogram_bucket_low(bucket)) != expected[bucket])
+                    cr_assert_fail("bucket %u, context %zu", bucket, which);
+        }
+        recording_reset();
+    }
+}
+
+Test(probes, untimed_calls_are_spread_as_the_short_timed_ones_are)
+{
+    struct totals totals = {0};
+
+    totals_merge_calls(&totals, 30, 10, &test_arena);
+    totals_merge_calls(&totals, 10, 30, &test_arena);
+    totals_merge_calls(&totals, 1, 1000000, &test_arena);
+    totals_extrapolate(&totals, 4000, 60001, 1000, &test_arena);
+    cr_assert(totals.calls.count == 4041 && totals.calls.sum == 1060601);
+    cr_assert_eq(calls_in_bucket_of(&totals, 10) + calls_in_bucket_of(&totals, 11), 3030);
+    cr_assert_eq(calls_in_bucket_of(&totals, 29) + calls_in_bucket_of(&totals, 30), 1010);
+    cr_assert_eq(calls_in_bucket_of(&totals, 1000000), 1);
 }
 
 Test(probes, a_histogram_past_the_memory_limit_is_given_up_whole)
@@ -478,99 +375,4 @@ Test(probes, without_memory_calls_are_dropped_and_counted)
     uint64_t dropped = probes_take_dropped_calls();
     cr_assert_gt(dropped, 0);
     cr_assert_eq(snapshot.contexts.count - 1 + dropped, 1000);
-}
-
-/* Leaves a call under way, as pthread_exit does. */
-static void *work(void *line)
-{
-    struct qosprof_frame *root = call(NULL, 0, &top, 1);
-    for (int i = 0; i < 100; i++)
-        leave(call(root, (uintptr_t)line, &f, 2));
-    return NULL;
-}
-
-Test(probes, threads_merge_and_hand_their_records_on)
-{
-    size_t records = 0;
-
-    for (int round = 0; round < 25; round++) {
-        pthread_t threads[4];
-        for (uintptr_t i = 0; i < COUNT(threads); i++)
-            cr_assert_eq(pthread_create(&threads[i], NULL, work, (void *)(2 - i % 2)), 0);
-        for (size_t i = 0; i < COUNT(threads); i++)
-            pthread_join(threads[i], NULL);
-    }
-    assert_outline("main:0 100/20100/100 .f:1 5000/10000/10000 .f:2 5000/10000/10000");
-    for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
-        records++;
-    cr_assert(threads_count() == 100 && records <= SEPARATE_THREADS + 4);
-    cr_assert_eq(recording.thread_count, SEPARATE_THREADS + 1);
-    cr_assert_eq(recording.threads[0].snapshot.contexts.count, 2);
-    cr_assert_eq(recording.threads[SEPARATE_THREADS].threads, 100 - SEPARATE_THREADS);
-}
-
-static volatile sig_atomic_t signals;
-static volatile sig_atomic_t signals_in_probes;
-static volatile sig_atomic_t jumps_out;
-static sigjmp_buf target;
-
-static void handle(int number)
-{
-    (void)number;
-    signals++;
-    signals_in_probes += thread_stack->busy;
-    struct qosprof_frame *frame = call(NULL, 0, &g, 3);
-    leave(call(frame, 9, &f, 3));
-    if (jumps_out)
-        siglongjmp(target, 1);
-    leave(frame);
-}
-
-static void interrupt_every(suseconds_t microseconds)
-{
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = microseconds ? handle : SIG_IGN}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
-}
-
-static uint64_t calls_of(const char *name)
-{
-    uint64_t count = 0;
-    for (size_t i = 0; i < snapshot.contexts.count; i++)
-        if (strcmp(context(i)->function->name, name) == 0)
-            count += context(i)->totals.calls.count;
-    return count;
-}
-
-Test(probes, a_handler_in_the_middle_of_a_probe_loses_no_call)
-{
-    struct qosprof_frame *root = call(NULL, 0, &top, 0);
-    uint64_t calls = 0;
-
-    interrupt_every(200);
-    for (; signals_in_probes < 200; calls++)
-        leave(call(root, calls % 16, &f, 1));
-    interrupt_every(0);
-    take();
-    cr_assert_eq(calls_of("g"), (uint64_t)signals);
-    cr_assert_eq(calls_of("f"), calls + signals);
-}
-
-Test(probes, a_handler_that_jumps_out_of_a_probe_leaves_the_stack_sound)
-{
-    struct qosprof_frame *root = call(NULL, 0, &top, 0);
-
-    jumps_out = true;
-    if (sigsetjmp(target, 1))
-        __qosprof_resume(root);
-    else
-        interrupt_every(200);
-    while (signals_in_probes < 200)
-        leave(call(root, 1, &f, 1));
-    interrupt_every(0);
-    leave(call(root, 99, &f, 7));
-
-    take();
-    cr_assert_eq(calls_of("g"), (uint64_t)signals);
-    const struct merged_context *last = context(snapshot.contexts.count - 1);
-    cr_assert(last->site.line == 99 && last->totals.total == 7 && !last->parent->parent);
 }
