@@ -105,7 +105,7 @@ static void decide_gap(const struct block *block, uint32_t slot, uint64_t calls)
     const struct activity *activity = block->function->places[slot].activity;
     struct sampler *sampler = &((struct leaf_gauge *)slot_gauge(block, slot))->sampler;
 
-    if (samplers_take_calls() && stack_may_skip(block->stack) &&
+    if (samplers_take_leaf(calls) && stack_may_skip(block->stack) &&
         pace_may_miss_calls(activity ? &activity->pace : NULL))
         sampler_skip(sampler, calls, stack_last_instant(block->stack));
     else

@@ -41,13 +41,14 @@ void loops_begin(const struct block *block, uint32_t slot)
     start_gauge(gauge, loop->total, reading, false);
 }
 
-static bool allow_gap(const struct block *block, const struct qosprof_slot *loop)
+static bool allow_gap(const struct block *block, const struct qosprof_slot *loop,
+                      uint64_t executions)
 {
     struct context *context = block->stack->top->context;
 
     if (loop->source.signature != QOSPROF_LOOP_HAS_CALLS)
         return true;
-    if (!context || !samplers_take_callers() || !stack_may_skip(block->stack))
+    if (!context || !samplers_take_caller(executions) || !stack_may_skip(block->stack))
         return false;
     context->has_untimed_loops = true;
     return true;
@@ -69,7 +70,7 @@ void loops_end(const struct block *block, uint32_t slot)
         stop_gauge(gauge, loop->total, stopwatch_read(&stack->watch, SLOT_PROBE));
     bool is_alone = !gauge->is_late && stack->timed_calls == gauge->timed_calls_before;
     if (is_alone && sampler_add(&gauge->sampler, execution.cost, execution.work)) {
-        if (allow_gap(block, &block->function->slots[slot]))
+        if (allow_gap(block, &block->function->slots[slot], loop->invocations))
             sampler_skip(&gauge->sampler, loop->invocations, stack_last_instant(stack));
         else
             sampler_doubt(&gauge->sampler);

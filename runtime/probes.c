@@ -269,19 +269,19 @@ static inline void leave_untimed_call(struct frame *frame, uint64_t now, struct 
         leave_slowly(frame, now);
 }
 
-EXPORTED void __qosprof_leave(struct qosprof_frame *visible, uint64_t now)
+EXPORTED void __qosprof_leave(struct qosprof_frame *frame, uint64_t now)
 {
-    struct frame *frame = (struct frame *)visible;
+    struct frame *whole = (struct frame *)frame;
     struct stack *stack = thread_stack;
 
-    if (UNLIKELY(frame != stack->top))
-        leave_slowly(frame, now);
+    if (UNLIKELY(whole != stack->top))
+        leave_slowly(whole, now);
     else if (UNLIKELY(!stack_is_quick(stack)))
-        leave_untimed_call(frame, now, stack);
-    else if (UNLIKELY(!frame->traits.is_plain))
-        leave_inner_call(frame, now, stack);
+        leave_untimed_call(whole, now, stack);
+    else if (UNLIKELY(!whole->traits.is_plain))
+        leave_inner_call(whole, now, stack);
     else
-        leave_plain_call(frame, now, stack);
+        leave_plain_call(whole, now, stack);
 }
 
 EXPORTED void __qosprof_resume(struct qosprof_frame *frame)

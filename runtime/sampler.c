@@ -17,6 +17,8 @@ enum {
     MOST_WORK_A_NS = 16,
     /* So many must be short in a row: before the first gap, and after one that was not. */
     TRIAL = 100,
+    /* To time fewer calls than this costs next to nothing. */
+    FEWEST_CALLS = 4096,
     /* No gap is longer than one part in this many of all executions so far. */
     LONGEST_GAP_RATIO = 4,
 };
@@ -45,9 +47,14 @@ bool samplers_take_calls(void)
     return takes_calls;
 }
 
-bool samplers_take_callers(void)
+bool samplers_take_leaf(uint64_t calls)
 {
-    return takes_calls && !has_old_units;
+    return takes_calls && calls >= FEWEST_CALLS;
+}
+
+bool samplers_take_caller(uint64_t executions)
+{
+    return samplers_take_leaf(executions) && !has_old_units;
 }
 
 void samplers_note_old_unit(void)

@@ -33,9 +33,12 @@ void samplers_start(void);
 /* False if only loops that make no calls may have gaps. */
 bool samplers_take_calls(void);
 
-/* Likewise, for what makes calls. Code of an earlier QoSProf does not say when a call may wait, so
- * a unit of that turns this off for good. */
-bool samplers_take_callers(void);
+/* Whether a leaf may have gaps after so many calls. */
+bool samplers_take_leaf(uint64_t calls);
+
+/* The same for a context or a loop that may make calls. Code of an earlier QoSProf does not say
+ * when a call may wait, so a unit of that rules them out for good. */
+bool samplers_take_caller(uint64_t executions);
 void samplers_note_old_unit(void);
 
 /* In the clock's units: what costs less is short. */

@@ -35,26 +35,26 @@ void untimed_note_entered(struct frame *frame)
 }
 
 /* A site that has led to a probe is taken to do so again. */
-EXPORTED void __qosprof_call_out(struct qosprof_frame *visible)
+EXPORTED void __qosprof_call_out(struct qosprof_frame *frame)
 {
-    struct frame *frame = (struct frame *)visible;
+    struct frame *whole = (struct frame *)frame;
     struct stack *stack = thread_stack;
 
-    if (stack->busy || frame != stack->top || frame->last_calls[frame_site(frame)])
+    if (stack->busy || whole != stack->top || whole->last_calls[frame_site(whole)])
         return;
     stack_set_busy(stack, true);
-    if (frame->timing == UNTIMED || loops_have_untimed_open(frame->context)) {
+    if (whole->timing == UNTIMED || loops_have_untimed_open(whole->context)) {
         stack_catch_up(stack);
-        untimed_start_timing(stack, (struct instant){visible->now, stack_read(stack, 0)});
+        untimed_start_timing(stack, (struct instant){frame->now, stack_read(stack, 0)});
     }
-    frame->timing = TIMED;
+    whole->timing = TIMED;
     stack->timed_calls++;
     stack_set_busy(stack, false);
 }
 
 static bool may_skip(const struct context *context)
 {
-    return !context->subject.is_recursive && samplers_take_callers() &&
+    return !context->subject.is_recursive && samplers_take_caller(context->activations) &&
            pace_may_miss_calls(&context->function->activity->pace);
 }
 
