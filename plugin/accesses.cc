@@ -34,11 +34,9 @@ Summary summarise(tree function, Use access, unsigned depth)
         if (index < summary.size() && path.size() > 1 && path[1] == dereference_step())
             summary[index].emplace(path.begin() + 2, path.end());
     };
-    basic_block block;
-    FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
-        for (gimple *statement : statements_of(block))
-            for (const Path &path : accesses_of(statement, access, depth))
-                add(path);
+    for (gimple *statement : all_statements(DECL_STRUCT_FUNCTION(function)))
+        for (const Path &path : accesses_of(statement, access, depth))
+            add(path);
     return summary;
 }
 

@@ -1,6 +1,6 @@
 #include "plugin/addresses.h"
 
-#include "plugin/cursor.h"
+#include "plugin/expressions.h"
 #include "plugin/stepping.h"
 
 namespace qosprof
@@ -14,6 +14,12 @@ bool is_index(tree value)
 {
     tree type = TREE_TYPE(value);
     return can_step(type) && TYPE_PRECISION(type) >= narrowest_index && TYPE_PRECISION(type) <= 64;
+}
+
+/* Unknown if either is. */
+tree join(tree_code code, tree left, tree right)
+{
+    return left && right ? compute(code, left, right) : NULL_TREE;
 }
 
 /* v[i]   =>   &v[0] + i * size */
@@ -40,8 +46,7 @@ tree as_number(tree pointer)
         return address_of_element(pointer);
     if (TREE_CODE(pointer) != POINTER_PLUS_EXPR)
         return fold_convert(u64_type(), pointer);
-    tree base = as_number(TREE_OPERAND(pointer, 0));
-    return base ? compute(PLUS_EXPR, base, TREE_OPERAND(pointer, 1)) : NULL_TREE;
+    return join(PLUS_EXPR, as_number(TREE_OPERAND(pointer, 0)), TREE_OPERAND(pointer, 1));
 }
 
 /* A sum of multiples of terms, and a constant. */
@@ -112,11 +117,6 @@ struct Slopes {
             return join(code, of(operand(1)), operand(0));
         return NULL_TREE;
     }
-
-    static tree join(tree_code code, tree left, tree right)
-    {
-        return left && right ? compute(code, left, right) : NULL_TREE;
-    }
 };
 
 } // namespace
@@ -138,9 +138,9 @@ tree address_of(tree place)
         address = build1(NOP_EXPR, u64_type(),
                          build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(base)), base));
     else if (TREE_CODE(base) == MEM_REF && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))))
-        address = Slopes::join(PLUS_EXPR, as_number(TREE_OPERAND(base, 0)), TREE_OPERAND(base, 1));
-    address = Slopes::join(PLUS_EXPR, address, offset ? offset : u64(0));
-    return Slopes::join(PLUS_EXPR, address, u64(bit / BITS_PER_UNIT));
+        address = join(PLUS_EXPR, as_number(TREE_OPERAND(base, 0)), TREE_OPERAND(base, 1));
+    address = join(PLUS_EXPR, address, offset ? offset : u64(0));
+    return join(PLUS_EXPR, address, u64(bit / BITS_PER_UNIT));
 }
 
 std::optional<int64_t> distance_between(tree from, tree to)

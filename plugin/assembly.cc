@@ -59,4 +59,9 @@ void Assembly::note(qosprof_note_type type, const std::function<void()> &content
     });
 }
 
+void Assembly::add_to_unit() const
+{
+    symtab->finalize_toplevel_asm(build_string(lines.size() + 1, lines.c_str()));
+}
+
 } // namespace qosprof

@@ -21,6 +21,9 @@ public:
     void section(const std::string &name_and_flags, const std::function<void()> &contents);
     void note(qosprof_note_type type, const std::function<void()> &contents);
 
+    /* As a top-level asm, which LTO carries to the final link. Before functions are compiled. */
+    void add_to_unit() const;
+
     const std::string &text() const
     {
         return lines;

@@ -1,4 +1,5 @@
-/* Attributes that the plugin gives to functions. */
+/* The attributes of declarations. Each of the plugin's own has a space in its name, which keeps it
+ * apart from any that source code can spell. */
 #ifndef QOSPROF_PLUGIN_ATTRIBUTES_H
 #define QOSPROF_PLUGIN_ATTRIBUTES_H
 
@@ -7,10 +8,22 @@
 namespace qosprof
 {
 
-inline void add_attribute(tree function, const char *name, tree arguments = NULL_TREE)
+inline void add_attribute(tree declaration, const char *name, tree arguments = NULL_TREE)
 {
-    DECL_ATTRIBUTES(function) =
-        tree_cons(get_identifier(name), arguments, DECL_ATTRIBUTES(function));
+    DECL_ATTRIBUTES(declaration) =
+        tree_cons(get_identifier(name), arguments, DECL_ATTRIBUTES(declaration));
+}
+
+inline bool has_attribute(tree declaration, const char *name)
+{
+    return lookup_attribute(name, DECL_ATTRIBUTES(declaration));
+}
+
+/* The first argument of one that has some; null if the declaration lacks the attribute. */
+inline tree attribute_value(tree declaration, const char *name)
+{
+    tree attribute = lookup_attribute(name, DECL_ATTRIBUTES(declaration));
+    return attribute ? TREE_VALUE(TREE_VALUE(attribute)) : NULL_TREE;
 }
 
 } // namespace qosprof

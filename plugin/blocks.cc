@@ -62,11 +62,20 @@ std::vector<gimple *> statements_of(basic_block block)
     return statements;
 }
 
-std::vector<gimple *> all_statements()
+std::vector<gimple *> statements_of(const Blocks &blocks)
+{
+    std::vector<gimple *> statements;
+    for (basic_block block : blocks)
+        for (gimple *statement : statements_of(block))
+            statements.push_back(statement);
+    return statements;
+}
+
+std::vector<gimple *> all_statements(function *body)
 {
     std::vector<gimple *> statements;
     basic_block block;
-    FOR_EACH_BB_FN (block, cfun)
+    FOR_EACH_BB_FN (block, body)
         for (gimple *statement : statements_of(block))
             statements.push_back(statement);
     return statements;

@@ -28,9 +28,10 @@ std::vector<basic_block> flow_order(basic_block start, const EdgeFilter &follow)
 
 /* Without debug statements and labels. A copy, so the caller may change the block. */
 std::vector<gimple *> statements_of(basic_block block);
+std::vector<gimple *> statements_of(const Blocks &blocks);
 
-/* Every statement of the current function, likewise. */
-std::vector<gimple *> all_statements();
+/* Every statement of a function, likewise. */
+std::vector<gimple *> all_statements(function *body = cfun);
 
 /* NULL in an empty block. */
 gimple *last_statement(basic_block block);

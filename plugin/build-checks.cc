@@ -1,5 +1,6 @@
 #include "plugin/build-checks.h"
 
+#include "plugin/attributes.h"
 #include "plugin/blocks.h"
 #include "plugin/marker.h"
 #include "plugin/twins.h"
@@ -16,15 +17,14 @@ bool hides_facts()
     if (role != Role::guarded)
         return role != Role::asleep;
     std::vector<Marker> markers = all_markers();
-    return std::any_of(markers.begin(), markers.end(), [](const Marker &marker) {
-        return marker.kind == Mark::iterate && marker.result();
-    });
+    return std::any_of(markers.begin(), markers.end(),
+                       [](const Marker &marker) { return marker.can_skip(); });
 }
 
 bool calls_one_with(gimple *statement, const char *attribute)
 {
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    return callee && lookup_attribute(attribute, DECL_ATTRIBUTES(callee));
+    return callee && has_attribute(callee, attribute);
 }
 
 /* Such a function does real work. GCC says nothing of a thunk's call, which otherwise differs only

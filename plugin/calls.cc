@@ -1,5 +1,6 @@
 #include "plugin/calls.h"
 
+#include "plugin/attributes.h"
 #include "plugin/blocks.h"
 #include "plugin/identity.h"
 
@@ -7,13 +8,6 @@ namespace qosprof
 {
 namespace
 {
-
-bool is_named(tree function, Names names)
-{
-    tree name = function ? DECL_NAME(function) : NULL_TREE;
-    return name && std::any_of(names.begin(), names.end(),
-                               [&](const char *one) { return id_equal(name, one); });
-}
 
 bool is_member(const gcall *call)
 {
@@ -51,7 +45,7 @@ bool is_instrumentation(const gcall *call)
     if (gimple_call_internal_p(call)) {
         internal_fn function = gimple_call_internal_fn(call);
         std::string name = internal_fn_name(function);
-        return name.rfind("UBSAN_", 0) == 0 || function == IFN_ASAN_MARK || name == "DEFERRED_INIT";
+        return starts_with(name, "UBSAN_") || function == IFN_ASAN_MARK || name == "DEFERRED_INIT";
     }
     tree callee = gimple_call_fndecl(call);
     return callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
@@ -82,7 +76,7 @@ bool only_computes(gimple *statement, tree function)
 bool is_inline_at_every_level(tree function)
 {
     return has_body_at_every_level(function) && DECL_DECLARED_INLINE_P(function) &&
-           !lookup_attribute("noinline", DECL_ATTRIBUTES(function));
+           !has_attribute(function, "noinline");
 }
 
 /* An inline function that computes its result from its arguments and what they point to. */
@@ -92,11 +86,9 @@ bool is_getter(tree function)
     auto [entry, is_new] = known.try_emplace(DECL_UID(function), false);
     if (!is_new || !is_inline_at_every_level(function))
         return entry->second;
-    basic_block block;
-    FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
-        for (gimple *statement : statements_of(block))
-            if (!only_computes(statement, function))
-                return false;
+    for (gimple *statement : all_statements(DECL_STRUCT_FUNCTION(function)))
+        if (!only_computes(statement, function))
+            return false;
     return known[DECL_UID(function)] = true;
 }
 

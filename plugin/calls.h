@@ -5,14 +5,13 @@
 #ifndef QOSPROF_PLUGIN_CALLS_H
 #define QOSPROF_PLUGIN_CALLS_H
 
-#include "plugin/gcc-compat.h"
+#include "plugin/names.h"
 
 namespace qosprof
 {
 
+/* Its statements can be looked into, whatever the -O level is. */
 bool has_body_at_every_level(tree function);
-
-using Names = std::initializer_list<const char *>;
 
 /* The callee is in the C++ library, and has one of these names. */
 bool calls_standard(const gcall *call, Names names);

@@ -1,6 +1,7 @@
 #include "plugin/changes.h"
 
 #include "plugin/accesses.h"
+#include "plugin/expressions.h"
 #include "plugin/iterators.h"
 
 namespace qosprof
@@ -19,9 +20,8 @@ std::vector<tree> variables_changed_by(gimple *statement)
 
 Changes::Changes(const Blocks &blocks)
 {
-    for (basic_block block : blocks)
-        for (gimple *statement : statements_of(block))
-            add(statement);
+    for (gimple *statement : statements_of(blocks))
+        add(statement);
 }
 
 void Changes::add(gimple *statement)
@@ -59,11 +59,8 @@ bool Changes::touch_input_of(tree function, unsigned index, tree pointer) const
 
 bool Changes::leave_alone(tree expression) const
 {
-    auto find = [](tree *slot, int *, void *data) {
-        return is_variable(*slot) && static_cast<const Variables *>(data)->count(*slot) ? *slot
-                                                                                        : NULL_TREE;
-    };
-    return !walk_tree(&expression, find, const_cast<Variables *>(&changed), nullptr);
+    return !any_part(expression,
+                     [&](tree node) { return is_variable(node) && changed.count(node); });
 }
 
 } // namespace qosprof

@@ -67,7 +67,7 @@ tree in_turn(tree first, tree second)
     return build2(COMPOUND_EXPR, void_type_node, first, second);
 }
 
-tree starts_with(tree text, const char *prefix)
+tree has_prefix(tree text, const char *prefix)
 {
     tree matches = boolean_true_node;
     for (size_t i = 0; prefix[i]; i++)
@@ -85,7 +85,7 @@ tree if_set(tree environment, const char *prefix, tree then)
     tree step = in_turn(assign(text, build_simple_mem_ref(entry)),
                         leave_if(compare(EQ_EXPR, text, integer_zero_node)));
     step =
-        in_turn(step, when(starts_with(text, prefix), in_turn(then, leave_if(boolean_true_node))));
+        in_turn(step, when(has_prefix(text, prefix), in_turn(then, leave_if(boolean_true_node))));
     step = in_turn(step,
                    assign(entry, fold_build_pointer_plus(entry, TYPE_SIZE_UNIT(TREE_TYPE(text)))));
     tree search = in_turn(assign(entry, environment),

@@ -1,7 +1,8 @@
 #include "plugin/cost.h"
 
-#include "plugin/cursor.h"
+#include "plugin/expressions.h"
 #include "plugin/marker.h"
+#include "plugin/names.h"
 
 namespace qosprof
 {
@@ -11,6 +12,8 @@ namespace
 const unsigned call_cost = 4;        /* the call, the return, and saving a register */
 const unsigned allocation_cost = 70; /* between glibc's cached and uncached paths */
 const uint64_t most_bytes_by_moves = 256;
+const uint64_t most_bytes_in_line = 64; /* of a call of memcpy and its kin */
+const uint64_t most_bytes_searched = 256;
 const unsigned bytes_a_unit_shift = 3;
 
 struct Price {
@@ -49,8 +52,7 @@ const Price *price_named(const std::string &name)
 
 void remove_affix(std::string &name, const std::string &prefix, const std::string &suffix)
 {
-    if (name.size() > prefix.size() + suffix.size() &&
-        name.compare(0, prefix.size(), prefix) == 0 &&
+    if (name.size() > prefix.size() + suffix.size() && starts_with(name, prefix) &&
         name.compare(name.size() - suffix.size(), suffix.size(), suffix) == 0)
         name = name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
 }
@@ -103,7 +105,7 @@ uint64_t cost_of_call(gcall *call)
         if (!length || !tree_fits_uhwi_p(length))
             return price->units;
         uint64_t moves = 2 + (tree_to_uhwi(length) >> bytes_a_unit_shift);
-        return tree_to_uhwi(length) <= 64 ? moves : price->units + moves;
+        return tree_to_uhwi(length) <= most_bytes_in_line ? moves : price->units + moves;
     }
     if (is_free_builtin(call))
         return 0;
@@ -207,7 +209,7 @@ tree variable_cost(gimple *statement)
         return NULL_TREE;
     /* The length of a search is only a limit, and may be SIZE_MAX. */
     if (gimple_call_builtin_p(statement, BUILT_IN_MEMCHR))
-        length = compute(MIN_EXPR, length, u64(256));
+        length = compute(MIN_EXPR, length, u64(most_bytes_searched));
     return compute(RSHIFT_EXPR, length, u64(bytes_a_unit_shift));
 }
 

@@ -1,7 +1,7 @@
 #include "plugin/counting.h"
 
 #include "plugin/calls.h"
-#include "plugin/cursor.h"
+#include "plugin/expressions.h"
 
 namespace qosprof
 {
@@ -28,12 +28,11 @@ edge find_test(const LoopShape &loop)
 
 bool has_call(const Blocks &blocks)
 {
-    for (basic_block block : blocks)
-        for (gimple *statement : statements_of(block))
-            if (auto *call = dyn_cast<gcall *>(statement))
-                if (!gimple_call_internal_p(call) && !is_repeatable(call) &&
-                    !operates_on_iterator(call))
-                    return true;
+    for (gimple *statement : statements_of(blocks))
+        if (auto *call = dyn_cast<gcall *>(statement))
+            if (!gimple_call_internal_p(call) && !is_repeatable(call) &&
+                !operates_on_iterator(call))
+                return true;
     return false;
 }
 

@@ -140,6 +140,14 @@ void Cursor::when(tree condition, profile_probability probability,
     *this = at_start(rest);
 }
 
+void Cursor::when_switched_on(tree flag, const std::function<void(Cursor &)> &then)
+{
+    when(is_nonzero(flag), profile_probability::uninitialized(), [&](Cursor &inside) {
+        inside.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
+        then(inside);
+    });
+}
+
 basic_block Cursor::new_block()
 {
     *this = at_start(split_block(current, previous)->dest);

@@ -4,7 +4,7 @@
 #ifndef QOSPROF_PLUGIN_CURSOR_H
 #define QOSPROF_PLUGIN_CURSOR_H
 
-#include "plugin/gcc-compat.h"
+#include "plugin/expressions.h"
 
 namespace qosprof
 {
@@ -27,6 +27,10 @@ public:
     /* if (condition) { then } */
     void when(tree condition, profile_probability probability,
               const std::function<void(Cursor &)> &then);
+
+    /* The same for `flag != 0`, before GCC has guessed any probabilities. A hint keeps `then` out
+     * of its estimates of how often things run. */
+    void when_switched_on(tree flag, const std::function<void(Cursor &)> &then);
 
     /* Goes on in a block of its own, which it returns: a place to jump back to. */
     basic_block new_block();
@@ -54,33 +58,6 @@ private:
 edge normal_exit(basic_block block);
 
 tree asm_operand(const char *constraint, tree value);
-
-/* Arithmetic modulo 2^64. */
-inline tree u64_type()
-{
-    return long_long_unsigned_type_node;
-}
-
-inline tree u64(uint64_t value)
-{
-    return build_int_cstu(u64_type(), value);
-}
-
-inline tree compute(tree_code code, tree left, tree right)
-{
-    return fold_build2(code, u64_type(), fold_convert(u64_type(), left),
-                       fold_convert(u64_type(), right));
-}
-
-inline tree compare(tree_code code, tree left, tree right)
-{
-    return fold_build2(code, boolean_type_node, left, fold_convert(TREE_TYPE(left), right));
-}
-
-inline tree is_nonzero(tree value)
-{
-    return compare(NE_EXPR, value, integer_zero_node);
-}
 
 } // namespace qosprof
 

@@ -17,6 +17,16 @@ bool leads_straight_to(basic_block start, const Cycle *cycle)
 
 } // namespace
 
+std::vector<Cycle *> all_cycles()
+{
+    std::vector<Cycle *> cycles;
+    if (current_loops)
+        for (Cycle *cycle : *get_loops(cfun))
+            if (cycle && cycle->header && loop_outer(cycle))
+                cycles.push_back(cycle);
+    return cycles;
+}
+
 std::vector<basic_block> blocks_of(const Cycle *cycle)
 {
     basic_block *body = get_loop_body(cycle);
@@ -30,9 +40,8 @@ std::vector<Marker> switches_in(const Cycle *cycle)
     std::vector<Marker> found;
     for (basic_block block : blocks_of(cycle))
         for (gimple *statement : statements_of(block))
-            if (auto marker = as_marker(statement))
-                if (marker->kind == Mark::iterate && marker->result())
-                    found.push_back(*marker);
+            if (auto marker = as_marker(statement); marker && marker->can_skip())
+                found.push_back(*marker);
     return found;
 }
 

@@ -10,6 +10,10 @@ namespace qosprof
 
 using Cycle = class ::loop;
 
+/* Those of the current function, in the order of their numbers; none if GCC is not keeping track.
+ */
+std::vector<Cycle *> all_cycles();
+
 std::vector<basic_block> blocks_of(const Cycle *cycle);
 
 /* Its `iterate` markers that can still say "skip". */

@@ -53,9 +53,8 @@ public:
     ProgressSearch(const LoopShape &loop, const Values &positions)
         : positions(positions), changes(loop.control)
     {
-        for (basic_block block : loop.control)
-            for (gimple *statement : statements_of(block))
-                add(statement);
+        for (gimple *statement : statements_of(loop.control))
+            add(statement);
     }
 
     bool found()
@@ -141,10 +140,9 @@ std::vector<tree> inputs_of(gimple *statement)
 Variables variables_in_use(const LoopShape &loop)
 {
     Variables used;
-    for (basic_block block : loop.text)
-        for (gimple *statement : statements_of(block))
-            if (!is_partial_result(statement))
-                add_uses(statement, used);
+    for (gimple *statement : statements_of(loop.text))
+        if (!is_partial_result(statement))
+            add_uses(statement, used);
     return used;
 }
 

@@ -1,5 +1,6 @@
 #include "plugin/directory.h"
 
+#include "plugin/attributes.h"
 #include "plugin/obstacles.h"
 #include "plugin/options.h"
 
@@ -29,7 +30,7 @@ bool is_of_the_language(tree function)
 bool is_users_own(tree function)
 {
     return !is_of_the_language(function) && allows_probes(function) && !was_excluded(function) &&
-           !lookup_attribute("artificial", DECL_ATTRIBUTES(function));
+           !has_attribute(function, "artificial");
 }
 
 unsigned directory_flags(tree function, tree source)
@@ -72,7 +73,6 @@ void list_function(tree function)
     entry->second.flags |= directory_flags(function, source);
 }
 
-/* As a top-level asm, which LTO carries to the final link. */
 void emit_directory()
 {
     if (listed_functions.empty())
@@ -96,7 +96,7 @@ void emit_directory()
                 out.string(field);
         }
     });
-    symtab->finalize_toplevel_asm(build_string(out.text().size() + 1, out.text().c_str()));
+    out.add_to_unit();
 }
 
 /* One variant of a constructor or a destructor may be inlined into another. */

@@ -34,19 +34,17 @@ bool is_memory(tree node)
 
 bool stores_to_memory(const Blocks &blocks)
 {
-    for (basic_block block : blocks)
-        for (gimple *statement : statements_of(block))
-            if (is_memory(gimple_get_lhs(statement)) && !gimple_clobber_p(statement))
-                return true;
+    for (gimple *statement : statements_of(blocks))
+        if (is_memory(gimple_get_lhs(statement)) && !gimple_clobber_p(statement))
+            return true;
     return false;
 }
 
 bool frees(const gcall *call)
 {
     tree function = gimple_call_fndecl(call);
-    tree name = function ? DECL_NAME(function) : NULL_TREE;
-    return name && (DECL_IS_OPERATOR_DELETE_P(function) || id_equal(name, "free") ||
-                    id_equal(name, "realloc") || id_equal(name, "munmap"));
+    return function && (DECL_IS_OPERATOR_DELETE_P(function) ||
+                        is_named(function, {"free", "realloc", "munmap"}));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "plugin/footprints.h"
 
 #include "plugin/addresses.h"
-#include "plugin/cursor.h"
+#include "plugin/expressions.h"
 #include "plugin/formula.h"
 
 namespace qosprof

@@ -2,7 +2,7 @@
  * number is a constant's value, an input's index, or an array's index in `arrays`. */
 #include "plugin/formula.h"
 
-#include "plugin/cursor.h"
+#include "plugin/expressions.h"
 #include "plugin/roots.h"
 
 namespace qosprof

@@ -7,6 +7,7 @@
 
 #include "plugin/bake.h"
 #include "plugin/marking.h"
+#include "plugin/names.h"
 #include "plugin/openmp.h"
 #include "plugin/options.h"
 #include "plugin/source-loops.h"
@@ -25,12 +26,6 @@ struct DoLoop {
     tree exit = NULL_TREE;
     tree cycle = NULL_TREE; /* the LABEL_EXPR */
 };
-
-bool name_starts_with(tree declaration, const char *prefix)
-{
-    return DECL_P(declaration) && DECL_NAME(declaration) &&
-           strncmp(IDENTIFIER_POINTER(DECL_NAME(declaration)), prefix, strlen(prefix)) == 0;
-}
 
 tree find_part(tree root, const std::function<bool(tree)> &is_wanted)
 {
@@ -312,9 +307,9 @@ void mark_procedure(tree function)
 void mark_fortran_unit()
 {
     cgraph_node *node;
-    FOR_EACH_FUNCTION(node)
-    if (DECL_SAVED_TREE(node->decl) && !name_starts_with(node->decl, "__"))
-        mark_procedure(node->decl);
+    FOR_EACH_FUNCTION (node)
+        if (DECL_SAVED_TREE(node->decl) && !name_starts_with(node->decl, "__"))
+            mark_procedure(node->decl);
 }
 
 } // namespace qosprof

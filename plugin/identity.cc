@@ -2,6 +2,8 @@
 
 #include "plugin/attributes.h"
 #include "plugin/hash.h"
+#include "plugin/names.h"
+#include "plugin/source-file.h"
 #include "runtime/include/qosprof-abi.h"
 
 namespace qosprof
@@ -9,7 +11,6 @@ namespace qosprof
 namespace
 {
 
-/* The space keeps it apart from any attribute that source code can spell. */
 const char identity_attribute[] = "qosprof identity";
 
 tree scope_of(tree node)
@@ -22,7 +23,7 @@ tree scope_of(tree node)
 
 std::string plain_name(tree node)
 {
-    tree name = TYPE_P(node) ? TYPE_IDENTIFIER(node) : DECL_NAME(node);
+    tree name = identifier_of(node);
     if (!name || IDENTIFIER_ANON_P(name) || id_equal(name, "::"))
         return "";
     return IDENTIFIER_POINTER(name);
@@ -52,11 +53,6 @@ tree written_lambda_body(tree function)
         if (DECL_DECLARES_FUNCTION_P(member) && plain_name(member) == "operator()")
             return DECL_SAVED_TREE(STRIP_TEMPLATE(member)) ? STRIP_TEMPLATE(member) : NULL_TREE;
     return NULL_TREE;
-}
-
-bool starts_with(const std::string &text, const char *prefix)
-{
-    return text.rfind(prefix, 0) == 0;
 }
 
 std::string function_name_part(tree function)
@@ -126,18 +122,11 @@ uint64_t fingerprint(const char *path)
 {
     static std::map<std::string, uint64_t> known;
     auto [entry, is_new] = known.try_emplace(path, 0);
-    struct stat status;
-    if (!is_new || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return entry->second;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return 0;
-    Hash hash;
-    char buffer[4096];
-    while (size_t size = fread(buffer, 1, sizeof buffer, file))
-        hash.add(buffer, size);
-    fclose(file);
-    return entry->second = hash.value();
+    if (std::optional<std::string> bytes = is_new ? read_source_file(path) : std::nullopt) {
+        const std::string &text = *bytes;
+        entry->second = Hash().add(text.data(), text.size()).value();
+    }
+    return entry->second;
 }
 
 /* main is public, but one profile may cover several programs. */
@@ -249,10 +238,8 @@ void attach_identity(tree function)
 
 std::optional<Identity> attached_identity(tree function)
 {
-    tree attribute = lookup_attribute(identity_attribute, DECL_ATTRIBUTES(function));
-    if (!attribute)
-        return std::nullopt;
-    return Identity::unpack(TREE_VALUE(TREE_VALUE(attribute)));
+    tree packed = attribute_value(function, identity_attribute);
+    return packed ? std::optional(Identity::unpack(packed)) : std::nullopt;
 }
 
 bool in_standard_library(tree declaration)
@@ -266,8 +253,7 @@ bool in_standard_library(tree declaration)
 
 bool is_libc_inline(tree function)
 {
-    return DECL_IN_SYSTEM_HEADER(function) &&
-           lookup_attribute("gnu_inline", DECL_ATTRIBUTES(function));
+    return DECL_IN_SYSTEM_HEADER(function) && has_attribute(function, "gnu_inline");
 }
 
 std::string shown_path(const char *path)

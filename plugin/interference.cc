@@ -47,10 +47,9 @@ bool is_library(tree function, const std::string &name)
 
 Interference::Interference(const Blocks &blocks)
 {
-    for (basic_block block : blocks)
-        for (gimple *statement : statements_of(block))
-            if (auto *call = dyn_cast<gcall *>(statement))
-                add_call(call);
+    for (gimple *statement : statements_of(blocks))
+        if (auto *call = dyn_cast<gcall *>(statement))
+            add_call(call);
     for (size_t i = 0; i < pending.size() && i < most_callees; i++)
         add_body(pending[i]);
     calls_anything |= pending.size() > most_callees;
@@ -76,17 +75,15 @@ void Interference::add_call(const gcall *call)
 
 void Interference::add_body(tree function)
 {
-    basic_block block;
-    FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
-        for (gimple *statement : statements_of(block)) {
-            std::vector<tree> operands = inputs_of(statement);
-            operands.push_back(gimple_get_lhs(statement));
-            for (tree operand : operands)
-                if (operand && VAR_P(operand) && is_global_var(operand))
-                    named.insert(operand);
-            if (auto *call = dyn_cast<gcall *>(statement))
-                add_call(call);
-        }
+    for (gimple *statement : all_statements(DECL_STRUCT_FUNCTION(function))) {
+        std::vector<tree> operands = inputs_of(statement);
+        operands.push_back(gimple_get_lhs(statement));
+        for (tree operand : operands)
+            if (operand && VAR_P(operand) && is_global_var(operand))
+                named.insert(operand);
+        if (auto *call = dyn_cast<gcall *>(statement))
+            add_call(call);
+    }
 }
 
 bool Interference::reaches(tree variable) const

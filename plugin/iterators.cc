@@ -1,21 +1,20 @@
 #include "plugin/iterators.h"
 
+#include "plugin/attributes.h"
 #include "plugin/identity.h"
+#include "plugin/names.h"
 
 namespace qosprof
 {
 namespace
 {
 
-/* On the class's field. The space keeps it apart from any attribute that source code can spell. */
+/* On the class's field. */
 const char step_attribute[] = "qosprof step";
 
 bool is_class_named(tree type, const char *name)
 {
-    if (TREE_CODE(type) != RECORD_TYPE)
-        return false;
-    tree identifier = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type));
-    return identifier && id_equal(identifier, name);
+    return TREE_CODE(type) == RECORD_TYPE && is_named(TYPE_MAIN_VARIANT(type), {name});
 }
 
 /* Empty base classes are artificial fields. */
@@ -51,11 +50,8 @@ void note_iterator_class(tree function)
     tree type = DECL_CONTEXT(function);
     if (!type || TREE_CODE(type) != RECORD_TYPE || iterator_step(type))
         return;
-    if (tree step = find_step(type)) {
-        tree &attributes = DECL_ATTRIBUTES(first_field(type));
-        attributes =
-            tree_cons(get_identifier(step_attribute), build_tree_list(NULL_TREE, step), attributes);
-    }
+    if (tree step = find_step(type))
+        add_attribute(first_field(type), step_attribute, build_tree_list(NULL_TREE, step));
 }
 
 tree iterator_step(tree type)
@@ -63,8 +59,7 @@ tree iterator_step(tree type)
     if (!is_class_named(type, "reverse_iterator") && !is_class_named(type, "__normal_iterator"))
         return NULL_TREE;
     tree field = first_field(type);
-    tree note = field ? lookup_attribute(step_attribute, DECL_ATTRIBUTES(field)) : NULL_TREE;
-    return note ? TREE_VALUE(TREE_VALUE(note)) : NULL_TREE;
+    return field ? attribute_value(field, step_attribute) : NULL_TREE;
 }
 
 bool is_ordering(tree type)

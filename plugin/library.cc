@@ -185,14 +185,9 @@ bool operates_on_iterator(const gcall *call)
 
 bool indexes_contiguously(tree function)
 {
-    tree owner = function && DECL_NAME(function) ? DECL_CONTEXT(function) : NULL_TREE;
-    tree type_name = owner && TYPE_P(owner) ? TYPE_IDENTIFIER(owner) : NULL_TREE;
-    if (!type_name || !in_standard_library(function) ||
-        !id_equal(DECL_NAME(function), "operator[]"))
-        return false;
-    Names names = {"vector", "array", "basic_string", "span", "valarray", "unique_ptr"};
-    return std::any_of(names.begin(), names.end(),
-                       [&](const char *name) { return id_equal(type_name, name); });
+    return is_named(function, {"operator[]"}) && in_standard_library(function) &&
+           is_named(DECL_CONTEXT(function),
+                    {"vector", "array", "basic_string", "span", "valarray", "unique_ptr"});
 }
 
 bool only_moves_iterator(gimple *statement)

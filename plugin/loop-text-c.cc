@@ -1,6 +1,7 @@
 /* Reads C and C++ as written, macros unexpanded, just far enough to see where a statement ends. */
 #include "plugin/hash.h"
 #include "plugin/loop-text.h"
+#include "plugin/names.h"
 
 #include <string_view>
 
@@ -197,7 +198,7 @@ private:
     bool is_directive(size_t at, const char *prefix) const
     {
         return tokens[at].starts_line && is(at, "#") && at + 1 < tokens.size() &&
-               tokens[at + 1].text.rfind(prefix, 0) == 0;
+               starts_with(tokens[at + 1].text, prefix);
     }
 
     bool is_passed_over(size_t at) const

@@ -1,6 +1,7 @@
 /* Reads Fortran as statements without comments, blanks, continuation marks or capitals. */
 #include "plugin/hash.h"
 #include "plugin/loop-text.h"
+#include "plugin/names.h"
 
 namespace qosprof
 {
@@ -80,7 +81,7 @@ private:
 
 bool take(std::string &text, const std::string &prefix)
 {
-    bool found = text.rfind(prefix, 0) == 0;
+    bool found = starts_with(text, prefix);
     text.erase(0, found ? prefix.size() : 0);
     return found;
 }

@@ -1,28 +1,18 @@
 #include "plugin/loop-text.h"
 
-/* clang-format off */
-#include <opts.h>
-#include <toplev.h>
-/* clang-format on */
+#include "plugin/names.h"
+#include "plugin/source-file.h"
 
 namespace qosprof
 {
 namespace
 {
 
-/* Empty for a pipe or a device, which GCC has read already. */
-std::string read_source(const char *path)
+/* Without a byte-order mark, which GCC's columns do not count. */
+std::string text_of(const char *path)
 {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : nullptr;
-    std::string text;
-    if (!file)
-        return text;
-    char buffer[4096];
-    while (size_t size = fread(buffer, 1, sizeof buffer, file))
-        text.append(buffer, size);
-    fclose(file);
-    return text.rfind("\xef\xbb\xbf", 0) == 0 ? text.substr(3) : text;
+    std::string text = read_source_file(path).value_or("");
+    return starts_with(text, "\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
 bool is_fixed_form()
@@ -49,8 +39,8 @@ LoopText read_loop_text(location_t place)
         return {};
     LoopReader &reader = readers[start.file];
     if (!reader)
-        reader = lang_GNU_Fortran() ? fortran_loop_reader(read_source(start.file), is_fixed_form())
-                                    : c_loop_reader(read_source(start.file));
+        reader = lang_GNU_Fortran() ? fortran_loop_reader(text_of(start.file), is_fixed_form())
+                                    : c_loop_reader(text_of(start.file));
     return reader({start.line, start.column}, from_macro_expansion_at(place));
 }
 

@@ -41,11 +41,12 @@ void drop_unused_handlers()
 }
 
 /* To find musttail calls, GCC 15.3 walks back from the return, through any `==` or `!=`, until it
- * two variables. A skip path may be a cycle with neither, so it gets a call that does nothing. */
+ * meets a call, or a test of two variables. A skip path may be a cycle with neither, so it gets a
+ * call that does nothing. */
 void fence_skip_paths()
 {
     for (const Marker &marker : all_markers())
-        if (marker.kind == Mark::iterate && marker.result())
+        if (marker.can_skip())
             Cursor::before(marker.statement)
                 .emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 1,
                                         null_pointer_node));

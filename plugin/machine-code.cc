@@ -13,7 +13,7 @@ using Loop = MachineCode::Loop;
 /* Passes that make one iteration do the work of several, and divide the loop's bound to match. */
 const char *const widening_passes[] = {"vect", "unrolljam", "pcom", "loop2_unroll"};
 
-bool is_named(const opt_pass *pass, const char *name)
+bool is_pass(const opt_pass *pass, const char *name)
 {
     return pass->name && strcmp(pass->name, name) == 0;
 }
@@ -24,17 +24,6 @@ double most_trips(const Cycle *cycle)
     if (!get_max_loop_iterations(cycle, &bound))
         return 0;
     return 1.0 + (wi::fits_uhwi_p(bound) ? bound.to_uhwi() : HOST_WIDE_INT_M1U);
-}
-
-/* Those that exist, in the order of their numbers. */
-std::vector<Cycle *> all_cycles()
-{
-    std::vector<Cycle *> cycles;
-    if (current_loops)
-        for (Cycle *cycle : *get_loops(cfun))
-            if (cycle && cycle->header && loop_outer(cycle))
-                cycles.push_back(cycle);
-    return cycles;
 }
 
 /* It keeps accesses to memory in order, and comes to no code. */
@@ -77,16 +66,16 @@ public:
     void before(const opt_pass *pass)
     {
         note_strides();
-        if (is_named(pass, "ifcvt"))
+        if (is_pass(pass, "ifcvt"))
             first_stand_in = number_of_loops(cfun);
-        if (is_named(pass, "vect") || is_named(pass, "optimized"))
+        if (is_pass(pass, "vect") || is_pass(pass, "optimized"))
             note_tests();
         for (const char *name : widening_passes)
-            if (is_named(pass, name))
+            if (is_pass(pass, name))
                 note_bounds();
-        if (is_named(pass, "vregs") || is_named(pass, "loop2_done"))
+        if (is_pass(pass, "vregs") || is_pass(pass, "loop2_done"))
             note_instructions();
-        if (is_named(pass, "alignments"))
+        if (is_pass(pass, "alignments"))
             read_code();
     }
 
@@ -170,9 +159,9 @@ private:
         basic_block block;
         rtx_insn *instruction;
         FOR_EACH_BB_FN (block, cfun)
-            FOR_BB_INSNS(block, instruction)
-        if (NONDEBUG_INSN_P(instruction) && block->loop_father)
-            loop_numbers[INSN_UID(instruction)] = block->loop_father->num;
+            FOR_BB_INSNS (block, instruction)
+                if (NONDEBUG_INSN_P(instruction) && block->loop_father)
+                    loop_numbers[INSN_UID(instruction)] = block->loop_father->num;
     }
 
     /* For each loop of the final code, the earlier loop that most of its own branches were in. */
@@ -182,8 +171,7 @@ private:
         basic_block block;
         rtx_insn *instruction;
         FOR_EACH_BB_FN (block, cfun)
-            FOR_BB_INSNS(block, instruction)
-            {
+            FOR_BB_INSNS (block, instruction) {
                 size_t uid = INSN_UID(instruction);
                 if (NONDEBUG_INSN_P(instruction) && uid < loop_numbers.size() && loop_numbers[uid])
                     votes[block->loop_father->num][loop_numbers[uid]] +=
@@ -200,8 +188,7 @@ private:
     {
         std::vector<MachineCode::Piece> pieces;
         rtx_insn *instruction;
-        FOR_BB_INSNS(block, instruction)
-        {
+        FOR_BB_INSNS (block, instruction) {
             unsigned units = units_of(instruction);
             if (!units)
                 continue;

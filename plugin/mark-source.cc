@@ -259,8 +259,7 @@ void mark_source_function(tree function)
 void list_precompiled_loops()
 {
     cgraph_node *node;
-    FOR_EACH_FUNCTION(node)
-    {
+    FOR_EACH_FUNCTION (node) {
         tree function = node->decl;
         if (!DECL_SAVED_TREE(function) || seen.count(DECL_UID(function)))
             continue;

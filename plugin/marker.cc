@@ -3,6 +3,7 @@
  * calls of it, so a function's entry is an empty volatile asm instead. */
 #include "plugin/marker.h"
 
+#include "plugin/blocks.h"
 #include "plugin/cursor.h"
 
 namespace qosprof
@@ -18,7 +19,7 @@ auto_vec<tree> &fill_arguments(auto_vec<tree> &arguments, Mark kind, uint64_t ke
                                const std::vector<tree> &operands)
 {
     arguments.safe_push(build_int_cstu(unsigned_type_node, static_cast<unsigned>(kind)));
-    arguments.safe_push(build_int_cstu(long_long_unsigned_type_node, key));
+    arguments.safe_push(u64(key));
     for (tree operand : operands)
         arguments.safe_push(operand);
     return arguments;
@@ -110,6 +111,19 @@ std::vector<Marker> all_markers()
             if (auto marker = as_marker(gsi_stmt(at)))
                 markers.push_back(*marker);
     return markers;
+}
+
+edge skip_path(const Marker &marker)
+{
+    basic_block block = gimple_bb(marker.statement);
+    auto *test = safe_dyn_cast<gcond *>(last_statement(block));
+    if (!test || gimple_cond_lhs(test) != marker.result() || gimple_cond_code(test) != NE_EXPR ||
+        !integer_zerop(gimple_cond_rhs(test)))
+        return nullptr;
+    edge taken;
+    edge other;
+    extract_true_false_edges_from_block(block, &taken, &other);
+    return taken;
 }
 
 tree build_marker_expression(Mark kind, uint64_t key, const std::vector<tree> &operands)

@@ -87,6 +87,12 @@ struct Marker {
                is_repair();
     }
 
+    /* An `iterate` that can still say "skip". */
+    bool can_skip() const
+    {
+        return kind == Mark::iterate && result();
+    }
+
     /* Of the front end's. */
     bool is_way_out() const
     {
@@ -112,6 +118,9 @@ std::optional<Marker> as_marker(gimple *statement);
 
 /* Every marker of the current function, in the order of its blocks. */
 std::vector<Marker> all_markers();
+
+/* The edge that is taken just when an iterate marker says to skip; null if GCC has left none. */
+edge skip_path(const Marker &marker);
 
 /* For the front end. */
 tree build_marker_expression(Mark kind, uint64_t key, const std::vector<tree> &operands = {});

@@ -1,5 +1,6 @@
 #include "plugin/obstacles.h"
 
+#include "plugin/attributes.h"
 #include "plugin/blocks.h"
 #include "plugin/options.h"
 
@@ -8,16 +9,17 @@ namespace qosprof
 namespace
 {
 
-bool has_attribute(tree function, const char *name)
+/* Some attributes go to the type. */
+bool is_declared_with(tree function, const char *name)
 {
-    return lookup_attribute(name, DECL_ATTRIBUTES(function)) ||
+    return has_attribute(function, name) ||
            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(function)));
 }
 
 bool has_own_convention(tree function)
 {
     for (const char *name : {"naked", "interrupt", "signal", "no_caller_saved_registers"})
-        if (has_attribute(function, name))
+        if (is_declared_with(function, name))
             return true;
     return false;
 }
@@ -31,8 +33,8 @@ bool has_variable_size(tree declaration)
 const char *obstacle_in_signature(tree function)
 {
     if (has_own_convention(function) || DECL_STATIC_CHAIN(function) ||
-        has_attribute(function, "returns_twice") || has_attribute(function, "simd") ||
-        has_attribute(function, "omp declare simd"))
+        is_declared_with(function, "returns_twice") || is_declared_with(function, "simd") ||
+        is_declared_with(function, "omp declare simd"))
         return "it has a calling convention of its own";
     if (stdarg_p(TREE_TYPE(function)) || cfun->stdarg)
         return "it is variadic";
@@ -84,17 +86,15 @@ bool starts_with_definition(const std::string &instruction)
 
 bool has_mandatory_tail_call(tree function)
 {
-    basic_block block;
-    FOR_EACH_BB_FN (block, DECL_STRUCT_FUNCTION(function))
-        for (gimple *statement : statements_of(block))
-            if (is_gimple_call(statement) && gimple_call_must_tail_p(as_a<gcall *>(statement)))
-                return true;
+    for (gimple *statement : all_statements(DECL_STRUCT_FUNCTION(function)))
+        if (is_gimple_call(statement) && gimple_call_must_tail_p(as_a<gcall *>(statement)))
+            return true;
     return false;
 }
 
 bool allows_probes(tree function)
 {
-    return !has_own_convention(function) && !has_attribute(function, "no_instrument_function") &&
+    return !has_own_convention(function) && !is_declared_with(function, "no_instrument_function") &&
            was_chosen_for_profiling(function) && !has_mandatory_tail_call(function);
 }
 

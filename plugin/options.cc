@@ -25,7 +25,6 @@ struct {
     Patterns contexts;
 } chosen;
 
-/* The space keeps them apart from any attribute that source code can spell. */
 const char excluded_attribute[] = "qosprof excluded";
 const char unprofiled_attribute[] = "qosprof unprofiled";
 
@@ -110,11 +109,6 @@ bool matches_file(const Patterns &patterns, tree function)
     return tail;
 }
 
-bool is_annotated_with(tree function, const char *name)
-{
-    return lookup_attribute(name, DECL_ATTRIBUTES(function));
-}
-
 } // namespace
 
 void read_options(const plugin_name_args &arguments)
@@ -141,7 +135,7 @@ Reason refusal_for(tree function)
     if (!chosen.perforation || is_excluded(function))
         return Reason::EXCLUDED;
     for (tree outer = function; outer; outer = decl_function_context(outer))
-        if (is_annotated_with(outer, "qosprof_exact"))
+        if (has_attribute(outer, "qosprof_exact"))
             return Reason::EXACT;
     return matches_function(chosen.exact_functions, function) ? Reason::EXACT : Reason::NONE;
 }
@@ -149,7 +143,7 @@ Reason refusal_for(tree function)
 bool is_chosen_context(tree function)
 {
     std::optional<Identity> identity = attached_identity(function);
-    return is_annotated_with(function, "qosprof_context") ||
+    return has_attribute(function, "qosprof_context") ||
            (identity && matches(chosen.contexts, identity->name.c_str()));
 }
 
@@ -163,12 +157,12 @@ void store_choices(tree function)
 
 bool was_excluded(tree function)
 {
-    return is_annotated_with(function, excluded_attribute);
+    return has_attribute(function, excluded_attribute);
 }
 
 bool was_chosen_for_profiling(tree function)
 {
-    return !is_annotated_with(function, unprofiled_attribute);
+    return !has_attribute(function, unprofiled_attribute);
 }
 
 } // namespace qosprof

@@ -1,11 +1,12 @@
 #include "plugin/plan.h"
 
-#include "plugin/cursor.h"
+#include "plugin/attributes.h"
 #include "plugin/decide.h"
 #include "plugin/iterators.h"
 #include "plugin/obstacles.h"
 #include "plugin/options.h"
 #include "plugin/repair-marks.h"
+#include "plugin/write-value.h"
 
 namespace qosprof
 {
@@ -50,32 +51,31 @@ void assign(Cursor &at, tree variable, tree value)
 
 /* ---- Entering a loop ---- */
 
-tree find_call(tree *slot, int *, void *)
+bool is_call(tree node)
 {
-    return TREE_CODE(*slot) == CALL_EXPR ? *slot : NULL_TREE;
+    return TREE_CODE(node) == CALL_EXPR;
 }
 
 /* Anything that could trap, or tell GCC that some overflow does not happen. */
-tree find_hazard(tree *slot, int *, void *)
+bool is_hazard(tree node)
 {
-    tree node = *slot;
     if (!EXPR_P(node))
-        return is_variable(node) && is_global_var(node) ? node : NULL_TREE;
+        return is_variable(node) && is_global_var(node);
     tree_code code = TREE_CODE(node);
     bool is_ring_operation =
         code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR;
     bool harmless = CONVERT_EXPR_P(node) || code == ADDR_EXPR ||
                     (is_ring_operation && TYPE_OVERFLOW_WRAPS(TREE_TYPE(node)));
-    return harmless ? NULL_TREE : node;
+    return !harmless;
 }
 
 /* The first test is about to compute its two sides anyway. Other things that are not plainly
  * harmless are computed only for a loop that is switched on. */
 bool needs_guard(const Countdown &test, bool starts_with_test)
 {
-    auto has = [](tree value, walk_tree_fn find) { return walk_tree(&value, find, 0, nullptr); };
-    walk_tree_fn in_sides = starts_with_test ? find_call : find_hazard;
-    return has(test.first, in_sides) || has(test.bound, in_sides) || has(test.step, find_hazard);
+    auto in_sides = starts_with_test ? is_call : is_hazard;
+    return any_part(test.first, in_sides) || any_part(test.bound, in_sides) ||
+           any_part(test.step, is_hazard);
 }
 
 std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &test,
@@ -96,8 +96,7 @@ std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &t
     }
     tree armed = new_token();
     at.emit(build_marker(Mark::armed, key, armed, {}));
-    at.when(is_nonzero(armed), profile_probability::uninitialized(), [&](Cursor &inside) {
-        inside.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
+    at.when_switched_on(armed, [&](Cursor &inside) {
         for (size_t i = 0; i < operands.size(); i++)
             if (!CONSTANT_CLASS_P(operands[i]))
                 assign(inside, operands[i], expressions[i]);
@@ -108,8 +107,7 @@ std::vector<tree> compute_countdown(Cursor &at, uint64_t key, const Countdown &t
 /* ---- Skipping an iteration ---- */
 
 /* top: body; bottom:   =>   top: if (iterate ()) { positions += steps; goto bottom; } body; bottom:
- *
- * The hint keeps the skip path out of GCC's estimates of how often things run. */
+ */
 void add_skip_path(Cursor &at, const LoopShape &loop, const LoopPlan &plan, tree token,
                    const RepairMarks &repairs)
 {
@@ -117,8 +115,7 @@ void add_skip_path(Cursor &at, const LoopShape &loop, const LoopPlan &plan, tree
     std::vector<tree> operands = {token};
     operands.insert(operands.end(), loop.numbering.begin(), loop.numbering.end());
     at.emit(build_marker(Mark::iterate, loop.key, skip, operands));
-    at.when(is_nonzero(skip), profile_probability::uninitialized(), [&](Cursor &skipping) {
-        skipping.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
+    at.when_switched_on(skip, [&](Cursor &skipping) {
         repairs.mark_skip_path(skipping);
         for (const auto &[variable, step] : plan.positions)
             assign(skipping, variable, stepped(variable, step));
@@ -183,7 +180,7 @@ bool needs_exact_counts(bool has_loops)
 {
     return allows_probes(current_function_decl) && !was_excluded(current_function_decl) &&
            (has_loops || is_chosen_context(current_function_decl) ||
-            lookup_attribute("noinline", DECL_ATTRIBUTES(current_function_decl)) || calls_itself());
+            has_attribute(current_function_decl, "noinline") || calls_itself());
 }
 
 void mark_function(const Identity &identity)

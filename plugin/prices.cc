@@ -15,7 +15,7 @@ std::vector<edge> all_skip_paths()
 {
     std::vector<edge> ways;
     for (const Marker &marker : all_markers())
-        if (marker.kind == Mark::iterate && marker.result())
+        if (marker.can_skip())
             if (edge way = skip_path(marker))
                 ways.push_back(way);
     return ways;
@@ -147,19 +147,6 @@ void set_prices(const std::optional<MachineCode> &code)
 uint64_t price_of(gimple *statement)
 {
     return gimple_uid(statement) + bulk_cost(statement);
-}
-
-edge skip_path(const Marker &marker)
-{
-    basic_block block = gimple_bb(marker.statement);
-    auto *test = safe_dyn_cast<gcond *>(last_statement(block));
-    if (!test || gimple_cond_lhs(test) != marker.result() || gimple_cond_code(test) != NE_EXPR ||
-        !integer_zerop(gimple_cond_rhs(test)))
-        return nullptr;
-    edge taken;
-    edge other;
-    extract_true_false_edges_from_block(block, &taken, &other);
-    return taken;
 }
 
 } // namespace qosprof

@@ -15,9 +15,6 @@ void set_prices(const std::optional<MachineCode> &code);
 
 uint64_t price_of(gimple *statement);
 
-/* The edge that is taken just when an iterate marker says to skip; null if GCC has left none. */
-edge skip_path(const Marker &marker);
-
 } // namespace qosprof
 
 #endif

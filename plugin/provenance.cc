@@ -1,14 +1,11 @@
 #include "plugin/provenance.h"
 
+#include "plugin/names.h"
+
 namespace qosprof
 {
 namespace
 {
-
-bool begins_with(const std::string &text, const char *start)
-{
-    return text.rfind(start, 0) == 0;
-}
 
 /* The driver spells out -march=native as this processor's features and cache sizes. */
 std::string native_options()
@@ -29,7 +26,7 @@ bool shapes_code(const cl_decoded_option &option, const std::string &text, bool 
     if (is_native && ((flags & CL_TARGET) || (flags & CL_PARAMS)))
         return false;
     for (const char *start : {"-std=", "-fsanitize=", "-flto", "-fopenmp", "-fpic", "-fPIC"})
-        if (begins_with(text, start))
+        if (starts_with(text, start))
             return true;
     return (flags & (CL_OPTIMIZATION | CL_TARGET)) || text == "-DNDEBUG";
 }
@@ -45,7 +42,7 @@ std::string describe_options()
         std::string text;
         for (size_t word = 0; word < option.canonical_option_num_elements; word++)
             text += option.canonical_option[word];
-        if (begins_with(text, "-O"))
+        if (starts_with(text, "-O"))
             level = text;
         else if (shapes_code(option, text, !native.empty()))
             rest += " " + text;

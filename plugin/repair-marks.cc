@@ -1,6 +1,7 @@
 #include "plugin/repair-marks.h"
 
 #include "plugin/formula.h"
+#include "plugin/write-value.h"
 
 namespace qosprof
 {
@@ -55,16 +56,12 @@ void RepairMarks::emit(Cursor &at, Mark kind, tree result, std::vector<tree> ope
     at.emit(build_marker(kind, key, result, operands));
 }
 
-/* The hint keeps what is behind the guard out of GCC's estimates of how often things run. */
 void RepairMarks::behind(Cursor &at, Mark guard, const std::vector<tree> &operands,
                          const std::function<void(Cursor &)> &then) const
 {
     tree on = create_tmp_reg(unsigned_type_node);
     emit(at, guard, on, operands);
-    at.when(is_nonzero(on), profile_probability::uninitialized(), [&](Cursor &inside) {
-        inside.emit(gimple_build_predict(PRED_NORETURN, NOT_TAKEN));
-        then(inside);
-    });
+    at.when_switched_on(on, then);
 }
 
 void RepairMarks::mark_additions() const

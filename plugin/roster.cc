@@ -2,6 +2,7 @@
 
 #include "plugin/callees.h"
 #include "plugin/cost.h"
+#include "plugin/names.h"
 #include "plugin/regions.h"
 
 namespace qosprof
@@ -11,8 +12,7 @@ namespace
 
 bool takes_control_back(gcall *call)
 {
-    tree callee = gimple_call_fndecl(call);
-    return (callee && DECL_NAME(callee) && id_equal(DECL_NAME(callee), "__cxa_begin_catch")) ||
+    return is_named(gimple_call_fndecl(call), {"__cxa_begin_catch"}) ||
            (gimple_call_flags(call) & ECF_RETURNS_TWICE) || switches_stacks(call);
 }
 

@@ -1,5 +1,5 @@
-/* Call sites. A site is a place in the source of the calling
- * context's function, so it is the same whether or not GCC inlined what lies between. */
+/* Call sites. A site is a place in the source of the calling context's function, so it is the same
+ * whether or not GCC inlined what lies between. */
 #ifndef QOSPROF_PLUGIN_SITES_H
 #define QOSPROF_PLUGIN_SITES_H
 

@@ -1,6 +1,6 @@
 #include "plugin/stepping.h"
 
-#include "plugin/cursor.h"
+#include "plugin/expressions.h"
 
 namespace qosprof
 {
@@ -24,8 +24,7 @@ tree as_integer(tree value)
 
 bool mentions(tree expression, tree variable)
 {
-    auto find = [](tree *slot, int *, void *wanted) { return *slot == wanted ? *slot : NULL_TREE; };
-    return walk_tree(&expression, find, variable, nullptr);
+    return any_part(expression, [&](tree node) { return node == variable; });
 }
 
 /* Right in the variable's own bits; the others are arbitrary. */
@@ -167,7 +166,7 @@ tree stepped(tree value, tree step)
 
 tree upper_half_of_product(tree left, tree right)
 {
-    tree wide = build_nonstandard_integer_type(128, true);
+    tree wide = integer_type(128, UNSIGNED);
     tree product =
         fold_build2(MULT_EXPR, wide, fold_convert(wide, left), fold_convert(wide, right));
     return fold_build2(RSHIFT_EXPR, wide, product, build_int_cst(integer_type_node, 64));
@@ -178,7 +177,7 @@ tree leap(tree value, tree step, tree count)
     if (integer_zerop(step))
         return value;
     tree type = TREE_TYPE(value);
-    tree bits = build_nonstandard_integer_type(TYPE_PRECISION(type), true);
+    tree bits = integer_type(TYPE_PRECISION(type), UNSIGNED);
     tree distance = combine(MULT_EXPR, step, count);
     if (POINTER_TYPE_P(type))
         return fold_build_pointer_plus(value, distance);

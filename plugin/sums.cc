@@ -51,8 +51,8 @@ unsigned addend_count(const gassign *assignment)
     if (code == PLUS_EXPR)
         return 2;
     return code == MINUS_EXPR || code == SSA_NAME || code == PAREN_EXPR || code == FLOAT_EXPR ||
-           code == FIX_TRUNC_EXPR || CONVERT_EXPR_CODE_P(code) ||
-           (code == VAR_DECL || code == PARM_DECL);
+           code == FIX_TRUNC_EXPR || CONVERT_EXPR_CODE_P(code) || code == VAR_DECL ||
+           code == PARM_DECL;
 }
 
 gassign *definition_of(tree value)
@@ -130,9 +130,8 @@ public:
     SumFinder(const Execution &execution, const Values &positions)
         : execution(execution), positions(positions)
     {
-        for (basic_block block : execution.blocks)
-            for (gimple *statement : statements_of(block))
-                index(statement);
+        for (gimple *statement : statements_of(execution.blocks))
+            index(statement);
         for (const Access &access : execution.accesses)
             if (!access.is_store && is_gimple_assign(access.statement))
                 loads[gimple_assign_lhs(access.statement)] = &access;

@@ -1,6 +1,7 @@
 #include "plugin/symbolic.h"
 
 #include "plugin/calls.h"
+#include "plugin/expressions.h"
 #include "plugin/iterators.h"
 #include "plugin/stepping.h"
 
@@ -15,10 +16,7 @@ const int max_value_nodes = 400;
 tree unless_huge(tree value)
 {
     int left = max_value_nodes;
-    auto count = [](tree *slot, int *, void *data) {
-        return --*static_cast<int *>(data) < 0 ? *slot : NULL_TREE;
-    };
-    return value && !walk_tree(&value, count, &left, nullptr) ? value : NULL_TREE;
+    return value && !any_part(value, [&](tree) { return --left < 0; }) ? value : NULL_TREE;
 }
 
 bool is_truth_value(tree value)
@@ -45,12 +43,6 @@ bool names_its_target(tree address)
 bool is_tracked(tree type)
 {
     return INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type);
-}
-
-bool is_route_note(tree node)
-{
-    return node && VAR_P(node) && DECL_ARTIFICIAL(node) && DECL_NAME(node) &&
-           strncmp(IDENTIFIER_POINTER(DECL_NAME(node)), "finally_tmp", strlen("finally_tmp")) == 0;
 }
 
 bool same(tree left, tree right)
@@ -100,27 +92,6 @@ template <typename Routes> size_t count_news(const Routes &routes)
     return count;
 }
 
-/* The note that the block branches on, if any. */
-tree note_read_by(basic_block block)
-{
-    gimple *last = last_statement(block);
-    tree operand = NULL_TREE;
-    if (auto *choice = safe_dyn_cast<gswitch *>(last))
-        operand = gimple_switch_index(choice);
-    if (auto *test = safe_dyn_cast<gcond *>(last))
-        operand = gimple_cond_lhs(test);
-    return is_route_note(operand) ? operand : NULL_TREE;
-}
-
-edge way_for_note(basic_block block, HOST_WIDE_INT note)
-{
-    tree value = build_int_cst(integer_type_node, note);
-    if (auto *test = dyn_cast<gcond *>(last_statement(block)))
-        value =
-            fold_build2(gimple_cond_code(test), boolean_type_node, value, gimple_cond_rhs(test));
-    return find_taken_edge(block, value);
-}
-
 /* For `size (a, 1)`, Fortran fills in a descriptor and reads it straight back. Gives what was
  * stored, or else the assignment's own source. */
 tree source_of(gimple *assignment)
@@ -145,79 +116,7 @@ tree source_of(gimple *assignment)
     return source;
 }
 
-using Route = std::map<unsigned, HOST_WIDE_INT>;
-
-/* False if the statement is no such note. */
-bool take_note(gimple *statement, Route &route)
-{
-    tree target = gimple_get_lhs(statement);
-    if (!is_route_note(target) || !tree_fits_shwi_p(gimple_assign_rhs1(statement)))
-        return false;
-    route[DECL_UID(target)] = tree_to_shwi(gimple_assign_rhs1(statement));
-    return true;
-}
-
-/* What is left of the route beyond the edge; nothing if it leads elsewhere. */
-std::optional<Route> route_over(edge way, Route route)
-{
-    tree note = route.empty() ? NULL_TREE : note_read_by(way->src);
-    auto noted = note ? route.find(DECL_UID(note)) : route.end();
-    if (noted == route.end())
-        return route;
-    if (way_for_note(way->src, noted->second) != way)
-        return std::nullopt;
-    route.erase(noted);
-    return route;
-}
-
-/* The gimplifier cannot make the temporary for a class with a copy constructor. */
-tree call_for_iterator(tree *slot, int *, void *cursor)
-{
-    tree call = *slot;
-    if (TREE_CODE(call) != CALL_EXPR || !AGGREGATE_TYPE_P(TREE_TYPE(call)))
-        return NULL_TREE;
-    std::vector<tree> arguments(CALL_EXPR_ARGP(call), CALL_EXPR_ARGP(call) + call_expr_nargs(call));
-    for (tree &argument : arguments)
-        walk_tree(&argument, call_for_iterator, cursor, nullptr);
-    *slot = create_tmp_var_raw(TREE_TYPE(call));
-    gimple_add_tmp_var(*slot);
-    gcall *made = static_cast<Cursor *>(cursor)->call(get_callee_fndecl(call), arguments, *slot);
-    gimple_call_set_nothrow(made, true);
-    gimple_call_set_return_slot_opt(made, TREE_ADDRESSABLE(TREE_TYPE(call)));
-    return NULL_TREE;
-}
-
 } // namespace
-
-tree write_value(Cursor &at, tree value)
-{
-    value = unshare_expr(is_variable(value) ? storage_of(value) : value);
-    walk_tree(&value, call_for_iterator, &at, nullptr);
-    return at.value(value);
-}
-
-Blocks reach_by_routes(const Blocks &starts, const EdgeFilter &follow)
-{
-    Blocks reached = starts;
-    std::set<std::pair<basic_block, Route>> seen;
-    std::vector<std::pair<basic_block, Route>> pending;
-    for (basic_block start : starts)
-        pending.emplace_back(start, Route());
-    while (!pending.empty()) {
-        auto [block, route] = pending.back();
-        pending.pop_back();
-        for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            take_note(gsi_stmt(at), route);
-        for (edge way : block->succs) {
-            std::optional<Route> rest = route_over(way, route);
-            if (!rest || !follow(way) || !seen.emplace(way->dest, *rest).second)
-                continue;
-            reached.insert(way->dest);
-            pending.emplace_back(way->dest, *rest);
-        }
-    }
-    return reached;
-}
 
 tree value_of(const Values &values, tree variable)
 {

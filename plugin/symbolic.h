@@ -4,8 +4,8 @@
 #define QOSPROF_PLUGIN_SYMBOLIC_H
 
 #include "plugin/changes.h"
-#include "plugin/cursor.h"
 #include "plugin/library.h"
+#include "plugin/routes.h"
 
 namespace qosprof
 {
@@ -23,12 +23,6 @@ struct LoopEffect {
 
 /* By the block that follows the loop. */
 using LoopEffects = std::map<basic_block, LoopEffect, ByIndex>;
-
-/* Writes the code that computes a value, and returns its result. */
-tree write_value(Cursor &at, tree value);
-
-/* As reach_forward, but control leaves shared clean-up code only the way that it was sent. */
-Blocks reach_by_routes(const Blocks &starts, const EdgeFilter &follow);
 
 class SymbolicRun
 {
@@ -57,10 +51,6 @@ public:
     tree evaluate_place(tree reference, const Values &values) const; /* not what it holds */
 
 private:
-    /* When not optimising, GCC sends all ways out of a scope through one copy of its clean-up code
-     * and notes in a variable where each goes next. Ways with different notes are kept apart, so
-     * the result is that of an optimised build. */
-    using Route = std::map<unsigned, HOST_WIDE_INT>;
     using Routes = std::map<Route, Values>;
 
     bool visit(basic_block block);
