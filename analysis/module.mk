@@ -2,8 +2,8 @@
 
 PAGE_FILES := $(sort $(filter-out %/main.js %/types.js,$(wildcard analysis/page/*.js))) \
 	analysis/page/main.js $(sort $(wildcard analysis/page/*.css))
-VIEW_FILES := $(addprefix analysis/page/,canvas.js dom.js format.js theme.js widgets.js \
-		chart.css details.css frame.css theme.css) \
+VIEW_FILES := $(addprefix analysis/page/,canvas.js dom.js format.js scales.js theme.js \
+		title-bar.js widgets.js chart.css details.css frame.css theme.css) \
 	$(sort $(filter-out %/main.js %/types.js,$(wildcard analysis/page/viewer/*.js))) \
 	analysis/page/viewer/main.js $(sort $(wildcard analysis/page/viewer/*.css))
 PAGE_ASSETS := $(OBJ)/analysis/page-assets.o $(OBJ)/analysis/view-assets.o

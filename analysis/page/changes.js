@@ -2,7 +2,7 @@
 import { formatAmount, page } from './data.js';
 import { el } from './dom.js';
 import { formatCount, formatLoss, UNKNOWN } from './format.js';
-import { badge, card, detailsHead } from './widgets.js';
+import { badge, card, detailsHead, figureTable } from './widgets.js';
 
 const NOTABLE_GROWTH = 0.01;
 
@@ -73,17 +73,12 @@ export function changeBadge(row) {
 
 /** @param {[string, Pair, (value: number | null) => string][]} rows */
 export function pairsCard(rows) {
-    const lines = rows.map(([title, pair, format]) => {
-        const cells = [...pair.map(format), formatGrowth(growthOf(pair))];
-        return el(
-            'tr',
-            {},
-            el('th', { scope: 'row' }, title),
-            cells.map((text) => el('td', {}, text)),
-        );
-    });
-    const titles = ['Old', 'New', 'Growth'].map((title) => el('th', { scope: 'col' }, title));
-    return card('Figures', el('table', { class: 'pairs' }, el('tr', {}, el('td'), titles), lines));
+    /** @type {[string, Content[]][]} */
+    const lines = rows.map(([title, pair, format]) => [
+        title,
+        [...pair.map(format), formatGrowth(growthOf(pair))],
+    ]);
+    return card('Figures', figureTable(['Old', 'New', 'Growth'], lines));
 }
 
 /**

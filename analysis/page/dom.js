@@ -60,6 +60,15 @@ export function svg(tag, attributes = {}, ...children) {
     return fill(setAttributes(element, attributes), ...children);
 }
 
+/**
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ */
+export function svgText(text, x, y, anchor = 'middle') {
+    return svg('text', { x, y, 'text-anchor': anchor }, text);
+}
+
 const liveRegion = el('div', { class: 'unseen', 'aria-live': 'polite' });
 
 /**
@@ -82,4 +91,13 @@ export function onKeys(actions) {
         event.preventDefault();
         actions[event.key](event);
     };
+}
+
+/**
+ * Whether a key may be one of the page's shortcuts: it is not being typed, nor the browser's.
+ * @param {KeyboardEvent} event
+ */
+export function mayBeShortcut({ target, altKey, ctrlKey, metaKey }) {
+    const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+    return !(isTyping || altKey || ctrlKey || metaKey);
 }

@@ -4,7 +4,7 @@ import { announce, el, fill, onKeys } from './dom.js';
 import { FRAME_PX, paintFlame } from './flame-paint.js';
 import { formatCountOf, formatShare, ratio } from './format.js';
 import { Layout, searchPaths } from './tree.js';
-import { legend, note, searchBox } from './widgets.js';
+import { button, detailsPane, legend, note, searchBox, splitView } from './widgets.js';
 
 const NARROWEST_SELECTION_PX = 4;
 const FLAME_KEYS =
@@ -22,7 +22,7 @@ const FLAME_KEYS =
  * @property {(node: number) => void} select
  */
 
-export class Flame {
+class Flame {
     /** @param {FlameSpec} spec */
     constructor(spec) {
         this.spec = spec;
@@ -59,8 +59,6 @@ export class Flame {
             'keydown',
             onKeys({ Enter: ({ shiftKey }) => this.step(shiftKey ? -1 : 1) }),
         );
-        /** @type {(text: string, click: () => void) => HTMLElement} */
-        const button = (text, click) => el('button', { type: 'button', click }, text);
         const buttons = el(
             'span',
             { class: 'buttons' },
@@ -240,4 +238,18 @@ export class Flame {
         this.select(node);
         this.scroller.focus();
     }
+}
+
+/**
+ * A view of a flame graph, with the details of its selected node.
+ * @param {Omit<FlameSpec, 'select'> & {details: (node: number) => Content[]}} spec
+ * @returns {View}
+ */
+export function flameGraphView(spec) {
+    const pane = detailsPane();
+    const flame = new Flame({ ...spec, select: (node) => fill(pane, spec.details(node)) });
+    return {
+        element: splitView('below', flame.element, pane),
+        reveal: (node) => flame.reveal(node),
+    };
 }

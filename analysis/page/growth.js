@@ -1,7 +1,7 @@
 /* A figure against a parameter: each interval's range and average, and the curve fitted to them. */
-import { el, fill, svg } from './dom.js';
+import { el, fill, svg, svgText } from './dom.js';
 import { formatCountOf, formatFigure, formatShare, formatShort } from './format.js';
-import { linearScale, roundTicks } from './plot.js';
+import { linearScale, roundTicks } from './scales.js';
 import { card, note } from './widgets.js';
 
 const GROWTH_BOX = { width: 390, height: 220, left: 62, right: 368, top: 12, bottom: 180 };
@@ -78,14 +78,12 @@ function growthPlot(intervals, growth, kind) {
     const y = growthAxis(values, bottom, top, true);
     const shapes = y.ticks.flatMap((tick) => [
         svg('line', { class: 'rule', x1: left, x2: right, y1: y.place(tick), y2: y.place(tick) }),
-        svg('text', { x: left - 8, y: y.place(tick) + 4, 'text-anchor': 'end' }, format(tick)),
+        svgText(format(tick), left - 8, y.place(tick) + 4, 'end'),
     ]);
-    for (const tick of x.ticks) {
-        const place = { x: x.place(tick), y: bottom + 17, 'text-anchor': 'middle' };
-        shapes.push(svg('text', place, formatSigned(tick)));
-    }
+    for (const tick of x.ticks)
+        shapes.push(svgText(formatSigned(tick), x.place(tick), bottom + 17));
     const title = `${intervals[0].parameter}${x.isLog ? ' (log scale)' : ''}`;
-    shapes.push(svg('text', { x: width / 2, y: height - 5, 'text-anchor': 'middle' }, title));
+    shapes.push(svgText(title, width / 2, height - 5));
     for (const { from, upto, calls, avg, min, max } of intervals) {
         const span = Math.max(x.place(upto) - x.place(from), GROWTH_LEAST_PX);
         const start = (x.place(from) + x.place(upto) - span) / 2;

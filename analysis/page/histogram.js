@@ -1,6 +1,6 @@
 /* How the costs of calls are spread. */
 import { formatAmount } from './data.js';
-import { svg } from './dom.js';
+import { svg, svgText } from './dom.js';
 import { formatShare } from './format.js';
 
 const HISTOGRAM = { width: 360, height: 132, top: 18, bottom: 112, bins: 48, logFrom: 20 };
@@ -58,7 +58,7 @@ function percentileMarks(places) {
     ];
     return places.flatMap((x, i) => [
         svg('line', { class: 'mark', x1: x, x2: x, y1: 13, y2: bottom }),
-        svg('text', { x: labels[i].x, y: 10, 'text-anchor': labels[i].anchor }, labels[i].text),
+        svgText(labels[i].text, labels[i].x, 10, labels[i].anchor),
     ]);
 }
 
@@ -84,11 +84,7 @@ export function histogram(calls) {
     });
     const middle = binCount > 4 ? `${formatAmount(costAt(0.5))}${isLog ? ' (log scale)' : ''}` : '';
     const ticks = [formatAmount(costAt(0)), middle, formatAmount(calls.max)].map((text, i) =>
-        svg(
-            'text',
-            { x: (i * width) / 2, y: height - 4, 'text-anchor': ['start', 'middle', 'end'][i] },
-            text,
-        ),
+        svgText(text, (i * width) / 2, height - 4, ['start', 'middle', 'end'][i]),
     );
     const marked = (calls.percentiles ?? []).filter((_, i) => i !== 1);
     const label = `Histogram of costs from ${formatAmount(calls.min)} to ${formatAmount(calls.max)}`;

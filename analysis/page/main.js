@@ -1,10 +1,10 @@
 /* The frame around the views: the title, the tabs, and the keys that work everywhere. */
 import { omissionNote } from './contexts.js';
 import { page } from './data.js';
-import { el, fill, onKeys, setAttributes, visibleText } from './dom.js';
-import { themeButton } from './theme.js';
+import { el, fill, mayBeShortcut, onKeys, setAttributes } from './dom.js';
+import { titleBar } from './title-bar.js';
 import { viewsOf } from './views.js';
-import { caution } from './widgets.js';
+import { button, caution } from './widgets.js';
 
 class Shell {
     constructor() {
@@ -17,10 +17,7 @@ class Shell {
         this.tabs = el('div', { role: 'tablist', 'aria-label': 'Views' });
         this.panel = el('div', { role: 'tabpanel', id: 'view' });
 
-        const title = el('h1', {}, el('span', { class: 'muted' }, `${page.kind} `), page.title);
-        const brand = el('span', { class: 'brand' }, 'QoSProf');
-        const bar = el('div', { class: 'bar' }, brand, title, this.makeChooser(), themeButton());
-        document.title = visibleText(`${page.kind} ${page.title} – QoSProf`);
+        const bar = titleBar(page.kind, page.title, this.makeChooser());
         document.body.append(
             el('header', {}, bar, this.facts, this.tabs),
             el('main', {}, this.panel),
@@ -77,11 +74,7 @@ class Shell {
             'aria-controls': 'view',
             'aria-keyshortcuts': position + 1,
         };
-        return el(
-            'button',
-            { type: 'button', ...attributes, keydown, click: () => this.show(id) },
-            title,
-        );
+        return button(title, () => this.show(id), { ...attributes, keydown });
     }
 
     /** @param {number} position */
@@ -92,9 +85,7 @@ class Shell {
 
     /** @param {KeyboardEvent} event */
     handleShortcut(event) {
-        const isTyping =
-            event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-        if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+        if (!mayBeShortcut(event)) return;
         if (event.key === '/')
             this.views.get(this.current)?.element.querySelector('input')?.focus();
         else if (/^[1-9]$/.test(event.key) && Number(event.key) <= this.rows.length)

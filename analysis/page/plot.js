@@ -1,6 +1,7 @@
 /* Speedup against loss. Each series has a shape of its own, as well as a colour. */
-import { announce, el, fill, onKeys, svg } from './dom.js';
+import { announce, el, fill, onKeys, svg, svgText } from './dom.js';
 import { formatCountOf, formatPercent } from './format.js';
+import { linearScale, roundTicks } from './scales.js';
 import { isFault, summaryOfTrial, verdictOf } from './trials.js';
 import { note } from './widgets.js';
 
@@ -41,31 +42,6 @@ function pointsOf(search) {
         }
     }
     return [...points.values()].sort((a, b) => a.loss - b.loss || a.speedup - b.speedup);
-}
-
-/**
- * Round values that take in a range.
- * @param {number} least
- * @param {number} most
- * @param {number} wanted about how many steps
- */
-export function roundTicks(least, most, wanted) {
-    const rough = (most - least) / Math.max(wanted, 2);
-    const power = 10 ** Math.floor(Math.log10(rough));
-    const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-    const first = Math.floor(least / step + 1e-9);
-    const count = Math.ceil(most / step - 1e-9) - first + 1;
-    return Array.from({ length: count }, (_, i) => Number(((first + i) * step).toPrecision(12)));
-}
-
-/**
- * @param {number[]} ticks
- * @param {number} from in pixels
- * @param {number} to
- */
-export function linearScale(ticks, from, to) {
-    const length = ticks[ticks.length - 1] - ticks[0];
-    return (/** @type {number} */ value) => from + ((value - ticks[0]) / length) * (to - from);
 }
 
 export class Plot {
@@ -135,57 +111,28 @@ export class Plot {
         const [right, bottom] = [width - PLOT_MARGIN.right, height - PLOT_MARGIN.bottom];
         const speedups = this.points.map(({ speedup }) => speedup);
         const mostLoss = Math.max(this.bound * 1.1, this.points.at(-1)?.loss ?? 0) || 0.01;
-        const xTicks = roundTicks(0, mostLoss, width / 90);
         const slowest = speedups.reduce((a, b) => Math.min(a, b + 0.005), 1);
-        const yTicks = roundTicks(
-            slowest,
-            speedups.reduce((a, b) => Math.max(a, b), 1.1),
-            height / 55,
-        );
+        const fastest = speedups.reduce((a, b) => Math.max(a, b), 1.1);
+        const xTicks = roundTicks(0, mostLoss, width / 90);
+        const yTicks = roundTicks(slowest, fastest, height / 55);
         const x = linearScale(xTicks, left, right);
         const y = linearScale(yTicks, bottom, top);
         const bound = x(this.bound);
-        const isBoundLeft = bound < (left + right) / 2;
+        const past = { x: bound, y: top, width: Math.max(right - bound, 0), height: bottom - top };
+        const across = (/** @type {number} */ at) => ({ x1: left, x2: right, y1: at, y2: at });
+        const side = bound < (left + right) / 2 ? 'start' : 'end';
+        const upright = `translate(15 ${(top + bottom) / 2}) rotate(-90)`;
         const shapes = [
-            svg('rect', {
-                class: 'past',
-                x: bound,
-                y: top,
-                width: Math.max(right - bound, 0),
-                height: bottom - top,
-            }),
+            svg('rect', { class: 'past', ...past }),
             ...yTicks.flatMap((tick) => [
-                svg('line', {
-                    class: tick === 1 ? 'axis' : 'rule',
-                    x1: left,
-                    x2: right,
-                    y1: y(tick),
-                    y2: y(tick),
-                }),
-                svg('text', { x: left - 10, y: y(tick) + 4, 'text-anchor': 'end' }, `${tick}×`),
+                svg('line', { class: tick === 1 ? 'axis' : 'rule', ...across(y(tick)) }),
+                svgText(`${tick}×`, left - 10, y(tick) + 4, 'end'),
             ]),
-            ...xTicks.map((tick) =>
-                svg(
-                    'text',
-                    { x: x(tick), y: bottom + 20, 'text-anchor': 'middle' },
-                    formatPercent(tick),
-                ),
-            ),
+            ...xTicks.map((tick) => svgText(formatPercent(tick), x(tick), bottom + 20)),
             svg('line', { class: 'mark', x1: bound, x2: bound, y1: top - 4, y2: bottom }),
-            svg(
-                'text',
-                { x: bound, y: top - 9, 'text-anchor': isBoundLeft ? 'start' : 'end' },
-                `bound: ${formatPercent(this.bound)}`,
-            ),
-            svg('text', { x: (left + right) / 2, y: height - 5, 'text-anchor': 'middle' }, 'loss'),
-            svg(
-                'text',
-                {
-                    transform: `translate(15 ${(top + bottom) / 2}) rotate(-90)`,
-                    'text-anchor': 'middle',
-                },
-                'speedup',
-            ),
+            svgText(`bound: ${formatPercent(this.bound)}`, bound, top - 9, side),
+            svgText('loss', (left + right) / 2, height - 5),
+            svg('text', { transform: upright, 'text-anchor': 'middle' }, 'speedup'),
         ];
         return { x, y, shapes };
     }

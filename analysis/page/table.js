@@ -1,7 +1,7 @@
 /* A table that can be sorted and searched. Only the rows in sight are elements. */
 import { el, fill, onKeys, setAttributes } from './dom.js';
 import { formatCount, formatCountOf } from './format.js';
-import { detailsPane, searchBox, splitView } from './widgets.js';
+import { button, codeName, detailsPane, searchBox, splitView } from './widgets.js';
 
 const TABLE_ROW_PX = 28; /* as in table.css */
 const TABLE_SPARE_ROWS = 4;
@@ -57,12 +57,11 @@ export class Table {
      * @param {number} index
      */
     makeHeader(column, index) {
-        const attributes = { type: 'button', title: column.hint, click: () => this.sort(index) };
-        const button = el('button', attributes, column.title);
+        const sorter = button(column.title, () => this.sort(index), { title: column.hint });
         return el(
             'div',
             { role: 'columnheader', class: column.isText ? 'text' : 'number' },
-            button,
+            sorter,
         );
     }
 
@@ -316,4 +315,16 @@ export function numberColumn(title, value, format, more = {}) {
  */
 export function textColumn(title, value, more = {}) {
     return { title, value, isText: true, width: 110, ...more };
+}
+
+/**
+ * The name of a function or a loop, which takes the spare width.
+ * @template Row
+ * @param {string} title
+ * @param {(row: Row) => string | null} nameOf
+ * @returns {Column<Row>}
+ */
+export function nameColumn(title, nameOf, width = 200) {
+    const cell = (/** @type {Row} */ row) => codeName(nameOf(row) ?? '');
+    return textColumn(title, nameOf, { width, grow: 1, cell });
 }

@@ -1,22 +1,9 @@
 /* The tables of a profile's functions, contexts and regions. */
 import { callCards, callColumns, shareColumn, variabilityBadge } from './calls.js';
 import { contextDetails, contextName, contextsCard, pathColumn } from './contexts.js';
-import { tableView, textColumn } from './table.js';
+import { nameColumn, tableView, textColumn } from './table.js';
 import { searchPaths } from './tree.js';
-import { codeName, detailsHead } from './widgets.js';
-
-/**
- * @template {{name: string}} Row
- * @param {string} title
- * @returns {Column<Row>}
- */
-export function nameColumn(title) {
-    return textColumn(title, (row) => row.name, {
-        width: 200,
-        grow: 1,
-        cell: (row) => codeName(row.name),
-    });
-}
+import { detailsHead } from './widgets.js';
 
 /** @param {App} app */
 export function functionsView(app) {
@@ -29,7 +16,7 @@ export function functionsView(app) {
         noun: 'function',
         rows: part.functions,
         columns: [
-            nameColumn('Function'),
+            nameColumn('Function', (row) => row.name),
             shareColumn(part, 'Self', (row) => row.self),
             shareColumn(part, 'Total', (row) => row.total),
             ...callColumns((/** @type {Routine} */ row) => row),
@@ -77,7 +64,7 @@ export function regionsView(app) {
         noun: 'region',
         rows: part.regions,
         columns: [
-            nameColumn('Region'),
+            nameColumn('Region', (row) => row.name),
             shareColumn(part, 'Total', (row) => row.total),
             ...callColumns((/** @type {Part['regions'][0]} */ row) => row),
         ],

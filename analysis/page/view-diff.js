@@ -13,22 +13,12 @@ import {
 } from './changes.js';
 import { pathColumn, pathLinks, withSite } from './contexts.js';
 import { formatAmount } from './data.js';
-import { el, fill } from './dom.js';
-import { Flame } from './flame.js';
+import { el } from './dom.js';
+import { flameGraphView } from './flame.js';
 import { formatFigure } from './format.js';
-import { numberColumn, tableView, textColumn } from './table.js';
+import { nameColumn, numberColumn, tableView, textColumn } from './table.js';
 import { searchPaths } from './tree.js';
-import {
-    badge,
-    card,
-    codeName,
-    detailsHead,
-    detailsPane,
-    link,
-    note,
-    ranking,
-    splitView,
-} from './widgets.js';
+import { badge, card, detailsHead, link, note, ranking } from './widgets.js';
 
 const FINDINGS_LISTED = 8;
 
@@ -139,11 +129,7 @@ export function findingsView(app) {
         rows: diff.findings,
         columns: [
             textColumn('Level', (row) => row.level, { width: 84, cell: levelBadge }),
-            textColumn('Subject', (row) => row.subject, {
-                width: 170,
-                grow: 1,
-                cell: (row) => codeName(row.subject),
-            }),
+            nameColumn('Subject', (row) => row.subject, 170),
             textColumn('Finding', (row) => row.message, { width: 260, grow: 3 }),
             numberColumn('Effect', (row) => row.effect, formatDelta, { hint, width: 92 }),
         ],
@@ -158,8 +144,7 @@ export function findingsView(app) {
  */
 export function changedFlameView(app) {
     const { contexts } = theDiff();
-    const pane = detailsPane();
-    const flame = new Flame({
+    return flameGraphView({
         nodes: contexts,
         weightOf: (node) => Math.max(...contexts[node].total.map((total) => total ?? 0)),
         nameOf: changedContextName,
@@ -174,12 +159,8 @@ export function changedFlameView(app) {
             { tone: 'better', text: 'shrank' },
         ],
         selected: byOwnChange(contexts)[0],
-        select: (node) => fill(pane, changedContextDetails(app, node, 'changed-flame')),
+        details: (node) => changedContextDetails(app, node, 'changed-flame'),
     });
-    return {
-        element: splitView('below', flame.element, pane),
-        reveal: (node) => flame.reveal(node),
-    };
 }
 
 /** @param {App} app */
@@ -203,14 +184,10 @@ export function changedContextsView(app) {
 export function changedTableView(table) {
     return () => {
         const rows = theDiff()[table];
-        const cell = (/** @type {number} */ index) => codeName(rows[index].name);
         return tableView({
             noun: table.slice(0, -1),
             rows: byOwnChange(rows),
-            columns: [
-                textColumn('Name', (index) => rows[index].name, { width: 200, grow: 1, cell }),
-                ...changeColumns(rows),
-            ],
+            columns: [nameColumn('Name', (index) => rows[index].name), ...changeColumns(rows)],
             details: (index) => [
                 ...changeDetails(rows[index], rows[index].name),
                 findingsCard(rows[index].name),
@@ -249,11 +226,7 @@ export function changedFiguresView() {
         noun: 'figure',
         rows: [...theDiff().figures].sort((a, b) => rank(b) - rank(a)),
         columns: [
-            textColumn('Function', (row) => row.label, {
-                width: 200,
-                grow: 1,
-                cell: (row) => codeName(row.label),
-            }),
+            nameColumn('Function', (row) => row.label),
             textColumn('Figure', (row) => row.name),
             textColumn('Source', (row) => row.source, { width: 92 }),
             textColumn('Verdict', changeWord, { width: 92, cell: verdict }),

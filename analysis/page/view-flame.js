@@ -1,10 +1,8 @@
 /* A profile's flame graph, coloured by how much the cost of a call varies. */
 import { amountAndShare, VARIABILITY, variationOf } from './calls.js';
 import { contextDetails, contextName } from './contexts.js';
-import { fill } from './dom.js';
-import { Flame } from './flame.js';
+import { flameGraphView } from './flame.js';
 import { formatCountOf } from './format.js';
-import { detailsPane, splitView } from './widgets.js';
 
 const NOTABLE_SHARE = 0.01;
 
@@ -26,8 +24,7 @@ function mostNotable({ contexts, total }) {
  */
 export function flameView(app) {
     const { part } = app;
-    const pane = detailsPane();
-    const flame = new Flame({
+    return flameGraphView({
         nodes: part.contexts,
         weightOf: (node) => part.contexts[node].total,
         nameOf: (node) => contextName(part, node),
@@ -45,10 +42,6 @@ export function flameView(app) {
             { tone: 'rare', text: `under ${formatCountOf(Math.max(part.min_count, 1), 'call')}` },
         ],
         selected: mostNotable(part),
-        select: (node) => fill(pane, contextDetails(app, node, 'flame')),
+        details: (node) => contextDetails(app, node, 'flame'),
     });
-    return {
-        element: splitView('below', flame.element, pane),
-        reveal: (node) => flame.reveal(node),
-    };
 }

@@ -3,8 +3,8 @@ import { page } from './data.js';
 import { el } from './dom.js';
 import { formatCount, formatCountOf, formatFigure, formatUnits, UNKNOWN } from './format.js';
 import { growthCard } from './growth.js';
-import { numberColumn, tableView, textColumn } from './table.js';
-import { badge, card, codeName, detailsHead, figures, note } from './widgets.js';
+import { nameColumn, numberColumn, tableView, textColumn } from './table.js';
+import { badge, card, detailsHead, figures, figureTable, note } from './widgets.js';
 
 /* The figures that get a column, if any function has more of them than 0. */
 const MODEL_COLUMNS = {
@@ -42,17 +42,13 @@ function sourceBadge(source) {
 
 /** @param {Measurement} row */
 function usageCard(row) {
-    const lines = theModel().kinds.map(({ name, unit }, id) => {
+    /** @type {[string, Content[]][]} */
+    const lines = theModel().kinds.flatMap(({ name, unit }, id) => {
         const { avg, min, max, source } = row.figures[id];
-        const cells = [avg, min, max].map((value) => el('td', {}, formatFigure(unit, value)));
-        const head = el('th', { scope: 'row' }, name);
-        return source ? el('tr', {}, head, cells, el('td', {}, sourceBadge(source))) : null;
+        const cells = [avg, min, max].map((value) => formatFigure(unit, value));
+        return source ? [[name, [...cells, sourceBadge(source)]]] : [];
     });
-    const titles = ['Average', 'Least', 'Most', 'Source'].map((title) =>
-        el('th', { scope: 'col' }, title),
-    );
-    const table = el('table', { class: 'pairs' }, el('tr', {}, el('td'), titles), lines);
-    const element = card('A call', table);
+    const element = card('A call', figureTable(['Average', 'Least', 'Most', 'Source'], lines));
     element.classList.add('wide', 'scrolls');
     return element;
 }
@@ -105,13 +101,7 @@ function measurementDetails(row) {
 function subjectColumns(measurementOf) {
     const { functions, platforms } = theModel();
     /** @type {Column<Row>[]} */
-    const columns = [
-        textColumn('Function', (row) => measurementOf(row).name, {
-            width: 170,
-            grow: 1,
-            cell: (row) => codeName(measurementOf(row).name),
-        }),
-    ];
+    const columns = [nameColumn('Function', (row) => measurementOf(row).name, 170)];
     if (functions.some(({ component }) => component !== functions[0].component))
         columns.push(
             textColumn('Component', (row) => measurementOf(row).component, { width: 104 }),

@@ -3,7 +3,7 @@ import { el, fill } from './dom.js';
 import { formatCount, formatPercent, formatSpeedup } from './format.js';
 import { Plot } from './plot.js';
 import { perforationCard, sourceCard } from './source.js';
-import { numberColumn, Table, tableView, textColumn } from './table.js';
+import { nameColumn, numberColumn, Table, tableView, textColumn } from './table.js';
 import {
     mannerOf,
     outcomeColumns,
@@ -12,17 +12,7 @@ import {
     trialDetails,
     verdictBadge,
 } from './trials.js';
-import { nameColumn } from './view-calls.js';
-import {
-    card,
-    codeName,
-    detailsHead,
-    detailsPane,
-    link,
-    ranking,
-    shareBar,
-    splitView,
-} from './widgets.js';
+import { card, detailsHead, detailsPane, link, ranking, shareBar, splitView } from './widgets.js';
 
 /** @param {Search} search */
 function noResult({ candidates, max_loss: bound }) {
@@ -51,14 +41,7 @@ export function tradeOffView(app) {
         noun: 'front point',
         empty: 'The front is empty.',
         rows: search.front,
-        columns: [
-            ...outcomeColumns(),
-            textColumn('Setting', setting, {
-                width: 220,
-                grow: 1,
-                cell: (row) => codeName(setting(row)),
-            }),
-        ],
+        columns: [...outcomeColumns(), nameColumn('Setting', setting, 220)],
         select: (trial) => {
             plot.mark(trial);
             fill(pane, trialDetails(app, trial));
@@ -89,11 +72,7 @@ function trialTable(app, rows, noun, more) {
         noun,
         rows,
         columns: [
-            textColumn('Loop', (row) => row.loop, {
-                width: 180,
-                grow: 1,
-                cell: (row) => codeName(row.loop ?? ''),
-            }),
+            nameColumn('Loop', (row) => row.loop, 180),
             textColumn('Skipping', mannerOf, { width: 170 }),
             ...outcomeColumns(),
             ...more,
@@ -137,7 +116,7 @@ export function candidatesView(app) {
         layout: 'halves',
         rows: candidates,
         columns: [
-            nameColumn('Loop'),
+            nameColumn('Loop', (row) => row.name),
             numberColumn('Total', (row) => row.share, shareBar),
             numberColumn('Trials', (row) => trialsOf(row).length, formatCount, { width: 76 }),
             numberColumn('Best', bestOf, formatSpeedup, {

@@ -10,8 +10,7 @@ import {
 import { contextsCard } from './contexts.js';
 import { formatAmount, page } from './data.js';
 import { formatCount } from './format.js';
-import { tableView, textColumn } from './table.js';
-import { nameColumn } from './view-calls.js';
+import { nameColumn, tableView, textColumn } from './table.js';
 import { badge, card, codeName, detailsHead, figures, note, ranking, shareBar } from './widgets.js';
 
 /** @type {Record<string, string>} */
@@ -60,7 +59,7 @@ export function signaturesView(app) {
         empty: 'No context was steady or erratic, and called often enough.',
         rows,
         columns: [
-            nameColumn('Signature'),
+            nameColumn('Signature', (row) => row.name),
             ...(rows[0]?.finding ? [verdict] : []),
             shareColumn(app.part, 'Total', (row) => row.total),
             ...callColumns((/** @type {Signature} */ row) => row),

@@ -31,9 +31,18 @@ export function shareBar(share) {
 /**
  * @param {string} text
  * @param {() => void} click
+ * @param {Attributes} attributes
+ */
+export function button(text, click, attributes = {}) {
+    return el('button', { type: 'button', click, ...attributes }, text);
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} click
  */
 export function link(text, click) {
-    return el('button', { class: 'link', type: 'button', click }, text);
+    return button(text, click, { class: 'link' });
 }
 
 /** @param {string} name of a function or a loop */
@@ -64,6 +73,20 @@ export function figures(pairs) {
         (pair) => pair && el('div', {}, el('dt', {}, pair[0]), el('dd', {}, pair[1])),
     );
     return el('dl', { class: 'figures' }, items);
+}
+
+/**
+ * Figures with a title for each column and each row.
+ * @param {string[]} titles
+ * @param {[string, Content[]][]} rows
+ */
+export function figureTable(titles, rows) {
+    const heads = titles.map((title) => el('th', { scope: 'col' }, title));
+    const lines = rows.map(([title, values]) => {
+        const cells = values.map((figure) => el('td', {}, figure));
+        return el('tr', {}, el('th', { scope: 'row' }, title), cells);
+    });
+    return el('table', { class: 'pairs' }, el('tr', {}, el('td'), heads), lines);
 }
 
 /**
@@ -125,15 +148,11 @@ export function copyBox(label, text) {
             () => true,
             () => false,
         );
-        button.textContent = isCopied ? 'Copied' : 'Press Ctrl+C';
-        announce(button.textContent);
+        copier.textContent = isCopied ? 'Copied' : 'Press Ctrl+C';
+        announce(copier.textContent);
     };
-    const button = el(
-        'button',
-        { type: 'button', 'aria-label': `Copy ${label}`, click: copy },
-        'Copy',
-    );
-    return el('div', { class: 'copy' }, code, button);
+    const copier = button('Copy', copy, { 'aria-label': `Copy ${label}` });
+    return el('div', { class: 'copy' }, code, copier);
 }
 
 /** The place where a view shows what is selected. */

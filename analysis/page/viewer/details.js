@@ -3,6 +3,7 @@ import { el, fill } from '../dom.js';
 import { formatCount, formatTime } from '../format.js';
 import {
     badge,
+    button,
     card,
     caution,
     detailsHead,
@@ -12,7 +13,6 @@ import {
     note,
     ranking,
 } from '../widgets.js';
-import { button } from './fields.js';
 import { formatMoment, formatValue } from './figures.js';
 import { occurrenceName, occurrenceTone } from './paint-occurrences.js';
 import { Session } from './session.js';

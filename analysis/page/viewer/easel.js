@@ -1,6 +1,7 @@
 /* A canvas whose width is a period of time. */
 import { Surface } from '../canvas.js';
 import { visibleText } from '../dom.js';
+import { roundStep } from '../scales.js';
 import { formatMoment } from './figures.js';
 
 const HUE_COUNT = 8;
@@ -97,8 +98,7 @@ export class Easel extends Surface {
         const length = this.to - this.from;
         const labelPx = (formatMoment(this.to, length / 10).length + 4) * this.letterPx;
         const least = Math.max((length * labelPx) / Math.max(this.width, 1), 1);
-        const power = 10 ** Math.floor(Math.log10(least));
-        const step = power * ([1, 2, 5].find((digit) => digit * power >= least) ?? 10);
+        const step = roundStep(least);
         const first = Math.ceil(this.from / step);
         const count = Math.floor(this.to / step) - first + 1;
         return { step, times: Array.from({ length: count }, (_, i) => (first + i) * step) };

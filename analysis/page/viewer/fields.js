@@ -11,15 +11,6 @@ export function field(label, ...content) {
 }
 
 /**
- * @param {string} text
- * @param {() => void} click
- * @param {Attributes} attributes
- */
-export function button(text, click, attributes = {}) {
-    return el('button', { type: 'button', click, ...attributes }, text);
-}
-
-/**
  * A box that offers the names of events, and the list that must go with it.
  * @param {Attributes} attributes `name` is unique in the page
  * @param {boolean} isList of names with commas between

@@ -1,7 +1,7 @@
 /* The frame of the viewer's page, and the keys that work everywhere in it. */
-import { el, visibleText } from '../dom.js';
+import { el, mayBeShortcut } from '../dom.js';
 import { formatCountOf, formatTime } from '../format.js';
-import { themeButton } from '../theme.js';
+import { titleBar } from '../title-bar.js';
 import { caution } from '../widgets.js';
 import { ask } from './ask.js';
 import { Details } from './details.js';
@@ -29,12 +29,10 @@ function makeHeader({ overview, eventCount }) {
         formatCountOf(threads, 'thread'),
         `from ${sources.map(({ path, format }) => `${path} (${format})`).join(', ')}`,
     ].map((text) => el('li', {}, text));
-    const heading = el('h1', {}, el('span', { class: 'muted' }, 'Trace '), title);
-    const brand = el('span', { class: 'brand' }, 'QoSProf');
     return el(
         'header',
         {},
-        el('div', { class: 'bar' }, brand, heading, themeButton()),
+        titleBar('Trace', title),
         el(
             'div',
             { class: 'facts' },
@@ -67,13 +65,10 @@ function followKeys(session, timeline) {
         Escape: () => places.go({ event: '', occurrence: '' }),
     };
     addEventListener('keydown', (event) => {
-        const { target, key } = event;
-        const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-        if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
-        if (!Object.hasOwn(actions, key)) return;
+        if (!mayBeShortcut(event) || !Object.hasOwn(actions, event.key)) return;
         event.preventDefault();
         hideTooltip();
-        actions[key]();
+        actions[event.key]();
     });
 }
 
@@ -86,7 +81,6 @@ function start(overview) {
     const details = new Details(session);
     const plots = el('div', { class: 'panels' }, outlines.element, timeline.element);
 
-    document.title = visibleText(`Trace ${overview.title} – QoSProf`);
     document.body.append(
         makeHeader(session),
         el('main', {}, pattern.element, plots, details.element),

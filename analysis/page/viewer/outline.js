@@ -1,6 +1,7 @@
 /* One outline of the whole run: a row of bars for each of its lines. */
 /** @import {Session} from './session.js' */
 import { el, fill } from '../dom.js';
+import { button } from '../widgets.js';
 import { Feed, queryText } from './ask.js';
 import { columnPeriod, Easel } from './easel.js';
 import { formatIn, formatMoment } from './figures.js';
@@ -50,7 +51,7 @@ export class Outline {
         this.remark = el('span', { class: 'note' });
         this.names = el('div', { class: 'names' });
         this.canvas = el('canvas', { role: 'img' });
-        this.remover = el('button', { type: 'button', class: 'remove', click: remove }, '×');
+        this.remover = button('×', remove, { class: 'remove' });
         this.remover.ariaLabel = 'Remove the outline';
         this.element = el(
             'div',

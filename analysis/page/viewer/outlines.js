@@ -1,9 +1,9 @@
 /* The outlines, under one axis, with a frame around the period that the time line shows. */
 /** @import {Session} from './session.js' */
 import { el } from '../dom.js';
+import { button } from '../widgets.js';
 import { queryText } from './ask.js';
 import { Easel } from './easel.js';
-import { button } from './fields.js';
 import { outlineForm } from './outline-form.js';
 import { isOfPattern, Outline } from './outline.js';
 import { followPointer } from './pointer.js';

@@ -2,8 +2,8 @@
 /** @import {Session} from './session.js' */
 import { el, fill } from '../dom.js';
 import { formatCount, formatCountOf } from '../format.js';
-import { badge } from '../widgets.js';
-import { button, field, nameBox } from './fields.js';
+import { badge, button } from '../widgets.js';
+import { field, nameBox } from './fields.js';
 import { withPatternOutline } from './outlines.js';
 
 /** @param {PatternSummary} summary */

@@ -2,8 +2,9 @@
 /** @import {Session} from './session.js' */
 import { el, fill } from '../dom.js';
 import { formatCountOf, formatTime } from '../format.js';
+import { button } from '../widgets.js';
 import { Feed } from './ask.js';
-import { button, nameBox } from './fields.js';
+import { nameBox } from './fields.js';
 
 export class TimelineTools {
     /** @param {Session} session */

@@ -4,9 +4,9 @@
 /** @import {Session} from './session.js' */
 import { el, fill } from '../dom.js';
 import { formatCount } from '../format.js';
+import { button } from '../widgets.js';
 import { Feed } from './ask.js';
 import { AXIS_PX, Easel } from './easel.js';
-import { button } from './fields.js';
 import { canFold, layOut, rowsBetween } from './layout.js';
 import { paintCounter } from './paint-counter.js';
 import { EventPainter } from './paint-events.js';
