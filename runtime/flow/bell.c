@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "runtime/flow/graph.h"
+#include "runtime/common/time-ns.h"
 
 enum {
     DISARMED,
@@ -32,14 +32,14 @@ void bell_disarm(struct bell *bell)
 /* After n misses in a row, the next 2^(n-1) - 1 waits do not spin. */
 static void spin(struct bell *bell)
 {
-    uint64_t end_ns = flow_clock_ns(CLOCK_MONOTONIC) + SPIN_NS;
+    uint64_t end_ns = read_time_ns(CLOCK_MONOTONIC) + SPIN_NS;
 
     do {
         if (bell->state != ARMED) {
             bell->misses = 0;
             return;
         }
-    } while (flow_clock_ns(CLOCK_MONOTONIC) < end_ns);
+    } while (read_time_ns(CLOCK_MONOTONIC) < end_ns);
     bell->sleeps_to_go = (1u << bell->misses) - 1;
     bell->misses += bell->misses < MOST_MISSES;
 }

@@ -4,12 +4,7 @@
 #include <string.h>
 
 #include "runtime/flow/graph.h"
-
-static void release_block(void *block, size_t bytes)
-{
-    (void)bytes;
-    free(block);
-}
+#include "runtime/flow/heap-arena.h"
 
 static void *or_fail(struct qosprof_flow *flow, void *memory)
 {
@@ -73,7 +68,7 @@ struct qosprof_flow *qosprof_flow_create(const char *name)
     if (!flow)
         return NULL;
     *flow = (struct qosprof_flow){
-        .arena = {.acquire = malloc, .release = release_block},
+        .arena = heap_arena(),
         .batch = 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
@@ -169,6 +164,17 @@ static struct actor *actor_to_change(struct qosprof_flow *flow, int actor, const
                                                                              : NULL;
 }
 
+/* The table keeps the names that channels have given up too, so that no default one comes twice. */
+static bool was_given_up(const struct qosprof_flow *flow, const char *name)
+{
+    if (!is_taken(&flow->channel_names, name))
+        return false;
+    for (size_t i = 0; i < flow->channel_count; i++)
+        if (strcmp(flow->channels[i].name, name) == 0)
+            return false;
+    return true;
+}
+
 int qosprof_flow_name_channel(struct qosprof_flow *flow, int channel, const char *name)
 {
     struct channel *found = channel_to_change(flow, channel, __func__);
@@ -176,7 +182,8 @@ int qosprof_flow_name_channel(struct qosprof_flow *flow, int channel, const char
     name = found ? keep_name(flow, name, __func__) : NULL;
     if (!name)
         return -1;
-    if (strcmp(name, found->name) != 0 && !take_name(flow, &flow->channel_names, name, "channel"))
+    if (strcmp(name, found->name) != 0 && !was_given_up(flow, name) &&
+        !take_name(flow, &flow->channel_names, name, "channel"))
         return -1;
     found->name = name;
     return 0;

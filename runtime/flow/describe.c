@@ -3,23 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/common/text.h"
 #include "runtime/flow/graph.h"
+#include "runtime/flow/quoting.h"
 
 static void put_name(FILE *out, const char *before, const char *name)
 {
-    fprintf(out, "%s\"", before);
-    for (size_t length; *name; name += length ? length : 1) {
-        uint32_t code;
-        length = utf8_decode(name, &code);
-        if (length == 0)
-            fputs("\\ufffd", out);
-        else if (code < ' ' || code == '"' || code == '\\')
-            fprintf(out, "\\u%04x", (unsigned)code);
-        else
-            fwrite(name, 1, length, out);
-    }
-    fputc('"', out);
+    fputs(before, out);
+    put_quoted(out, name);
 }
 
 static void put_actor(FILE *out, const struct actor *actor)

@@ -154,13 +154,6 @@ static inline uint64_t channel_fill(const struct channel *channel, uint64_t from
     return channel->initial + from_fired * channel->produce - to_fired * channel->consume;
 }
 
-static inline uint64_t flow_clock_ns(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 /* Zeroed memory that shares no cache line, and lasts as long as the flow. If there is none, the
  * flow fails and the result is NULL. */
 void *flow_allocate(struct qosprof_flow *flow, size_t count, size_t size);

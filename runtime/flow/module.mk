@@ -3,7 +3,7 @@
 FLOW_SOURCES := $(wildcard runtime/flow/*.c runtime/flow/monitor/*.c runtime/sdf/*.c) \
 	runtime/papi-conflicts.c \
 	$(patsubst %,runtime/common/%.c,arena encoding papi-library sort table text)
-# No libm: see numbers.h.
+# No libm: see runtime/common/numbers.h.
 FLOW_LIBS := -ldl -pthread
 # flow_objects plain|sanitized|threads
 flow_objects = $(FLOW_SOURCES:%.c=$(OBJ)/runtime/$1/%.o)

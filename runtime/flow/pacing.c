@@ -1,6 +1,7 @@
 #include "runtime/flow/pacing.h"
 
-#include "runtime/flow/numbers.h"
+#include "runtime/common/numbers.h"
+#include "runtime/common/time-ns.h"
 
 /* A sleep for each firing would cost too much when they are quick. */
 static const double least_stretch_ns = 1e6;
@@ -19,7 +20,7 @@ static void set_alarm(struct worker *worker, double since_start_ns)
 uint64_t pacing_allow(struct worker *worker, struct actor *actor, uint64_t count)
 {
     struct qosprof_flow *flow = worker->flow;
-    double now_ns = (double)(flow_clock_ns(CLOCK_MONOTONIC) - flow->start_ns);
+    double now_ns = (double)(read_time_ns(CLOCK_MONOTONIC) - flow->start_ns);
 
     if (now_ns < actor->due_ns) {
         if (!actor->was_early)

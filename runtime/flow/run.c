@@ -1,6 +1,7 @@
 /* A flow's life: its start, its end and its memory. */
 #include <stdlib.h>
 
+#include "runtime/common/time-ns.h"
 #include "runtime/flow/fifo.h"
 #include "runtime/flow/mapping.h"
 #include "runtime/flow/preparation.h"
@@ -49,7 +50,7 @@ int qosprof_flow_start(struct qosprof_flow *flow)
     enter_phase(flow, PHASE_STARTING);
     if (flow->observer.started)
         flow->observer.started(flow->observer.data, flow);
-    flow->start_ns = flow_clock_ns(CLOCK_MONOTONIC);
+    flow->start_ns = read_time_ns(CLOCK_MONOTONIC);
     enter_phase(flow, PHASE_RUNNING);
     return 0;
 }

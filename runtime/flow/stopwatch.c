@@ -4,6 +4,8 @@
  */
 #include "runtime/flow/stopwatch.h"
 
+#include "runtime/common/time-ns.h"
+
 enum {
     BRIEF_NS = 50000,
     ANCHOR_LIFE_NS = 200000, /* also the most that the first long component can be undercounted */
@@ -51,11 +53,11 @@ struct stopwatch stopwatch_start(struct worker *worker, const struct actor *acto
     struct stopwatch stopwatch = {0};
 
     stopwatch.has_gauges = read_gauges(worker, stopwatch.gauges);
-    stopwatch.wall_ns = flow_clock_ns(CLOCK_MONOTONIC);
+    stopwatch.wall_ns = read_time_ns(CLOCK_MONOTONIC);
     if (!actor->was_brief || stopwatch.wall_ns - worker->anchor_wall_ns > ANCHOR_LIFE_NS) {
-        worker->anchor_cpu_ns = flow_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        worker->anchor_cpu_ns = read_time_ns(CLOCK_THREAD_CPUTIME_ID);
         if (actor->was_brief)
-            stopwatch.wall_ns = flow_clock_ns(CLOCK_MONOTONIC);
+            stopwatch.wall_ns = read_time_ns(CLOCK_MONOTONIC);
         worker->anchor_wall_ns = stopwatch.wall_ns;
     }
     stopwatch.cpu_ns = worker->anchor_cpu_ns + (stopwatch.wall_ns - worker->anchor_wall_ns);
@@ -65,14 +67,14 @@ struct stopwatch stopwatch_start(struct worker *worker, const struct actor *acto
 static void add_times(struct flow_times *sums, const struct stopwatch *stopwatch,
                       struct actor *actor)
 {
-    uint64_t wall_ns = flow_clock_ns(CLOCK_MONOTONIC) - stopwatch->wall_ns;
+    uint64_t wall_ns = read_time_ns(CLOCK_MONOTONIC) - stopwatch->wall_ns;
 
     if (actor->was_brief && wall_ns < BRIEF_NS) {
         sums->brief_components++;
         sums->cpu_ns += wall_ns;
     } else {
-        uint64_t cpu_ns = flow_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-        wall_ns = flow_clock_ns(CLOCK_MONOTONIC) - stopwatch->wall_ns;
+        uint64_t cpu_ns = read_time_ns(CLOCK_THREAD_CPUTIME_ID);
+        wall_ns = read_time_ns(CLOCK_MONOTONIC) - stopwatch->wall_ns;
         sums->cpu_ns += cpu_ns > stopwatch->cpu_ns ? cpu_ns - stopwatch->cpu_ns : 0;
     }
     sums->components++;

@@ -1,7 +1,8 @@
 #include "runtime/hold/beats.h"
 
+#include "runtime/common/numbers.h"
+#include "runtime/common/time-ns.h"
 #include "runtime/guest.h"
-#include "runtime/hold/history.h"
 #include "runtime/hold/hold.h"
 #include "runtime/process.h"
 #include "runtime/queue-time.h"
@@ -9,7 +10,6 @@
 #include "runtime/trace-probes.h"
 
 #include <stdatomic.h>
-#include <time.h>
 
 #define NEVER UINT64_MAX
 
@@ -43,16 +43,13 @@ bool beats_had_one_only(void)
 static struct reading take_reading(void)
 {
     static THREAD_LOCAL char thread;
-    struct timespec cpu = {0};
     uint64_t queued_ns;
 
     if (!queue_time_of_this_thread(&queued_ns))
         queued_ns = 0;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-    return (struct reading){.now_ns = ticker_now_ns(),
-                            .busy_ns = (uint64_t)cpu.tv_sec * 1000000000 + (uint64_t)cpu.tv_nsec +
-                                       queued_ns,
-                            .thread = &thread};
+    uint64_t cpu_ns = read_time_ns(CLOCK_THREAD_CPUTIME_ID);
+    return (struct reading){
+        .now_ns = ticker_now_ns(), .busy_ns = cpu_ns + queued_ns, .thread = &thread};
 }
 
 /* Two threads' times cannot be compared, and such a period counts as not busy. */
@@ -68,7 +65,7 @@ static struct period end_period(void)
         has_ended_a_frame = true;
         period.load = (double)(end.now_ns - start.now_ns) / allowed_ns;
         if (end.thread == start.thread && end.busy_ns > start.busy_ns)
-            period.busy = lesser(period.load, (double)(end.busy_ns - start.busy_ns) / allowed_ns);
+            period.busy = smaller(period.load, (double)(end.busy_ns - start.busy_ns) / allowed_ns);
     }
     start = end;
     due_ns = end.now_ns + BEATS_SHORTEST_PERIOD_NS;
@@ -129,7 +126,7 @@ enum qosprof_hold_event beats_report(double load, struct qosprof_holding *state)
         return QOSPROF_HOLD_NOTHING;
 
     struct steering *steering = process_hold();
-    struct period period = {.frames = load >= 0 && !beats_a_second, .load = lesser(load, 1e6)};
+    struct period period = {.frames = load >= 0 && !beats_a_second, .load = smaller(load, 1e6)};
     period.busy = period.load;
     period.is_rest = load < 0 && !beats_a_second;
     return conclude(steering, period, state);

@@ -2,6 +2,8 @@
  * expected to leave room. Each easing that fails makes the next one wait longer. */
 #include "runtime/hold/governor.h"
 
+#include "runtime/common/numbers.h"
+
 #define ROOMY 0.97      /* the load that a level must promise, to be eased into */
 #define WORTHWHILE 0.97 /* more loss must cut the cost to this share */
 #define SURPRISE 1.1
@@ -27,7 +29,7 @@ typedef double statistic(const struct history *history, size_t window);
 static double need_by(statistic *of, const struct governor *governor, size_t window)
 {
     double load = of(&governor->loads, window);
-    return governor->stretch ? lesser(load, governor->stretch * of(&governor->busies, window))
+    return governor->stretch ? smaller(load, governor->stretch * of(&governor->busies, window))
                              : load;
 }
 
@@ -56,7 +58,7 @@ static void measure_stretch(struct governor *governor, size_t window)
 
 static double clamp(double value, double low, double high)
 {
-    return lesser(greater(value, low), high);
+    return smaller(larger(value, low), high);
 }
 
 double governor_cost(const struct governor *governor, size_t level)
@@ -67,7 +69,7 @@ double governor_cost(const struct governor *governor, size_t level)
         return one->measured_cost;
     if (!governor->realised)
         return one->planned_cost;
-    return greater(1 - governor->realised * (1 - one->planned_cost), one->planned_cost / 2);
+    return larger(1 - governor->realised * (1 - one->planned_cost), one->planned_cost / 2);
 }
 
 static double relative_cost(const struct governor *governor, size_t level)
@@ -182,7 +184,7 @@ static size_t late_window(const struct history *loads)
 {
     for (size_t window = HISTORY_SHORTEST; is_due(loads, window); window *= 2)
         if (history_calm_mean(loads, window) >
-            greater(GOVERNOR_LATE, 1 + 3 * history_error(loads, window)))
+            larger(GOVERNOR_LATE, 1 + 3 * history_error(loads, window)))
             return window;
     return 0;
 }
@@ -197,7 +199,7 @@ static size_t first_that_holds(const struct governor *governor)
 {
     for (size_t i = 0; i < governor->level_count; i++)
         if (is_untried(governor, i) &&
-            relative_cost(governor, i) <= lesser(WORTHWHILE, 1 / governor->load))
+            relative_cost(governor, i) <= smaller(WORTHWHILE, 1 / governor->load))
             return i;
     return governor->level;
 }
@@ -212,8 +214,8 @@ static size_t most_promising(const struct governor *governor)
     for (size_t i = 1; i < governor->level_count; i++) {
         double cost = governor_cost(governor, i);
         if (i > governor->level)
-            cost = lesser(cost, governor_cost(governor, governor->level) *
-                                    governor->levels[i].planned_cost / planned);
+            cost = smaller(cost, governor_cost(governor, governor->level) *
+                                     governor->levels[i].planned_cost / planned);
         if (is_untried(governor, i) && cost < least) {
             least = cost;
             best = i;
@@ -298,8 +300,8 @@ static enum qosprof_hold_event catch_up(struct governor *governor, size_t window
 
     measure_stretch(governor, window);
     measure_move(governor);
-    governor->load = greater(history_present(&governor->loads, window),
-                             history_calm_mean(&governor->loads, window));
+    governor->load = larger(history_present(&governor->loads, window),
+                            history_calm_mean(&governor->loads, window));
     governor->levels[governor->level].is_tried = true;
 
     size_t level = next_try(governor);

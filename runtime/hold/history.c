@@ -1,5 +1,7 @@
 #include "runtime/hold/history.h"
 
+#include "runtime/common/numbers.h"
+
 enum {
     JITTER_STEPS = 32
 };
@@ -19,11 +21,11 @@ static size_t at_hand(const struct history *history, size_t window)
 /* One step may raise it only so far, or a shift would pass for noise. */
 static void note_step(struct history *history, double from, double to)
 {
-    double step = 2 * (greater(from, to) - lesser(from, to)) / greater(from + to, 1e-9);
+    double step = 2 * (larger(from, to) - smaller(from, to)) / larger(from + to, 1e-9);
 
     if (history->step_count < JITTER_STEPS)
         history->step_count++;
-    step = lesser(step, 3 * history->jitter + 0.1);
+    step = smaller(step, 3 * history->jitter + 0.1);
     history->jitter += (step - history->jitter) / (double)history->step_count;
 }
 
@@ -44,7 +46,7 @@ static double mean_below(const struct history *history, size_t count, double cei
     double sum = 0;
 
     for (size_t age = 0; age < count; age++)
-        sum += lesser(value_at(history, age), ceiling);
+        sum += smaller(value_at(history, age), ceiling);
     return count ? sum / (double)count : 0;
 }
 
@@ -61,8 +63,8 @@ static double ranked(const struct history *history, size_t count, size_t rank)
     for (size_t age = 0; age < count; age++) {
         double value = value_at(history, age);
         for (size_t i = 0; i < 3; i++) {
-            double displaced = lesser(largest[i], value);
-            largest[i] = greater(largest[i], value);
+            double displaced = smaller(largest[i], value);
+            largest[i] = larger(largest[i], value);
             value = displaced;
         }
     }

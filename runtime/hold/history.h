@@ -33,14 +33,4 @@ double history_present(const struct history *history, size_t window);
 /* The standard error of a mean of so many values, from 1 to the longest, as a fraction of it. */
 double history_error(const struct history *history, size_t window);
 
-static inline double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/hold/hold.h"
 
 #include "runtime/common/json-file.h"
+#include "runtime/common/numbers.h"
 #include "runtime/guest.h"
 #include "runtime/hold/beats.h"
 #include "runtime/hold/frame-function.h"
@@ -303,7 +304,8 @@ struct percent {
 /* From whole numbers, since the program's locale may have another decimal point. */
 static struct percent bound_in_percent(void)
 {
-    unsigned long long millionths = (unsigned long long)(1e8 * lesser(ladder->max_loss, 1e6) + 0.5);
+    unsigned long long millionths =
+        (unsigned long long)(1e8 * smaller(ladder->max_loss, 1e6) + 0.5);
     struct percent percent;
     int length = snprintf(percent.text, sizeof percent.text, "%llu.%06llu", millionths / 1000000,
                           millionths % 1000000);
@@ -316,7 +318,7 @@ static struct percent bound_in_percent(void)
 
 static void tell_of_failure(void)
 {
-    unsigned reached = (unsigned)(100 / greater(governor.hopeless_load, 1));
+    unsigned reached = (unsigned)(100 / larger(governor.hopeless_load, 1));
     const char *cause = !has_front()     ? "the plan has no setting"
                         : governor.level ? "that is the most that the plan gives"
                                          : "no setting of the plan helps";

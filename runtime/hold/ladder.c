@@ -2,6 +2,7 @@
 
 #include "runtime/common/json-file.h"
 #include "runtime/common/json-reader.h"
+#include "runtime/common/numbers.h"
 #include "runtime/common/plan-reader.h"
 #include "runtime/common/sort.h"
 
@@ -101,7 +102,7 @@ static void read_rung(struct reader *reader, struct span record, bool is_on_fron
     if (!json_value_is_absent(held_out)) {
         if (!member_is(held_out, "admissible", "true") || !meets_conditions(held_out))
             return;
-        rung.loss = greater(rung.loss, read_figure(reader, held_out, "loss"));
+        rung.loss = larger(rung.loss, read_figure(reader, held_out, "loss"));
     }
     if (reader->problem || !meets_conditions(record) || rung.speedup <= 1 ||
         rung.loss > ladder->max_loss * (1 + 1e-9) || has_rung(ladder, rung.perforate))

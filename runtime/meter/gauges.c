@@ -1,12 +1,12 @@
 #include "runtime/meter/gauges.h"
 
 #include "runtime/common/text.h"
+#include "runtime/common/time-ns.h"
 #include "runtime/papi.h"
 #include "runtime/thread.h"
 #include "runtime/usage/usage.h"
 
 #include <string.h>
-#include <time.h>
 
 enum {
     WALL,
@@ -140,21 +140,13 @@ void gauges_calibrate(void (*time_nothing)(double *values), void (*time_nesting)
 
 /* ---- Time ---- */
 
-static uint64_t read_ns(clockid_t clock)
-{
-    struct timespec now;
-
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static void resume_time(struct gauges *gauges)
 {
-    uint64_t now = read_ns(CLOCK_MONOTONIC);
+    uint64_t now = read_time_ns(CLOCK_MONOTONIC);
 
     if (now - gauges->anchor_wall_ns > ANCHOR_LIFE_NS) {
-        gauges->anchor_cpu_ns = read_ns(CLOCK_THREAD_CPUTIME_ID);
-        gauges->anchor_wall_ns = now = read_ns(CLOCK_MONOTONIC);
+        gauges->anchor_cpu_ns = read_time_ns(CLOCK_THREAD_CPUTIME_ID);
+        gauges->anchor_wall_ns = now = read_time_ns(CLOCK_MONOTONIC);
     }
     gauges->at_resume[WALL] = now;
 }
@@ -163,12 +155,12 @@ static void resume_time(struct gauges *gauges)
  * long stretch counts for no less than a short one would, and the next gets a fresh anchor. */
 static void pause_time(struct gauges *gauges)
 {
-    int64_t wall = (int64_t)(read_ns(CLOCK_MONOTONIC) - gauges->at_resume[WALL]);
+    int64_t wall = (int64_t)(read_time_ns(CLOCK_MONOTONIC) - gauges->at_resume[WALL]);
     int64_t cpu = wall;
 
     if (wall > UNBROKEN_NS) {
         uint64_t began = gauges->anchor_cpu_ns + (gauges->at_resume[WALL] - gauges->anchor_wall_ns);
-        cpu = (int64_t)(read_ns(CLOCK_THREAD_CPUTIME_ID) - began);
+        cpu = (int64_t)(read_time_ns(CLOCK_THREAD_CPUTIME_ID) - began);
         cpu = cpu < UNBROKEN_NS ? UNBROKEN_NS : cpu > wall ? wall : cpu;
         gauges->anchor_wall_ns = 0;
     }

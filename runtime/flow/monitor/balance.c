@@ -1,7 +1,7 @@
 #include "runtime/flow/monitor/balance.h"
 
+#include "runtime/common/numbers.h"
 #include "runtime/common/sort.h"
-#include "runtime/flow/numbers.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "runtime/flow/monitor/board.h"
 
+#include "runtime/common/numbers.h"
 #include "runtime/flow/monitor/findings.h"
 #include "runtime/flow/monitor/remedies.h"
 #include "runtime/flow/monitor/stages.h"
-#include "runtime/flow/numbers.h"
 
 #define AWAY_PERIODS 5 /* without a tick: the process was stopped, or its machine was */
 

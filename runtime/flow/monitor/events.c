@@ -1,11 +1,10 @@
 #include "runtime/flow/monitor/events.h"
 
-#include "runtime/common/text.h"
+#include "runtime/common/numbers.h"
 #include "runtime/flow/monitor/machine.h"
-#include "runtime/flow/numbers.h"
+#include "runtime/flow/quoting.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -45,20 +44,8 @@ void json_put_figure(struct event *event, const char *name, double figure)
 
 void json_put_words(struct event *event, const char *name, const char *words)
 {
-    if (!start_member(event, name))
-        return;
-    fputc('"', event->line);
-    while (*words) {
-        uint32_t code;
-        size_t length = utf8_decode(words, &code);
-        if (!length || code < ' ')
-            fprintf(event->line, "\\u%04" PRIx32, length ? code : 0xfffd);
-        else
-            fprintf(event->line, "%s%.*s", code == '"' || code == '\\' ? "\\" : "", (int)length,
-                    words);
-        words += length ? length : 1;
-    }
-    fputc('"', event->line);
+    if (start_member(event, name))
+        put_quoted(event->line, words);
 }
 
 void json_put_flag(struct event *event, const char *name, bool flag)

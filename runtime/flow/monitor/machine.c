@@ -1,6 +1,6 @@
 #include "runtime/flow/monitor/machine.h"
 
-#include "runtime/flow/numbers.h"
+#include "runtime/common/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,26 +1,20 @@
 #include "runtime/flow/monitor/memory.h"
 
 #include "runtime/common/papi-library.h"
+#include "runtime/flow/heap-arena.h"
 #include "runtime/papi-conflicts.h"
 
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const usual_events[] = {"PAPI_L3_TCM", "perf::CACHE-MISSES"};
 
 static pthread_once_t papi_once = PTHREAD_ONCE_INIT;
 static char papi_problem[512];
 
-static void release_block(void *block, size_t bytes)
-{
-    (void)bytes;
-    free(block);
-}
-
 static void start_papi(void)
 {
-    struct arena arena = {.acquire = malloc, .release = release_block};
+    struct arena arena = heap_arena();
     const char *problem = papi_load(papi_find_conflict, &arena);
     int error = problem ? 0 : papi_initialise();
 

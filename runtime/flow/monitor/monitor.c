@@ -1,7 +1,7 @@
 /* The public calls, the monitor's thread, and the lock around its board. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include "runtime/flow/numbers.h"
+#include "runtime/common/numbers.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* The last resort: hands the flows' load to the runtime's controller, which perforates loops. */
 #include "runtime/flow/monitor/remedies.h"
 
+#include "runtime/common/numbers.h"
 #include "runtime/flow/monitor/symbol.h"
-#include "runtime/flow/numbers.h"
 #include "runtime/hold/entries.h"
 
 const char *perforating_set_plan(struct board *board, const char *plan, double max_loss)

@@ -1,7 +1,7 @@
 /* Moves actors between cores, and FIFOs between NUMA nodes. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include "runtime/flow/numbers.h"
+#include "runtime/common/numbers.h"
 
 #include <stdlib.h>
 

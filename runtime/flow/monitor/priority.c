@@ -1,7 +1,7 @@
 /* Suspends flows for one of higher priority, and resumes them. */
 #include "runtime/flow/monitor/remedies.h"
 
-#include "runtime/flow/numbers.h"
+#include "runtime/common/numbers.h"
 
 #include <stdlib.h>
 

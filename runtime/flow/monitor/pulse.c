@@ -1,6 +1,6 @@
 #include "runtime/flow/monitor/pulse.h"
 
-#include "runtime/flow/numbers.h"
+#include "runtime/common/numbers.h"
 
 /* One lump may be under way, and one more may wait in a FIFO. */
 #define DOUBT_LUMPS 2

@@ -1,8 +1,8 @@
 #include "runtime/flow/monitor/stages.h"
 
+#include "runtime/common/numbers.h"
 #include "runtime/flow/monitor/findings.h"
 #include "runtime/flow/monitor/remedies.h"
-#include "runtime/flow/numbers.h"
 
 #define PACED_MARGIN (-0.02) /* a paced flow never runs faster than is required */
 

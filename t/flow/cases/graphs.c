@@ -75,6 +75,12 @@ static void bad_calls(void)
     EXPECT_REFUSAL(qosprof_flow_wait(flow), "has not been started");
 
     make_pair(1, idle, NULL);
+    int second = qosprof_flow_channel(flow, 0, 1, 1, 1, 1);
+    EXPECT(qosprof_flow_name_channel(flow, 0, "left") == 0);
+    EXPECT(qosprof_flow_name_channel(flow, second, "a->b") == 0);
+    EXPECT_ERROR(qosprof_flow_name_channel(flow, second, "left"), "two channels named 'left'");
+
+    make_pair(1, idle, NULL);
     EXPECT(qosprof_flow_start(flow) == 0);
     EXPECT_ERROR(qosprof_flow_start(flow), "has started");
     EXPECT_ERROR(qosprof_flow_actor(flow, "c", idle, NULL), "has started");

@@ -1,6 +1,7 @@
 /* The governor against simulated programs, on simulated time. */
 #include "support.h"
 
+#include "runtime/common/numbers.h"
 #include "runtime/common/table.h"
 #include "runtime/hold/governor.h"
 
@@ -58,7 +59,7 @@ static void pass_frame(struct world *world, double exact_need, struct story *sto
 {
     size_t level = world->governor.level;
     double need = exact_need * world->costs[level] * (1 + draw(world, -1, 1) * world->noise);
-    double load = world->kind == FLAT_OUT ? need : greater(need, 1);
+    double load = world->kind == FLAT_OUT ? need : larger(need, 1);
     enum qosprof_hold_event event =
         governor_observe(&world->governor, load, world->kind == PACED_UNSEEN ? 0.01 * need : need);
 
@@ -209,7 +210,7 @@ Test(governor, learns_speedups_that_the_plan_has_wrong)
     {
         double need = bearable_need(&world), scale = draw(&world, 0.4, 1.25);
         for (size_t i = 1; i < LEVELS; i++)
-            world.levels[i].planned_cost = greater(0.1, 1 - scale * (1 - world.costs[i]));
+            world.levels[i].planned_cost = larger(0.1, 1 - scale * (1 - world.costs[i]));
         steady(&world, 50, 0.8);
         CHECK(world, steady(&world, 600, need).events[QOSPROF_HOLD_CANNOT] == 0);
         struct story story = steady(&world, 1000, need);

@@ -1,7 +1,8 @@
-/* fmin, fmax and round, without libm. A wrapper adds this library's archive to every static link.
- * If it had to add -lm too, a configure script would conclude that no program needs that. */
-#ifndef QOSPROF_FLOW_NUMBERS_H
-#define QOSPROF_FLOW_NUMBERS_H
+/* fmin, fmax and round, without libm. A wrapper adds the runtime and the flow library to every
+ * static link. If it had to add -lm too, a configure script would conclude that no program needs
+ * that. */
+#ifndef QOSPROF_COMMON_NUMBERS_H
+#define QOSPROF_COMMON_NUMBERS_H
 
 #include <math.h>
 #include <stdint.h>
