@@ -3,6 +3,7 @@
 #include "plugin/constructor.h"
 
 #include "plugin/cursor.h"
+#include "plugin/names.h"
 #include "plugin/roots.h"
 #include "plugin/runtime-calls.h"
 
@@ -15,8 +16,10 @@ namespace
  * constructor of the same priority would get the same name. */
 const int constructor_priority = MAX_RESERVED_INIT_PRIORITY - 2;
 
-/* PERFORATE, PLAN and PROFILE, and none of the variables that a build reads. */
-const char asking_prefix[] = "QOSPROF_P";
+const char common_prefix[] = "QOSPROF_";
+/* Enough of what follows it to tell PERFORATE, PLAN, PROFILE, TRACE, HOLD_PLAN, SIGNATURES and
+ * CONTROL from STRICT, and from the variables that a build reads. Each unit has this code. */
+const Names asking_starts = {"P", "T", "H", "SI", "CO"};
 const int strict_status = 125;
 const char complaint[] = "qosprof: the QOSPROF_ variables are ignored, since this program was "
                          "linked without the runtime; link it with qcc, q++ or qfortran\n";
@@ -67,25 +70,34 @@ tree in_turn(tree first, tree second)
     return build2(COMPOUND_EXPR, void_type_node, first, second);
 }
 
-tree has_prefix(tree text, const char *prefix)
+tree has_at(tree text, size_t offset, const char *part)
 {
     tree matches = boolean_true_node;
-    for (size_t i = 0; prefix[i]; i++)
-        matches = both_hold(matches, compare(EQ_EXPR, field_at(text, i, char_type_node, false),
-                                             build_int_cst(char_type_node, prefix[i])));
+    for (size_t i = 0; part[i]; i++)
+        matches =
+            both_hold(matches, compare(EQ_EXPR, field_at(text, offset + i, char_type_node, false),
+                                       build_int_cst(char_type_node, part[i])));
     return matches;
 }
 
+tree is_ours(tree text, Names starts)
+{
+    tree goes_on_so = boolean_false_node;
+    for (const char *start : starts)
+        goes_on_so = build2(TRUTH_ORIF_EXPR, boolean_type_node, goes_on_so,
+                            has_at(text, strlen(common_prefix), start));
+    return both_hold(has_at(text, 0, common_prefix), goes_on_so);
+}
+
 /* for (entry = environment; entry && *entry; entry++) if (*entry starts so) { then; break; } */
-tree if_set(tree environment, const char *prefix, tree then)
+tree if_set(tree environment, Names starts, tree then)
 {
     tree entry = create_tmp_var_raw(TREE_TYPE(environment));
     tree text = create_tmp_var_raw(TREE_TYPE(TREE_TYPE(environment)));
     auto leave_if = [](tree condition) { return build1(EXIT_EXPR, void_type_node, condition); };
     tree step = in_turn(assign(text, build_simple_mem_ref(entry)),
                         leave_if(compare(EQ_EXPR, text, integer_zero_node)));
-    step =
-        in_turn(step, when(has_prefix(text, prefix), in_turn(then, leave_if(boolean_true_node))));
+    step = in_turn(step, when(is_ours(text, starts), in_turn(then, leave_if(boolean_true_node))));
     step = in_turn(step,
                    assign(entry, fold_build_pointer_plus(entry, TYPE_SIZE_UNIT(TREE_TYPE(text)))));
     tree search = in_turn(assign(entry, environment),
@@ -108,8 +120,8 @@ tree complain_if_asked()
                                build_int_cst(size_type_node, sizeof complaint - 1));
     tree stop = when(is_linked(exit),
                      build_call_expr(exit, 1, build_int_cst(integer_type_node, strict_status)));
-    tree search = if_set(environment, asking_prefix,
-                         in_turn(say, if_set(environment, "QOSPROF_STRICT=1", stop)));
+    tree search =
+        if_set(environment, asking_starts, in_turn(say, if_set(environment, {"STRICT=1"}, stop)));
     tree is_first = both_hold(compare(EQ_EXPR, looked, integer_zero_node),
                               both_hold(is_linked(environment), is_linked(write)));
     return when(is_first, in_turn(assign(looked, integer_one_node), search));

@@ -192,7 +192,7 @@ test_a_loop_at_the_start_of_a_switch_draws_no_warning() {
 }
 
 test_a_program_linked_by_plain_gcc_says_why_it_ignores_the_variables() {
-    local link
+    local link name
     write_sum_function
     cat >main.c <<'EOF'
 #include <stdio.h>
@@ -210,5 +210,8 @@ EOF
         expect_text err 'qosprof: the QOSPROF_ variables are ignored, since this program was linked'
         QOSPROF_STRICT=1 expect_status 0 ./program
         QOSPROF_STRICT=1 QOSPROF_PERFORATE=loop:1:0.5 expect_status 125 ./program
+    done
+    for name in PLAN PROFILE TRACE HOLD_PLAN SIGNATURES CONTROL; do
+        expect_status 125 env QOSPROF_STRICT=1 "QOSPROF_$name=1" ./program
     done
 }
