@@ -58,6 +58,18 @@ section_perforation() {
     compare_with_edit "${loop[@]}" sample 's/length; i++/length; i += 2/'
     compare_with_edit "${loop[@]}" truncate 's|i < length|& - length / 2|'
 
+    loop=(energy energy@1 energy.c)
+    compare_with_edit "${loop[@]}" sample 's/length; i++/length; i += 2/'
+    compare_with_edit "${loop[@]}" truncate 's|i < length|& - length / 2|'
+
+    loop=(fir fir@1 fir.c)
+    compare_with_edit "${loop[@]}" sample 's/tap++/tap += 2/'
+    compare_with_edit "${loop[@]}" truncate 's|tap < count|& - count / 2|'
+
+    loop=(nearest nearest@1 nearest.c)
+    compare_with_edit "${loop[@]}" sample 's/colour++/colour += 2/'
+    compare_with_edit "${loop[@]}" truncate 's|colour < COLOURS|& / 2|'
+
     # shellcheck disable=SC2016
     table "Speedup at rate 0.5: the source edited, the qcc build perforated, and the plan baked" '
         BEGIN {
