@@ -2,10 +2,9 @@
 
 #include "plugin/bake-switches.h"
 #include "plugin/blocks.h"
-#include "plugin/gait.h"
 #include "plugin/obstacles.h"
 #include "plugin/schedule.h"
-#include "plugin/stepping.h"
+#include "plugin/strides.h"
 
 namespace qosprof
 {
@@ -28,39 +27,6 @@ bool can_copy(const Cycle *cycle)
     return true;
 }
 
-/* The test fails as soon as the trip count is used up: no variable can wrap or step over the bound
- * first. With no other way out, a program whose `!=` did so would overflow. */
-bool ends_on_time(const Cycle *cycle, const Gait &gait, const Countdown &test)
-{
-    if (!tree_fits_uhwi_p(test.step) || !operand_equal_p(test.step, gait.closing_step))
-        return false;
-    auto step = static_cast<int64_t>(tree_to_uhwi(test.step));
-    bool rises = test.code == LT_EXPR || test.code == LE_EXPR;
-    if (step == 0 || test.code == EQ_EXPR || (test.code != NE_EXPR && rises != (step > 0)))
-        return false;
-    if ((step == 1 || step == -1) && test.code != LE_EXPR && test.code != GE_EXPR &&
-        test.precision == TYPE_PRECISION(TREE_TYPE(test.first)))
-        return true;
-    auto never_wraps = [](const Gait::Variable &variable) {
-        tree type = TREE_TYPE(gimple_phi_result(variable.phi));
-        return POINTER_TYPE_P(type) || TYPE_PRECISION(type) == 64 ||
-               (TYPE_OVERFLOW_UNDEFINED(type) && TYPE_PRECISION(type) >= 32) ||
-               integer_zerop(variable.step);
-    };
-    return TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(gimple_cond_lhs(gait.test))) &&
-           std::all_of(gait.variables.begin(), gait.variables.end(), never_wraps) &&
-           (test.code != NE_EXPR || get_loop_exit_edges(cycle).length() == 1);
-}
-
-void fix_test(const Gait &gait, bool leaves)
-{
-    if (leaves == ((gait.exit->flags & EDGE_TRUE_VALUE) != 0))
-        gimple_cond_make_true(gait.test);
-    else
-        gimple_cond_make_false(gait.test);
-    update_stmt(gait.test);
-}
-
 /* The copy gives each warning once, and GCC may not see that what follows it never runs. */
 void silence_cycle(Cycle *cycle)
 {
@@ -68,16 +34,6 @@ void silence_cycle(Cycle *cycle)
     for (basic_block block : blocks_of(cycle))
         for (gimple *statement : statements_of(block))
             silence(statement);
-}
-
-tree incoming(gphi *phi, const Cursor &at)
-{
-    return PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(at.block()));
-}
-
-void set_incoming(gphi *phi, const Cursor &at, tree value)
-{
-    SET_USE(PHI_ARG_DEF_PTR_FROM_EDGE(phi, single_succ_edge(at.block())), value);
 }
 
 class Leaper
@@ -99,7 +55,7 @@ public:
     {
         Cursor at = Cursor::on(loop_preheader_edge(switched));
         trips = at.value(trips);
-        tree fits = room_for_early_leaps(at);
+        tree fits = has_room_to_stride(switched, gait, choice.stride - 1);
         drops_switched &= integer_onep(fits);
         tree leaps = at.name(fold_build2(BIT_AND_EXPR, boolean_type_node, is_nonzero(trips), fits));
         Cycle *copy =
@@ -112,7 +68,7 @@ public:
         remove_marker(switches_in(copy)[0]);
         silence_cycle(switched);
         free_dominance_info(CDI_DOMINATORS);
-        prepare_resumption();
+        resumption.emplace(switched, gait);
         fix_test(copied, false);
         if (drops_switched)
             fix_test(gait, true);
@@ -121,59 +77,6 @@ public:
     }
 
 private:
-    /* A variable leaps after the body, and so once too often. If that could overflow, it leaps
-     * ahead of the body instead, from one leap before its first value. */
-    bool leaps_early(const Gait::Variable &variable) const
-    {
-        return choice.stride > 1 && choice.stride <= longest_stride &&
-               !integer_zerop(variable.step) &&
-               leaps_in_own_type(TREE_TYPE(gimple_phi_result(variable.phi)), variable.step);
-    }
-
-    tree room_for_early_leaps(const Cursor &at) const
-    {
-        tree fits = boolean_true_node;
-        for (const Gait::Variable &variable : gait.variables) {
-            if (!leaps_early(variable))
-                continue;
-            tree type = TREE_TYPE(gimple_phi_result(variable.phi));
-            bool falls = tree_int_cst_sign_bit(variable.step);
-            tree limit =
-                leap(falls ? TYPE_MAX_VALUE(type) : TYPE_MIN_VALUE(type), variable.step, gap);
-            tree room = compare(falls ? LE_EXPR : GE_EXPR, incoming(variable.phi, at), limit);
-            fits = fold_build2(BIT_AND_EXPR, boolean_type_node, fits, room);
-        }
-        return fits;
-    }
-
-    void prepare_resumption()
-    {
-        Cursor before = Cursor::on(loop_preheader_edge(switched));
-        Cursor at = Cursor::on(loop_preheader_edge(switched));
-        resumption = at.block();
-        for (const Gait::Variable &variable : gait.variables) {
-            carried.push_back(create_tmp_reg(TREE_TYPE(gimple_phi_result(variable.phi))));
-            before.assign(carried.back(), incoming(variable.phi, at));
-            set_incoming(variable.phi, at, at.name(carried.back()));
-        }
-    }
-
-    /* A step may be a load, which only a skipped iteration is known to make. */
-    void lead_in(Cursor &at, const Gait &copied, tree lead) const
-    {
-        for (const auto &[phi, step] : copied.variables) {
-            tree first = create_tmp_reg(TREE_TYPE(gimple_phi_result(phi)));
-            tree value = leap(first, step, lead);
-            at.assign(first, incoming(phi, at));
-            if (is_gimple_val(step))
-                at.assign(first, value);
-            else
-                at.when(is_nonzero(lead), profile_probability::likely(),
-                        [&](Cursor &leading) { leading.assign(first, value); });
-            set_incoming(phi, at, at.name(first));
-        }
-    }
-
     void begin(Cycle *copy, const Gait &copied)
     {
         Cursor at = Cursor::on(loop_preheader_edge(copy));
@@ -191,19 +94,6 @@ private:
             lead_in(at, copied, cut);
     }
 
-    void leap_ahead_of_body(Cycle *copy, const Gait::Variable &variable) const
-    {
-        tree value = gimple_phi_result(variable.phi);
-        Cursor before = Cursor::on(loop_preheader_edge(copy));
-        tree back = compute(MINUS_EXPR, u64(0), gap);
-        set_incoming(variable.phi, before,
-                     before.name(short_leap(incoming(variable.phi, before), variable.step, back)));
-        tree earlier = make_ssa_name(TREE_TYPE(value));
-        gimple_phi_set_result(variable.phi, earlier);
-        Cursor::at_start(copy->header).assign(value, short_leap(earlier, variable.step, gap));
-    }
-
-    /* GCC vectorises only a loop that does nothing after its test. */
     void go_round(Cycle *copy, const Gait &copied) const
     {
         Cursor at = Cursor::on(loop_latch_edge(copy));
@@ -211,18 +101,11 @@ private:
         for (const Gait::Variable &variable : copied.variables) {
             tree next = incoming(variable.phi, at);
             lasts.push_back(integer_zerop(rest) ? next : leap(next, variable.step, rest));
-            if (leaps_early(variable))
-                leap_ahead_of_body(copy, variable);
-            else if (choice.stride > 1)
-                set_incoming(variable.phi, at, at.name(leap(next, variable.step, gap)));
         }
+        stride_on(copy, copied, at, gap);
         at.assign(runs, compute(MINUS_EXPR, runs, u64(1)));
         at.when(compare(EQ_EXPR, runs, u64(0)), profile_probability::uninitialized(),
-                [&](Cursor &after) {
-                    for (size_t i = 0; i < carried.size(); i++)
-                        after.assign(carried[i], lasts[i]);
-                    redirect_edge_succ(single_succ_edge(after.block()), resumption);
-                });
+                [&](Cursor &after) { resumption->jump(after, lasts); });
     }
 
     Cycle *switched;
@@ -233,8 +116,7 @@ private:
     bool drops_switched;
     tree runs = create_tmp_reg(u64_type(), "runs");
     tree rest = NULL_TREE; /* the iterations skipped after the last that runs */
-    basic_block resumption = nullptr;
-    std::vector<tree> carried; /* the header's values on the way there */
+    std::optional<Resumption> resumption;
 };
 
 void leap_if_proved(const Marker &marker)

@@ -76,4 +76,9 @@ Cycle *copy_cycle(Cycle *cycle, tree condition, profile_probability odds)
     return copy;
 }
 
+Cycle *add_unreached_copy(Cycle *cycle)
+{
+    return copy_cycle(cycle, boolean_true_node, profile_probability::even());
+}
+
 } // namespace qosprof

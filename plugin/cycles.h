@@ -28,6 +28,9 @@ std::optional<Marker> entry_of(const Cycle *cycle);
  * Returns the copy, or null if GCC cannot make one. The caller updates SSA. */
 Cycle *copy_cycle(Cycle *cycle, tree condition, profile_probability odds);
 
+/* A copy that nothing leads to, until the caller adds a jump. */
+Cycle *add_unreached_copy(Cycle *cycle);
+
 } // namespace qosprof
 
 #endif

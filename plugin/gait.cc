@@ -4,7 +4,6 @@
 
 #include "plugin/blocks.h"
 #include "plugin/cursor.h"
-#include "plugin/stepping.h"
 
 namespace qosprof
 {
@@ -27,6 +26,25 @@ bool is_load(tree node)
     return REFERENCE_CLASS_P(node) || DECL_P(node);
 }
 
+bool may_trap(tree node)
+{
+    return (EXPR_P(node) || DECL_P(node)) && tree_could_trap_p(node);
+}
+
+/* GCC would draw conclusions about the operands, though the source may never compute this. */
+bool may_overflow(tree node)
+{
+    tree_code code = TREE_CODE(node);
+    return (UNARY_CLASS_P(node) || BINARY_CLASS_P(node)) && !CONVERT_EXPR_P(node) &&
+           code != MIN_EXPR && code != MAX_EXPR &&
+           !(INTEGRAL_TYPE_P(TREE_TYPE(node)) && TYPE_OVERFLOW_WRAPS(TREE_TYPE(node)));
+}
+
+bool is_unsafe(tree node)
+{
+    return is_load(node) || may_trap(node);
+}
+
 bool does_nothing_lasting(gimple *statement)
 {
     return gimple_code(statement) == GIMPLE_PREDICT || gimple_clobber_p(statement) ||
@@ -46,6 +64,13 @@ public:
         if (follow_skip_path() && find_steps() && (read_test(false) || read_test(true)))
             return gait;
         return std::nullopt;
+    }
+
+    tree value_ahead(tree value)
+    {
+        tree found = expression_for(value, false);
+        bool is_safe = found && !has_part(found, may_trap) && !has_part(found, may_overflow);
+        return is_safe && is_fixed(found) ? found : NULL_TREE;
     }
 
 private:
@@ -110,7 +135,9 @@ private:
             tree step = step_of(at.phi(), true);
             if (!step || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
                 return false;
-            gait.variables.push_back({at.phi(), step});
+            tree always = step_of(at.phi(), false);
+            bool is_even = always && operand_equal_p(always, step) && !has_part(step, is_unsafe);
+            gait.variables.push_back({at.phi(), step, is_even});
         }
         return true;
     }
@@ -131,11 +158,10 @@ private:
             return false;
         for (const Gait::Variable &variable : gait.variables) {
             tree offset = step_between(gimple_phi_result(variable.phi), side);
-            tree always = offset && is_fixed(offset) ? step_of(variable.phi, false) : NULL_TREE;
-            if (!always || !operand_equal_p(always, variable.step) || has_part(always, is_load))
+            if (!offset || !is_fixed(offset) || !variable.is_even)
                 continue;
             gait.bound_is_left = bound_is_left;
-            gait.closing_step = always;
+            gait.closing_step = variable.step;
             return closes_in(TREE_TYPE(gimple_phi_result(variable.phi)), TREE_TYPE(side));
         }
         return false;
@@ -238,6 +264,34 @@ private:
 std::optional<Gait> find_gait(const Cycle *cycle)
 {
     return GaitFinder(cycle).find();
+}
+
+/* With no other way out, a program whose `!=` stepped over its bound would overflow. */
+bool ends_on_time(const Cycle *cycle, const Gait &gait, const Countdown &test)
+{
+    if (!tree_fits_uhwi_p(test.step) || !operand_equal_p(test.step, gait.closing_step))
+        return false;
+    auto step = static_cast<int64_t>(tree_to_uhwi(test.step));
+    bool rises = test.code == LT_EXPR || test.code == LE_EXPR;
+    if (step == 0 || test.code == EQ_EXPR || (test.code != NE_EXPR && rises != (step > 0)))
+        return false;
+    if ((step == 1 || step == -1) && test.code != LE_EXPR && test.code != GE_EXPR &&
+        test.precision == TYPE_PRECISION(TREE_TYPE(test.first)))
+        return true;
+    auto never_wraps = [](const Gait::Variable &variable) {
+        tree type = TREE_TYPE(gimple_phi_result(variable.phi));
+        return POINTER_TYPE_P(type) || TYPE_PRECISION(type) == 64 ||
+               (TYPE_OVERFLOW_UNDEFINED(type) && TYPE_PRECISION(type) >= 32) ||
+               integer_zerop(variable.step);
+    };
+    return TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(gimple_cond_lhs(gait.test))) &&
+           std::all_of(gait.variables.begin(), gait.variables.end(), never_wraps) &&
+           (test.code != NE_EXPR || get_loop_exit_edges(cycle).length() == 1);
+}
+
+tree value_ahead_of(const Cycle *cycle, tree value)
+{
+    return GaitFinder(cycle).value_ahead(value);
 }
 
 } // namespace qosprof

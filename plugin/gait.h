@@ -4,6 +4,7 @@
 #define QOSPROF_PLUGIN_GAIT_H
 
 #include "plugin/cycles.h"
+#include "plugin/stepping.h"
 
 namespace qosprof
 {
@@ -12,6 +13,8 @@ struct Gait {
     struct Variable {
         gphi *phi;
         tree step; /* as in stepping.h; to be computed only where an iteration is skipped */
+        /* An iteration that runs makes the same step, which is safe to compute anywhere. */
+        bool is_even;
     };
 
     std::vector<Variable> variables; /* all of the header's, in order */
@@ -23,6 +26,14 @@ struct Gait {
 
 /* For an innermost cycle with one switch. Changes nothing. */
 std::optional<Gait> find_gait(const Cycle *cycle);
+
+/* The test fails as soon as the trip count is used up: no variable can wrap or step over the bound
+ * first. */
+bool ends_on_time(const Cycle *cycle, const Gait &gait, const Countdown &test);
+
+/* An expression for a value that the cycle does not change, and that is safe to compute ahead of
+ * it; or null. Any cycle will do. */
+tree value_ahead_of(const Cycle *cycle, tree value);
 
 } // namespace qosprof
 

@@ -1,15 +1,11 @@
 #include "plugin/leaps.h"
 
 #include "plugin/schedule.h"
-#include "plugin/stepping.h"
 
 namespace qosprof
 {
 namespace
 {
-
-const uint64_t fewest_trips = 8;
-const uint64_t fewest_known_trips = 17; /* GCC unrolls a shorter loop completely */
 
 /* A `!=` test that steps over its bound would step over a nearer one too. */
 tree meets_its_bound(const Marker &entry, tree trips)
@@ -22,22 +18,23 @@ tree meets_its_bound(const Marker &entry, tree trips)
     return compare(EQ_EXPR, fold_convert(bits, last), test.bound);
 }
 
-/* Where the ways into the header's PHIs can be given new values. */
-void set_incoming(Cursor &at, gphi *phi, tree value)
+} // namespace
+
+bool Leaps::is_counted(const Marker &entry)
 {
-    SET_USE(PHI_ARG_DEF_PTR_FROM_EDGE(phi, single_succ_edge(at.block())), at.name(value));
+    if (entry.operand_count() == 0 || !targetm.scalar_mode_supported_p(TImode))
+        return false;
+    Countdown test = Countdown::unpack(entry.operands());
+    return test.tests_first && !test.bound_moves;
 }
 
 /* A repair needs the masks if it has work in the cycle, or if `break` may spoil the count of the
  * iterations. */
-struct Repairs {
-    bool scales = false;
-    unsigned hindering = 0; /* bit (1 << repair) */
-};
-
-Repairs repairs_of(const Cycle *cycle, const Marker &entry)
+Leaps::Leaps(Cycle *switched, const Marker &entry, const std::map<Way, Cycle *> &cycles)
+    : switched(switched), gait(find_gait(switched).value()), entry(entry)
 {
-    Repairs found;
+    for (const auto &[way, cycle] : cycles)
+        copies[way] = {cycle, way == Way::clean ? Gait{} : find_gait(cycle).value(), nullptr};
     imm_use_iterator uses;
     use_operand_p use;
     FOR_EACH_IMM_USE_FAST(use, uses, entry.result())
@@ -45,159 +42,141 @@ Repairs repairs_of(const Cycle *cycle, const Marker &entry)
         std::optional<Marker> user = as_marker(USE_STMT(use));
         if (!user || !user->is_repair())
             continue;
-        found.scales |= user->repair() == QOSPROF_SCALE;
-        if (flow_bb_inside_loop_p(cycle, gimple_bb(user->statement)))
-            found.hindering |= 1U << user->repair();
+        scales |= user->repair() == QOSPROF_SCALE;
+        if (flow_bb_inside_loop_p(switched, gimple_bb(user->statement)))
+            hindering |= 1U << user->repair();
     }
-    if (found.scales && get_loop_exit_edges(cycle).length() > 1)
-        found.hindering |= 1U << QOSPROF_SCALE;
-    return found;
-}
-
-} // namespace
-
-bool Leaps::may_pay(const Marker &entry)
-{
-    if (entry.operand_count() == 0 || !targetm.scalar_mode_supported_p(TImode))
-        return false;
-    Countdown test = Countdown::unpack(entry.operands());
-    tree trips = test.trips();
-    return test.tests_first && !test.bound_moves &&
-           (TREE_CODE(trips) != INTEGER_CST || wi::geu_p(wi::to_widest(trips), fewest_known_trips));
-}
-
-Leaps::Leaps(Cycle *cycle, const Marker &entry, tree schedule, tree is_barred, Cursor &at)
-    : switched(cycle), entry(entry)
-{
-    tree *results[] = {&wants_unbroken, &wants_strided, &wants_halved, &trips,
-                       &stride,         &lead,          &cut};
-    for (tree *result : results)
-        at.assign(*result = create_tmp_reg(u64_type()), u64(0));
-    profile_probability odds = profile_probability::even();
-    Repairs repairs = repairs_of(cycle, entry);
-    at.when(is_nonzero(schedule), odds, [&](Cursor &on) {
-        on.assign(trips,
-                  compute(BIT_AND_EXPR, trips_of(entry), compute(MINUS_EXPR, is_barred, u64(1))));
-        on.when(compare(GE_EXPR, trips, u64(fewest_trips)), odds, [&](Cursor &enough) {
-            auto word = [&](size_t offset) { return schedule_word(schedule, offset); };
-            enough.assign(stride, word(offsetof(qosprof_schedule, stride)));
-            tree repair = word(offsetof(qosprof_schedule, repair));
-            tree is_free = compute(RSHIFT_EXPR, u64(~repairs.hindering), repair);
-            if (repairs.hindering)
-                enough.assign(stride,
-                              compute(MULT_EXPR, stride, compute(BIT_AND_EXPR, is_free, u64(1))));
-            enough.assign(wants_unbroken, compute(BIT_AND_EXPR, compare(EQ_EXPR, stride, u64(1)),
-                                                  meets_its_bound(entry, trips)));
-            enough.assign(wants_strided, compare(LE_EXPR, compute(MINUS_EXPR, stride, u64(2)),
-                                                 u64(longest_stride - 2)));
-            enough.assign(wants_halved, compare(EQ_EXPR, stride, u64(2)));
-            enough.assign(lead,
-                          upper_half_of_product(trips, word(offsetof(qosprof_schedule, share))));
-            enough.assign(cut,
-                          compute(BIT_AND_EXPR, lead, word(offsetof(qosprof_schedule, from_end))));
-            enough.when(is_nonzero(stride), odds, [&](Cursor &even) {
-                report_execution(even, schedule);
-                if (repairs.scales && !(repairs.hindering >> QOSPROF_SCALE & 1))
-                    even.emit(build_marker(Mark::leaping, entry.key, NULL_TREE,
-                                           {even.value(repair), even.name(trips), even.name(lead),
-                                            even.name(stride)}));
-            });
-            enough.assign(lead, compute(MINUS_EXPR, lead, cut));
-        });
-    });
-    for (tree *result : results)
-        *result = at.name(*result);
+    if (scales && get_loop_exit_edges(switched).length() > 1)
+        hindering |= 1U << QOSPROF_SCALE;
 }
 
 void Leaps::prepare()
 {
-    Cursor before = Cursor::on(loop_preheader_edge(switched));
-    Cursor at = Cursor::on(loop_preheader_edge(switched));
-    resumption = at.block();
-    for (auto phis = gsi_start_phis(switched->header); !gsi_end_p(phis); gsi_next(&phis)) {
-        tree first = PHI_ARG_DEF_FROM_EDGE(phis.phi(), single_succ_edge(resumption));
-        if (virtual_operand_p(gimple_phi_result(phis.phi())))
-            continue;
-        carried.push_back(create_tmp_reg(TREE_TYPE(gimple_phi_result(phis.phi()))));
-        before.assign(carried.back(), first);
-        set_incoming(at, phis.phi(), carried.back());
+    if (dump_enabled_p())
+        dump_printf_loc(MSG_NOTE, gait.test, "loop leaps over skipped iterations\n");
+    has_room = has_room_to_stride(switched, gait, longest_stride - 1);
+    for (auto &[way, copy] : copies)
+        copy.start = split_edge(loop_preheader_edge(copy.cycle));
+    auto ending = copies.find(Way::ending);
+    if (ending == copies.end()) {
+        resumption.emplace(switched, gait);
+        return;
     }
+    resumption.emplace(ending->second.cycle, ending->second.gait);
+    fix_test(ending->second.gait, true);
+}
+
+void Leaps::fork(Cursor &at, tree is_barred)
+{
+    prepare();
+    at.assign(lead, u64(0));
+    at.assign(cut, u64(0));
+    at.assign(trips, u64(0));
+    at.when(compare(EQ_EXPR, is_barred, u64(0)), profile_probability::likely(), [&](Cursor &free) {
+        tree schedule = load_schedule(free, entry.key);
+        free.when(compare(EQ_EXPR, schedule, u64(0)), profile_probability::even(),
+                  [&](Cursor &off) { jump_to(off, copies.at(Way::clean).start); });
+        choose(free, schedule);
+    });
+    for (const auto &[way, copy] : copies)
+        if (way == Way::unbroken)
+            make_unbroken(copy);
+        else if (way == Way::strided || way == Way::halved)
+            make_strided(copy, way == Way::halved ? u64(2) : stride);
+}
+
+/* Each test is a branch of its own: a few instructions here are a large part of a short loop. */
+void Leaps::choose(Cursor &at, tree schedule)
+{
+    const profile_probability even = profile_probability::even();
+    Cursor on = Cursor::on(single_succ_edge(at.block()));
+    basic_block refusal = split_edge(single_succ_edge(on.block()));
+    auto require = [&](tree condition) {
+        on.when(invert_truthvalue(condition), profile_probability::unlikely(),
+                [&](Cursor &unfit) { jump_to(unfit, refusal); });
+    };
+    bool strides = copies.count(Way::strided);
+    on.assign(stride, schedule_word(schedule, offsetof(qosprof_schedule, stride)));
+    require(is_from_one_to(stride, strides ? longest_stride : 1));
+    on.assign(trips, trips_of(entry));
+    require(compare(GT_EXPR, fold_convert(long_long_integer_type_node, trips), u64(0)));
+    report_execution(on, schedule);
+    heed_repair(on, schedule, refusal);
+    on.when(compare(EQ_EXPR, stride, u64(1)), even,
+            [&](Cursor &unbroken) { choose_unbroken(unbroken, schedule); });
+    if (!strides)
+        return;
+    require(compare(NE_EXPR, stride, u64(1)));
+    require(has_room);
+    if (copies.count(Way::halved))
+        on.when(compare(GT_EXPR, trips, u64(most_brief_trips)), even, [&](Cursor &many) {
+            many.when(compare(EQ_EXPR, stride, u64(2)), even,
+                      [&](Cursor &halved) { jump_to(halved, copies.at(Way::halved).start); });
+        });
+    jump_to(on, copies.at(Way::strided).start);
+}
+
+void Leaps::heed_repair(Cursor &at, tree schedule, basic_block refusal) const
+{
+    tree repair = schedule_word(schedule, offsetof(qosprof_schedule, repair));
+    const profile_probability seldom = profile_probability::unlikely();
+    bool counts = scales && !(hindering >> QOSPROF_SCALE & 1);
+    auto refuse = [&](Cursor &hindered) { jump_to(hindered, refusal); };
+    if (hindering && !counts)
+        at.when(is_nonzero(repair), seldom, refuse);
+    if (!counts)
+        return;
+    at.when(is_nonzero(repair), seldom, [&](Cursor &repairing) {
+        repairing.when(compare(NE_EXPR, repair, u64(QOSPROF_SCALE)), seldom, refuse);
+        tree dropped = read_truncation(repairing, schedule, trips).dropped;
+        repairing.emit(build_marker(Mark::leaping, entry.key, NULL_TREE,
+                                    {u64(QOSPROF_SCALE), repairing.name(trips),
+                                     repairing.name(dropped), repairing.name(stride)}));
+    });
+}
+
+void Leaps::choose_unbroken(Cursor &at, tree schedule) const
+{
+    at.when(meets_its_bound(entry, trips), profile_probability::likely(), [&](Cursor &on) {
+        Truncation ends = read_truncation(on, schedule, trips);
+        on.assign(lead, ends.lead);
+        on.assign(cut, ends.cut);
+        jump_to(on, copies.at(Way::unbroken).start);
+    });
 }
 
 void Leaps::resume(Cursor &at, const std::vector<tree> &values) const
 {
-    for (size_t i = 0; i < carried.size(); i++)
-        at.assign(carried[i], values[i]);
-    at.emit(build_marker(Mark::past_trips, entry.key, NULL_TREE, {trips}));
-    redirect_edge_succ(single_succ_edge(at.block()), resumption);
+    if (!copies.count(Way::ending))
+        at.emit(build_marker(Mark::past_trips, entry.key, NULL_TREE, {at.name(trips)}));
+    resumption->jump(at, values);
 }
 
-void Leaps::make_unbroken(Cycle *copy, const Gait &gait) const
+void Leaps::make_unbroken(const Copy &copy) const
 {
-    Cursor before = Cursor::on(loop_preheader_edge(copy));
-    std::vector<tree> firsts;
-    for (const auto &[phi, step] : gait.variables) {
-        firsts.push_back(create_tmp_reg(TREE_TYPE(gimple_phi_result(phi))));
-        before.assign(firsts.back(), PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(before.block())));
-    }
-    before.when(is_nonzero(lead), profile_probability::unlikely(), [&](Cursor &leading) {
-        for (size_t i = 0; i < firsts.size(); i++)
-            leading.assign(firsts[i], leap(firsts[i], gait.variables[i].step, lead));
-    });
-    for (size_t i = 0; i < firsts.size(); i++)
-        set_incoming(before, gait.variables[i].phi, firsts[i]);
+    const std::vector<Gait::Variable> &variables = copy.gait.variables;
+    Cursor before = Cursor::on(loop_preheader_edge(copy.cycle));
+    lead_in(before, copy.gait, lead);
 
-    tree *bound = gimple_op_ptr(gait.test, !gait.bound_is_left);
+    tree *bound = gimple_op_ptr(copy.gait.test, !copy.gait.bound_is_left);
     tree back = before.value(compute(MINUS_EXPR, u64(0), cut));
-    *bound = Cursor::before(gait.test).value(leap(*bound, gait.closing_step, back));
-    update_stmt(gait.test);
+    *bound = Cursor::before(copy.gait.test).value(leap(*bound, copy.gait.closing_step, back));
+    update_stmt(copy.gait.test);
 
-    Cursor::on(gait.exit).when(is_nonzero(cut), profile_probability::unlikely(),
-                               [&](Cursor &after) {
-                                   std::vector<tree> values;
-                                   for (const auto &[phi, step] : gait.variables)
-                                       values.push_back(leap(gimple_phi_result(phi), step, cut));
-                                   resume(after, values);
-                               });
-}
-
-void Leaps::make_strided(Cycle *copy, const Gait &gait) const
-{
-    step_by(stride, copy, gait);
-    copy->dont_vectorize = true;
-}
-
-void Leaps::make_halved(Cycle *copy, const Gait &gait) const
-{
-    step_by(u64(2), copy, gait);
-}
-
-void Leaps::step_by(tree stride, Cycle *copy, const Gait &gait) const
-{
-    tree left = create_tmp_reg(u64_type(), "left");
-    Cursor::on(loop_preheader_edge(copy)).assign(left, trips);
-    if (gait.exit->flags & EDGE_TRUE_VALUE)
-        gimple_cond_make_false(gait.test);
-    else
-        gimple_cond_make_true(gait.test);
-    update_stmt(gait.test);
-
-    Cursor at = Cursor::on(loop_latch_edge(copy));
-    std::vector<tree> nexts;
-    for (const auto &[phi, step] : gait.variables)
-        nexts.push_back(PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(at.block())));
-    at.when(compare(LE_EXPR, left, stride), profile_probability::unlikely(), [&](Cursor &after) {
+    Cursor::on(copy.gait.exit).when(is_nonzero(cut), profile_probability::even(), [&](Cursor &at) {
         std::vector<tree> values;
-        for (size_t i = 0; i < nexts.size(); i++)
-            values.push_back(
-                leap(nexts[i], gait.variables[i].step, compute(MINUS_EXPR, left, u64(1))));
-        resume(after, values);
+        values.reserve(variables.size());
+        for (const Gait::Variable &variable : variables)
+            values.push_back(leap(gimple_phi_result(variable.phi), variable.step, cut));
+        resume(at, values);
     });
-    at.assign(left, compute(MINUS_EXPR, left, stride));
-    for (size_t i = 0; i < nexts.size(); i++)
-        set_incoming(
-            at, gait.variables[i].phi,
-            short_leap(nexts[i], gait.variables[i].step, compute(MINUS_EXPR, stride, u64(1))));
+}
+
+void Leaps::make_strided(const Copy &copy, tree by) const
+{
+    copy.cycle->dont_vectorize |= by == stride;
+    stride_through(copy.cycle, copy.gait, by, trips, u64(0),
+                   [&](Cursor &after, const auto &values) { resume(after, values); });
 }
 
 } // namespace qosprof

@@ -1,57 +1,68 @@
 /* Copies of a counted cycle that leap over skipped iterations instead of deciding on each:
  *
  *   unbroken   leap (lead); while (i < bound - cut * step) body; leap (cut);
- *   strided    for (left = n; ; left -= stride) { body; if (left <= stride) break;
- *                                                 leap (stride - 1); } leap (left - 1);
- *
+ *   strided    k = 0; do { body; leap (stride - 1); } while ((k += stride) < n);
  *   halved     the same with a stride of 2
  *
- * GCC can vectorise the first and the last. All go on into the switched cycle, whose
- * test then ends the loop and leaves every variable as the source would. */
+ * GCC can vectorise the first and the last. All go on to the loop's test, with every variable as
+ * the source would leave it after n iterations. */
 #ifndef QOSPROF_PLUGIN_LEAPS_H
 #define QOSPROF_PLUGIN_LEAPS_H
 
-#include "plugin/cursor.h"
-#include "plugin/gait.h"
+#include "plugin/strides.h"
 
 namespace qosprof
 {
 
+enum class Way {
+    clean, /* no leap, and no switch. It may be the same cycle as `unbroken` */
+    unbroken,
+    strided,
+    halved,
+    ending, /* only the test is kept, where that is sure to end the loop */
+};
+
 class Leaps
 {
 public:
-    /* False for a loop that is known to be too short to gain, or has no trip count. */
-    static bool may_pay(const Marker &entry);
+    /* Of a loop whose trip count says how often its test passes. */
+    static bool is_counted(const Marker &entry);
 
-    /* Reads the schedule, ahead of the cycle and of any copies that are made afterwards. No copy is
-     * wanted where `is_barred` is not 0. */
-    Leaps(Cycle *cycle, const Marker &entry, tree schedule, tree is_barred, Cursor &at);
+    /* Nothing leads to these copies yet, and their switches are still in them. */
+    Leaps(Cycle *switched, const Marker &entry, const std::map<Way, Cycle *> &cycles);
 
-    /* SSA names that are not 0 where the schedule and the trip count call for that copy. */
-    tree wants_unbroken;
-    tree wants_strided;
-    tree wants_halved;
-
-    /* These change control flow, so they come after all copying and analysis; `prepare` first. A
-     * gait must be that of the copy, as found before any of them. */
-    void prepare();
-    void make_unbroken(Cycle *copy, const Gait &gait) const;
-    void make_strided(Cycle *copy, const Gait &gait) const;
-
-    void make_halved(Cycle *copy, const Gait &gait) const;
+    /* Chooses a copy by the schedule, or goes on at `at` for the switched cycle, as it always does
+     * where `is_barred` is not 0. Changes control flow, so it comes after all copying and analysis.
+     */
+    void fork(Cursor &at, tree is_barred);
 
 private:
-    void step_by(tree stride, Cycle *copy, const Gait &gait) const;
+    struct Copy {
+        Cycle *cycle;
+        Gait gait;
+        basic_block start;
+    };
+
+    void prepare();
+    void choose(Cursor &at, tree schedule);
+    void heed_repair(Cursor &at, tree schedule, basic_block refusal) const;
+    void choose_unbroken(Cursor &at, tree schedule) const;
+    void make_unbroken(const Copy &copy) const;
+    void make_strided(const Copy &copy, tree by) const;
     void resume(Cursor &at, const std::vector<tree> &values) const;
 
     Cycle *switched;
+    Gait gait;
     Marker entry;
-    tree trips;
-    tree stride;
-    tree lead;
-    tree cut;
-    basic_block resumption = nullptr;
-    std::vector<tree> carried; /* the header's values on the way there */
+    std::map<Way, Copy> copies;
+    std::optional<Resumption> resumption;
+    bool scales = false;
+    unsigned hindering = 0; /* bit (1 << repair) for each that needs the switched cycle */
+    tree has_room = NULL_TREE;
+    tree trips = create_tmp_reg(u64_type(), "trips");
+    tree stride = create_tmp_reg(u64_type(), "stride");
+    tree lead = create_tmp_reg(u64_type(), "lead");
+    tree cut = create_tmp_reg(u64_type(), "cut");
 };
 
 } // namespace qosprof

@@ -20,7 +20,8 @@
  *
  * Versioning takes the result from enter_loop, and says where the switch gets ready instead:
  *
- *   set_up (key, trip count...)             past_trips (key, n), after a leap to iteration n
+ *   set_up (key, trip count..., 1 if it is known to be armed)
+ *   past_trips (key, n)                     after a leap to iteration n
  *
  * Those of repair-marks.h last as long. To them versioning adds:
  *

@@ -232,13 +232,10 @@ void RepairCode::count_leaps(Cursor &at, const Marker &marker) const
     if (!skipped)
         return;
     tree trips = marker.operand(1);
+    tree last = compute(MINUS_EXPR, compute(MINUS_EXPR, trips, marker.operand(2)), u64(1));
     at.assign(repair, marker.operand(0));
-    at.when(is(QOSPROF_SCALE), seldom, [&](Cursor &on) {
-        tree last = compute(MINUS_EXPR, compute(MINUS_EXPR, trips, marker.operand(2)), u64(1));
-        on.assign(ran,
-                  compute(PLUS_EXPR, compute(TRUNC_DIV_EXPR, last, marker.operand(3)), u64(1)));
-        on.assign(skipped, compute(MINUS_EXPR, trips, ran));
-    });
+    at.assign(ran, compute(PLUS_EXPR, compute(TRUNC_DIV_EXPR, last, marker.operand(3)), u64(1)));
+    at.assign(skipped, compute(MINUS_EXPR, trips, ran));
 }
 
 void RepairCode::note_first_value(Cursor &at, const Marker &marker) const
@@ -311,11 +308,14 @@ void RepairCode::fill_leads(Cursor &at) const
 {
     for (const auto &entry : leads) {
         const Lead &lead = entry.second;
-        at.when(is_nonzero(compute(MIN_EXPR, lead.count, ran)), seldom, [&](Cursor &due) {
-            std::vector<tree> measures = lead.measures;
-            measures[0] = compute(PLUS_EXPR, measures[0], measures[1]);
-            measures[1] = compute(MINUS_EXPR, u64(0), measures[1]);
-            spread(due, measures, lead.count);
+        /* A test of its own, which GCC can leave out on the path where the loop is off. */
+        at.when(is_nonzero(lead.count), profile_probability::very_unlikely(), [&](Cursor &led) {
+            led.when(is_nonzero(ran), seldom.invert(), [&](Cursor &due) {
+                std::vector<tree> measures = lead.measures;
+                measures[0] = compute(PLUS_EXPR, measures[0], measures[1]);
+                measures[1] = compute(MINUS_EXPR, u64(0), measures[1]);
+                spread(due, measures, lead.count);
+            });
         });
     }
 }

@@ -28,9 +28,23 @@ void report_execution(Cursor &at, tree schedule)
             });
 }
 
+Truncation read_truncation(Cursor &at, tree schedule, tree trips)
+{
+    tree share = schedule_word(schedule, offsetof(qosprof_schedule, share));
+    tree dropped = at.value(fold_convert(u64_type(), upper_half_of_product(trips, share)));
+    tree cut = at.value(compute(BIT_AND_EXPR, dropped,
+                                schedule_word(schedule, offsetof(qosprof_schedule, from_end))));
+    return {dropped, at.value(compute(MINUS_EXPR, dropped, cut)), cut};
+}
+
+tree is_from_one_to(tree count, uint64_t most)
+{
+    return compare(LT_EXPR, compute(MINUS_EXPR, count, u64(1)), u64(most));
+}
+
 tree trips_of(const Marker &entry)
 {
-    return entry.operand_count() ? Countdown::unpack(entry.operands()).trips() : u64(0);
+    return entry.operand_count() > 1 ? Countdown::unpack(entry.operands()).trips() : u64(0);
 }
 
 bool is_short(const Marker &entry)

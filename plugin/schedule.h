@@ -19,6 +19,18 @@ tree schedule_word(tree schedule, size_t offset);
  */
 void report_execution(Cursor &at, tree schedule);
 
+/* Of an execution of so many iterations, under a schedule whose stride is not 0. */
+struct Truncation {
+    tree dropped; /* the sum of these two: */
+    tree lead;    /* skipped at the start */
+    tree cut;     /* and at the end */
+};
+
+Truncation read_truncation(Cursor &at, tree schedule, tree trips);
+
+/* A condition on a trip count or a stride, in one comparison. */
+tree is_from_one_to(tree count, uint64_t most);
+
 /* From an enter_loop or set_up marker: an expression, which is 0 for a loop without a trip count.
  */
 tree trips_of(const Marker &entry);

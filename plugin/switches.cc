@@ -151,28 +151,36 @@ tree Switches::lower_switch(Cursor &at, const Step &step, const RepairCode *repa
     return is_switch(step, Mark::iterate) ? decide(at, marker, found->second) : NULL_TREE;
 }
 
-/* A loop that can ask for more masks leaves the first to that code too, if the table lacks it. */
 void Switches::begin(Cursor &at, const Marker &marker, const State &state,
                      const RepairCode *repair) const
 {
+    tree schedule = load_schedule(at, marker.key);
+    auto follow = [&](Cursor &on) {
+        if (repair)
+            repair->switch_on(on, schedule_word(schedule, offsetof(qosprof_schedule, repair)));
+        take_first_mask(on, schedule, on.value(trips_of(marker)), state);
+    };
+    if (marker.kind == Mark::set_up && integer_onep(marker.operands().back()))
+        return follow(at);
     for (tree variable : {state.mask, state.trips, state.covered})
         if (variable)
             at.assign(variable, u64(0));
-    tree schedule = load_schedule(at, marker.key);
-    at.when(is_nonzero(schedule), odds_of_perforation(), [&](Cursor &on) {
-        if (repair)
-            repair->switch_on(on, schedule_word(schedule, offsetof(qosprof_schedule, repair)));
-        tree trips = on.value(trips_of(marker));
-        on.assign(state.mask, first_mask(on, schedule, trips));
-        if (state.trips) {
-            on.assign(state.trips, trips);
-            on.assign(state.covered,
-                      compute(MULT_EXPR, is_used_up(state.mask), u64(-QOSPROF_MASK_SPAN)));
-            return;
-        }
-        on.when(is_used_up(state.mask), profile_probability::very_unlikely(), [&](Cursor &ask) {
-            ask_for_mask(ask, {schedule, trips, u64(0)}, state);
-        });
+    at.when(is_nonzero(schedule), odds_of_perforation(), follow);
+}
+
+/* A loop that can ask for more masks leaves the first to that code too, if the table lacks it. Any
+ * mask that the table does have is 0, or has its top bit set. */
+void Switches::take_first_mask(Cursor &at, tree schedule, tree trips, const State &state) const
+{
+    at.assign(state.mask, first_mask(at, schedule, trips));
+    if (state.trips) {
+        at.assign(state.trips, trips);
+        at.assign(state.covered, compute(MIN_EXPR, compute(MINUS_EXPR, state.mask, u64(1)),
+                                         u64(QOSPROF_MASK_SPAN)));
+        return;
+    }
+    at.when(is_used_up(state.mask), profile_probability::very_unlikely(), [&](Cursor &ask) {
+        ask_for_mask(ask, {schedule, trips, u64(0)}, state);
     });
 }
 
@@ -191,7 +199,7 @@ void Switches::go_on_past_trips(Cursor &at, tree trips, const State &state)
 {
     at.assign(state.mask, u64(1));
     at.assign(state.trips, trips);
-    at.assign(state.covered, compute(MINUS_EXPR, trips, u64(QOSPROF_MASK_SPAN)));
+    at.assign(state.covered, trips);
 }
 
 tree Switches::decide_by_number(Cursor &at, const Marker &marker) const
@@ -225,10 +233,10 @@ tree Switches::decide(Cursor &at, const Marker &marker, const State &state) cons
             due.assign(skip, integer_one_node);
             due.when(
                 is_used_up(state.mask), profile_probability::very_unlikely(), [&](Cursor &ask) {
-                    ask.assign(state.covered,
-                               compute(PLUS_EXPR, state.covered, u64(QOSPROF_MASK_SPAN)));
                     ask_for_mask(ask, {load_schedule(ask, marker.key), state.trips, state.covered},
                                  state);
+                    ask.assign(state.covered,
+                               compute(PLUS_EXPR, state.covered, u64(QOSPROF_MASK_SPAN)));
                     ask.assign(skip, lowest_bit(state.mask));
                 });
         });

@@ -22,12 +22,13 @@ public:
 private:
     struct State {
         tree mask = NULL_TREE;
-        tree trips = NULL_TREE; /* these two only if one mask may not be enough */
-        tree covered = NULL_TREE;
+        tree trips = NULL_TREE;   /* these two only if one mask may not be enough */
+        tree covered = NULL_TREE; /* the iterations that the masks so far decide */
     };
 
     void begin(Cursor &at, const Marker &marker, const State &state,
                const RepairCode *repair) const;
+    void take_first_mask(Cursor &at, tree schedule, tree trips, const State &state) const;
     const RepairCode *repair_of(const Step &step) const;
     tree lower_switch(Cursor &at, const Step &step, const RepairCode *repair);
     void ask_for_mask(Cursor &at, const std::vector<tree> &arguments, const State &state) const;

@@ -3,6 +3,7 @@
 #include "plugin/blocks.h"
 #include "plugin/cost.h"
 #include "plugin/leaps.h"
+#include "plugin/nests.h"
 #include "plugin/obstacles.h"
 #include "plugin/schedule.h"
 
@@ -40,9 +41,9 @@ bool is_plain_code(const Cycle *cycle)
     return true;
 }
 
-bool is_worth_copying(const Cycle *cycle)
+bool is_worth_copying(Cycle *cycle)
 {
-    if (cycle->inner || !is_plain_code(cycle))
+    if (cycle->inner || !is_plain_code(cycle) || optimize_loop_for_size_p(cycle))
         return false;
     std::vector<Marker> switches = switches_in(cycle);
     for (gimple *statement : statements_in(cycle))
@@ -84,14 +85,57 @@ bool looks_vectorisable(const Cycle *cycle)
            std::count_if(blocks.begin(), blocks.end(), branches) == 2;
 }
 
-/* A short loop that is most of its parent is tested for once, outside that. */
-Cycle *part_to_copy(Cycle *cycle, const std::optional<Marker> &entry)
+bool is_most_of_its_parent(const Cycle *cycle)
 {
     Cycle *parent = loop_outer(cycle);
-    bool is_only_child = parent->inner == cycle && !cycle->next;
-    return entry && is_short(*entry) && is_only_child && is_plain_code(parent) && is_light(parent)
-               ? parent
-               : cycle;
+    return parent->inner == cycle && !cycle->next && is_plain_code(parent) && is_light(parent);
+}
+
+/* For size, GCC would divide by constants and copy memory in slower ways. */
+bool is_as_fast_when_small(const Cycle *cycle)
+{
+    for (gimple *statement : statements_in(cycle)) {
+        if (is_gimple_call(statement) && !as_marker(statement))
+            return false;
+        if (!is_gimple_assign(statement) || gimple_clobber_p(statement))
+            continue;
+        tree_code code = gimple_assign_rhs_code(statement);
+        if ((code >= TRUNC_DIV_EXPR && code <= EXACT_DIV_EXPR && code != RDIV_EXPR) ||
+            AGGREGATE_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement))))
+            return false;
+    }
+    return true;
+}
+
+/* GCC then compiles it for size, and gives the registers to the other copies. */
+void make_cold(Cycle *cycle)
+{
+    const int coldness = 4000;
+    profile_count most = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count.apply_scale(1, coldness);
+    profile_count now = cycle->header->count;
+    if (!most.initialized_p() || !(now > most))
+        return;
+    std::vector<basic_block> blocks = blocks_of(cycle);
+    blocks.push_back(loop_preheader_edge(cycle)->src);
+    for (basic_block block : blocks)
+        block->count = block->count.apply_scale(most, now);
+}
+
+/* The copies that are worth having, apart from the clean one. */
+std::set<Way> ways_to_leap(const Cycle *cycle, const Marker &entry, bool ends)
+{
+    bool light = is_light(cycle);
+    tree trips = trips_of(entry);
+    if (tree_fits_uhwi_p(trips) && (!light || tree_to_uhwi(trips) <= most_brief_trips))
+        return {};
+    std::set<Way> ways = {Way::unbroken};
+    if (light)
+        ways.insert(Way::strided);
+    if (light && looks_vectorisable(cycle))
+        ways.insert(Way::halved);
+    if (ends)
+        ways.insert(Way::ending);
+    return ways;
 }
 
 /* One cycle and its copies. Each step is taken for all cycles before the next, so that SSA is
@@ -102,85 +146,95 @@ public:
     Versions(Cycle *cycle, bool leaping)
         : switched(cycle), key(switches_in(cycle)[0].key), entry(entry_of(cycle))
     {
-        leaps_pay = leaping && entry && Leaps::may_pay(*entry) && find_gait(cycle);
-        light = is_light(cycle);
-        vectorisable = looks_vectorisable(cycle);
-        part = leaps_pay ? cycle : part_to_copy(cycle, entry);
+        bool may_leap = leaping && entry && Leaps::is_counted(*entry);
+        if (std::optional<Gait> gait = may_leap ? find_gait(cycle) : std::nullopt) {
+            bool ends = ends_on_time(cycle, *gait, Countdown::unpack(entry->operands()));
+            ways = ways_to_leap(cycle, *entry, ends);
+            if (ends && is_light(cycle) && is_most_of_its_parent(cycle))
+                nest = Nest::find(cycle, *gait, *entry);
+        }
+        /* A short loop is tested for once, outside such a parent. */
+        bool takes_parent = !forks() && entry && is_short(*entry) && is_most_of_its_parent(cycle);
+        part = takes_parent ? loop_outer(cycle) : cycle;
+    }
+
+    void add_nest()
+    {
+        if (!nest)
+            return;
+        Cursor at = Cursor::on(loop_preheader_edge(loop_outer(switched)));
+        is_nest_watched = at.value(watched_from_outside(at, loop_outer(switched)));
+        nest->copy_parent();
+    }
+
+    void add_nest_ending()
+    {
+        if (nest)
+            nest->copy_ending();
     }
 
     void read_schedule()
     {
         Cursor at = Cursor::on(loop_preheader_edge(part));
-        tree is_watched = watched_from_outside(at);
-        if (!leaps_pay) {
-            needs_more_than_clean =
-                at.name(compute(BIT_IOR_EXPR, ask(at, Mark::armed, key), is_watched));
-            return;
-        }
-        tree schedule = load_schedule(at, key);
-        leaps.emplace(switched, *entry, schedule, is_watched, at);
-        needs_more_than_clean = compute(BIT_AND_EXPR, is_nonzero(schedule), u64(1));
-        if (shares_clean_copy())
-            needs_more_than_clean =
-                compute(BIT_XOR_EXPR, needs_more_than_clean, leaps->wants_unbroken);
-        needs_more_than_clean = at.name(compute(BIT_IOR_EXPR, needs_more_than_clean, is_watched));
+        is_watched = at.value(watched_from_outside(at, part));
+        if (forks())
+            fork = split_edge(loop_preheader_edge(part));
+        else
+            is_needed = at.name(compute(BIT_IOR_EXPR, ask(at, Mark::armed, key), is_watched));
+        split_edge(loop_preheader_edge(part));
     }
 
     void add_clean_copy()
     {
-        clean =
-            copy_cycle(part, is_nonzero(needs_more_than_clean), profile_probability::unlikely());
-        if (shares_clean_copy())
-            unbroken = clean;
+        copies[Way::clean] =
+            forks() ? add_unreached_copy(switched)
+                    : copy_cycle(part, is_nonzero(is_needed), profile_probability::unlikely());
     }
 
-    void add_unbroken_copy()
+    /* A clean copy with a known trip count is worth keeping as it is. */
+    void add_copy(Way way)
     {
-        if (leaps && light && !shares_clean_copy())
-            unbroken = add_copy_for(leaps->wants_unbroken);
-    }
-
-    void add_strided_copy()
-    {
-        if (leaps && light)
-            strided = add_copy_for(leaps->wants_strided);
-    }
-
-    void add_halved_copy()
-    {
-        if (leaps && light && vectorisable)
-            halved = add_copy_for(leaps->wants_halved);
+        if (!ways.count(way))
+            return;
+        bool is_shared = way == Way::unbroken && TREE_CODE(trips_of(*entry)) != INTEGER_CST;
+        copies[way] = is_shared ? copies[Way::clean] : add_unreached_copy(switched);
     }
 
     void study_copies()
     {
-        for (Cycle *copy : {unbroken, strided, halved})
-            if (copy)
-                gaits.emplace(copy, find_gait(copy).value());
-        for (Cycle *copy : {clean, unbroken, strided, halved})
-            if (copy)
-                switch_off(copy);
+        if (nest) {
+            Cycle *copy = nest->study();
+            switch_off(copy, key);
+            switch_off(copy, nest->parent_key);
+        }
+        /* The masks are then left with uneven rates, `random` and some repairs. */
+        if (forks() && is_as_fast_when_small(switched))
+            make_cold(switched);
+        if (forks())
+            leaps.emplace(switched, *entry, copies);
+        for (const auto &[way, copy] : copies) {
+            switch_off(copy, key);
+            /* Without a known trip count, unrolling only lengthens a vectorised loop's tail. */
+            if (way != Way::clean || (entry && TREE_CODE(trips_of(*entry)) != INTEGER_CST))
+                copy->unroll = 1;
+        }
     }
 
     void finish()
     {
-        if (entry) {
-            fix_result(*entry, build_zero_cst(unsigned_type_node));
-            Cursor::on(loop_preheader_edge(switched))
-                .emit(build_marker(Mark::set_up, key, NULL_TREE, entry->operands()));
-        }
-        if (gaits.empty())
+        if (!entry)
             return;
-        if (dump_enabled_p())
-            dump_printf_loc(MSG_NOTE, gaits.begin()->second.test,
-                            "loop leaps over skipped iterations\n");
-        leaps->prepare();
-        if (unbroken)
-            leaps->make_unbroken(unbroken, gaits.at(unbroken));
-        if (strided)
-            leaps->make_strided(strided, gaits.at(strided));
-        if (halved)
-            leaps->make_halved(halved, gaits.at(halved));
+        fix_result(*entry, build_zero_cst(unsigned_type_node));
+        std::vector<tree> operands = entry->operands();
+        operands.push_back(u64(integer_zerop(is_watched)));
+        Cursor at = Cursor::on(loop_preheader_edge(switched));
+        at.emit(build_marker(Mark::set_up, key, NULL_TREE, operands));
+        if (nest)
+            nest->finish(is_nest_watched);
+        if (forks()) {
+            at = Cursor::at_start(fork);
+            leaps->fork(at, is_watched);
+        }
     }
 
 private:
@@ -193,10 +247,10 @@ private:
 
     /* 1 while an outer loop waits for the first addition to a sum, which no copy would tell it of.
      */
-    tree watched_from_outside(Cursor &at) const
+    tree watched_from_outside(Cursor &at, const Cycle *cycle) const
     {
         std::set<uint64_t> loops;
-        for (gimple *statement : statements_in(part))
+        for (gimple *statement : statements_in(cycle))
             if (auto marker = as_marker(statement);
                 marker && marker->kind == Mark::adding && marker->key != key)
                 loops.insert(marker->key);
@@ -206,50 +260,41 @@ private:
         return any;
     }
 
-    /* Without a known trip count, unrolling would only lengthen a vectorised loop's tail. */
-    void switch_off(Cycle *copy) const
+    static void switch_off(Cycle *copy, uint64_t loop)
     {
         for (gimple *statement : statements_in(copy)) {
             std::optional<Marker> marker = as_marker(statement);
             if (marker && marker->kind == Mark::adding)
                 remove_marker(*marker);
-            else if (marker && marker->key == key && marker->result())
+            else if (marker && marker->key == loop && marker->result())
                 fix_result(*marker, marker->idle_result());
         }
-        if (leaps && (copy != clean || shares_clean_copy()))
-            copy->unroll = 1;
-    }
-    /* A clean copy with a known trip count is worth keeping as it is. */
-    bool shares_clean_copy() const
-    {
-        return leaps && TREE_CODE(trips_of(*entry)) != INTEGER_CST;
     }
 
-    Cycle *add_copy_for(tree wanted)
+    /* The schedule picks a copy, and not only whether the loop is on. */
+    bool forks() const
     {
-        return copy_cycle(switched, compare(EQ_EXPR, wanted, u64(0)), profile_probability::even());
+        return ways.count(Way::unbroken);
     }
 
     Cycle *switched;
     uint64_t key;
     std::optional<Marker> entry;
-    bool leaps_pay;
-    bool light;
-    bool vectorisable;
+    std::set<Way> ways;
     Cycle *part; /* what the clean copy is of: the cycle, or its parent */
-    tree needs_more_than_clean = NULL_TREE;
+    tree is_watched = NULL_TREE;
+    tree is_needed = NULL_TREE; /* the switched cycle, unless it forks */
+    basic_block fork = nullptr;
+    std::map<Way, Cycle *> copies;
     std::optional<Leaps> leaps;
-    Cycle *clean = nullptr;
-    Cycle *unbroken = nullptr;
-    Cycle *strided = nullptr;
-    Cycle *halved = nullptr;
-    std::map<Cycle *, Gait> gaits;
+    std::optional<Nest> nest;
+    tree is_nest_watched = NULL_TREE;
 };
 
-void take_step(std::vector<Versions> &all, void (Versions::*step)())
+void take_step(std::vector<Versions> &all, const std::function<void(Versions &)> &step)
 {
     for (Versions &versions : all)
-        (versions.*step)();
+        step(versions);
     update_ssa(TODO_update_ssa);
 }
 
@@ -287,11 +332,12 @@ void version_loops(bool leaping)
     for (Cycle *cycle : *get_loops(cfun))
         if (cycle && loop_outer(cycle) && is_worth_copying(cycle))
             all.emplace_back(cycle, leaping);
+    take_step(all, &Versions::add_nest);
+    take_step(all, &Versions::add_nest_ending);
     take_step(all, &Versions::read_schedule);
     take_step(all, &Versions::add_clean_copy);
-    take_step(all, &Versions::add_unbroken_copy);
-    take_step(all, &Versions::add_halved_copy);
-    take_step(all, &Versions::add_strided_copy);
+    for (Way way : {Way::unbroken, Way::halved, Way::strided, Way::ending})
+        take_step(all, [&](Versions &versions) { versions.add_copy(way); });
     take_step(all, &Versions::study_copies);
     keep_switched_loops_rolled();
     free_dominance_info(CDI_DOMINATORS);

@@ -11,7 +11,8 @@
 namespace qosprof
 {
 
-/* With `leaping`, a light counted loop also gets the copies of leaps.h, which count nothing. */
+/* With `leaping`, a light counted loop also gets the copies of leaps.h and nests.h, which count
+ * nothing. */
 void version_loops(bool leaping);
 
 } // namespace qosprof

@@ -10,6 +10,7 @@ write_program() {
 #include <string.h>
 static unsigned data[1024];
 static unsigned char bytes[1024];
+int taps = 11;
 struct box { int length; long step; };
 #define LOOP(name, ...)                                                                   \
     __attribute__((noipa)) static void name(unsigned *a, unsigned char *b, int n, int s,  \
@@ -29,7 +30,7 @@ EOF
     cat >>loops.c <<'EOF'
 int main(void)
 {
-    static const int lengths[] = {0, 1, 7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 127, 200};
+    static const int lengths[] = {0, 1, 2, 4, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 127, 200};
     for (size_t f = 0; f < sizeof all / sizeof *all; f++)
         for (int n = 0; n < 16; n++)
             for (int s = 1; s <= 3; s += 2) {
@@ -42,7 +43,8 @@ int main(void)
 EOF
 }
 
-# expect_as_at_o0 LEAPING [SETTING...]: so many of the loops leap at -O3.
+# expect_as_at_o0 LEAPING [SETTING...]: so many of the loops leap at -O3. `chosen` matches the
+# numbers of the loops to perforate in each function, and is 1 by default.
 expect_as_at_o0() {
     local level setting entries
     for level in O0 O2 O3; do
@@ -52,9 +54,9 @@ expect_as_at_o0() {
     expect_equal "$(grep -c 'leaps over' O3.notes)" $(($1 + $(grep -c ^LOOP loops.c) + 1)) 'leaps'
     ./O0 >whole
     for setting in 0.5 0.75 0.9 0.3 {0.1,0.5,0.99}:truncate{,-start} 0.5:random 0 "${@:2}"; do
-        entries=$(qosprof loops --json O0 | jq -r --arg setting "$setting" '
+        entries=$(qosprof loops --json O0 | jq -r --arg setting "$setting" --arg chosen "${chosen:-1}" '
             ($setting | split(":")[1] // "sample") as $strategy
-            | [.loops[] | select((.name | test("^f.*@1")) and (.strategies | index($strategy)))
+            | [.loops[] | select((.name | test("^f.*@" + $chosen)) and (.strategies | index($strategy)))
                | "loop:\(.name):\($setting)"] | join(",")')
         for level in O0 O2 O3; do
             QOSPROF_STRICT=1 QOSPROF_PERFORATE=$entries timeout 20 ./"$level" >"$level.out"
@@ -89,6 +91,32 @@ for (i = INT_MIN + n; i > INT_MIN; i--) sum ^= i
 for (u = UINT_MAX - n; u < UINT_MAX; u++) sum += u
 EOF
     expect_as_at_o0 21 1
+}
+
+test_a_short_loop_leaps_to_the_same_results_with_its_parent() {
+    slow
+    write_program <<'EOF'
+for (j = 0; j < 5; j++) for (i = 0; i < n; i++) sum += a[i + j] * i
+for (j = 0; j < n; j++) { for (i = 0; i < 8; i++) u += *p++; p -= 5; b[j] = u; }
+for (j = 0; j < n; j++) for (i = 15; i >= 0; i -= 2) { if (b[i + j] > 200) break; sum += i; }
+for (j = 0; j < n; j++) for (i = 0; i < taps; i++) sum += a[i] ^ j
+for (j = 0; j < 3; j++) for (z = 0; z < (size_t)n; z++) a[z * s + j] = z
+for (j = 0; j < n; j++) for (i = INT_MAX - 9; i < INT_MAX; i++) sum += i ^ j
+for (j = 0; j < n; j++) for (i = 0; i < j; i++) sum += a[i]
+taps = 11; for (j = 0; j < n; j++) { for (i = 0; i < taps; i++) sum += i; taps = j & 7; }
+for (u = 0; u < 4; u++) for (j = 0; j < 3; j++) for (i = 0; i < n; i++) *a += i + j
+n += 1 << 30; for (j = 0; j < 99; j++) if (n < 9) for (i = 0; i < n * 4; i++) sum++
+EOF
+    chosen=2 expect_as_at_o0 7
+    expect_equal "$(grep -c 'ahead of its parent' O3.notes)" 7 'nests'
+    local entries level
+    for entries in 'f1@1:0.5,loop:f1@2:0.5' 'f1@2:0.5:scale' 'f9@1:0.5:scale,loop:f9@3:0.5' \
+        'f5@2:0.5:fill' 'f2@1:0.5:fill,loop:f2@2:0.5:truncate'; do
+        for level in O0 O3; do
+            QOSPROF_STRICT=1 QOSPROF_PERFORATE=loop:$entries ./"$level" >"$level.out"
+        done
+        diff O0.out O3.out >differences || fail "$entries: $(head differences)"
+    done
 }
 
 test_a_loop_that_outlasts_its_trip_count_goes_on_by_the_same_rule() {
