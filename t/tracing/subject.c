@@ -1,4 +1,4 @@
-/* subject SCENE [NUMBER]: the programs that t/scenario/tracing.sh traces. */
+/* subject SCENE [NUMBER]: the programs that t/scenario/tracing*.sh trace. */
 #include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
