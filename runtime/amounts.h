@@ -1,8 +1,10 @@
-/* Arithmetic on counts and costs. */
+/* Arithmetic on counts, costs and times. */
 #ifndef QOSPROF_AMOUNTS_H
 #define QOSPROF_AMOUNTS_H
 
 #include "runtime/common/moments.h"
+
+#include <time.h>
 
 static inline uint64_t at_most(uint64_t value, uint64_t most)
 {
@@ -29,6 +31,11 @@ static inline uint64_t distance(uint64_t start, uint64_t end)
 static inline uint64_t scale(uint64_t value, uint64_t part, uint64_t whole)
 {
     return whole ? (uint64_t)((uint128)value * part / whole) : 0;
+}
+
+static inline uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
 #endif

@@ -107,11 +107,6 @@ void clock_end_fork(void)
         papi_end_fork();
 }
 
-static uint64_t nanoseconds(struct timespec time)
-{
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 static uint64_t ask_kernel(clockid_t clock)
 {
     struct timespec time = {0};

@@ -102,11 +102,11 @@ static void collect_untimed(const struct qosprof_leaf_samples *leaf, struct leaf
 
 static void decide_gap(const struct block *block, uint32_t slot, uint64_t calls)
 {
-    const struct activity *activity = block->function->places[slot].activity;
+    struct activity *activity = block->function->places[slot].activity;
     struct sampler *sampler = &((struct leaf_gauge *)slot_gauge(block, slot))->sampler;
 
     if (samplers_take_leaf(calls) && stack_may_skip(block->stack) &&
-        pace_may_miss_calls(activity ? &activity->pace : NULL))
+        pace_allow_gaps(activity ? &activity->pace : NULL, &block->stack->watch))
         sampler_skip(sampler, calls, stack_last_instant(block->stack));
     else
         sampler_doubt(sampler);

@@ -7,6 +7,9 @@ enum {
     /* A function is too quick if it has had this many periods, with a mean below the second. */
     TRIAL_PERIODS = 4096,
     SHORTEST_MEAN_NS = 2000,
+    /* The same, for a short one where readings add one part in this many to the time. */
+    SHORTEST_SLOWED_MEAN_NS = 100000,
+    SLOWING_RATIO = 10,
 };
 
 void pace_note(struct pace *pace, struct stack *stack)
@@ -19,21 +22,29 @@ void pace_note(struct pace *pace, struct stack *stack)
     pace->last_tenancy = stack->tenancy;
 }
 
-void pace_note_call(struct pace *pace, struct stack *stack)
+static void give_up_below(struct pace *pace, uint64_t mean_ns)
 {
     const struct moments *periods = &pace->periods.calls;
 
-    pace_note(pace, stack);
-    if (periods->count >= TRIAL_PERIODS &&
-        periods->sum < (uint128)periods->count * SHORTEST_MEAN_NS) {
+    if (periods->count >= TRIAL_PERIODS && periods->sum < (uint128)periods->count * mean_ns) {
         pace_clear(pace);
         pace->is_too_quick = true;
     }
 }
 
-bool pace_may_miss_calls(const struct pace *pace)
+void pace_note_call(struct pace *pace, struct stack *stack)
 {
-    return clock_kind != COUNTS_WALL || (pace && pace->is_too_quick);
+    pace_note(pace, stack);
+    give_up_below(pace, SHORTEST_MEAN_NS);
+}
+
+bool pace_allow_gaps(struct pace *pace, const struct stopwatch *watch)
+{
+    if (clock_kind != COUNTS_WALL || !pace)
+        return clock_kind != COUNTS_WALL;
+    if (watch->readings * clock_probe_cost(CALL_PROBE) > stopwatch_last(watch) / SLOWING_RATIO)
+        give_up_below(pace, SHORTEST_SLOWED_MEAN_NS);
+    return pace->is_too_quick;
 }
 
 void pace_clear(struct pace *pace)

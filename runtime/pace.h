@@ -5,6 +5,7 @@
 #ifndef QOSPROF_PACE_H
 #define QOSPROF_PACE_H
 
+#include "runtime/clock.h"
 #include "runtime/totals.h"
 
 /* Starts as zero. */
@@ -22,8 +23,10 @@ void pace_note(struct pace *pace, struct stack *stack);
 /* The same, for a function. One that starts every microsecond or so has no rate to hold. */
 void pace_note_call(struct pace *pace, struct stack *stack);
 
-/* False while each start must be timed, for the periods. The pace may be NULL. */
-bool pace_may_miss_calls(const struct pace *pace);
+/* For a function whose calls are short. False while each start must be timed, for the periods. They
+ * are given up if they are brief, and the readings slow the thread enough to change them. The pace
+ * may be NULL. */
+bool pace_allow_gaps(struct pace *pace, const struct stopwatch *watch);
 
 void pace_clear(struct pace *pace);
 

@@ -1,5 +1,6 @@
 #include "runtime/profile.h"
 
+#include "runtime/amounts.h"
 #include "runtime/json-writer.h"
 #include "runtime/message.h"
 #include "runtime/observer.h"
@@ -389,7 +390,7 @@ static uint64_t process_cpu_ns(void)
 {
     struct timespec time = {0};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    return nanoseconds(time);
 }
 
 /* NULL if there is no memory. */

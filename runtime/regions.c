@@ -1,5 +1,6 @@
 #include "runtime/regions.h"
 
+#include "runtime/amounts.h"
 #include "runtime/message.h"
 #include "runtime/recording.h"
 #include "runtime/thread.h"
@@ -112,7 +113,7 @@ EXPORTED void __qosprof_region_end(const char *name)
     if (region && region->open) {
         uint64_t latest = --region->begun % REGION_DEPTH;
         uint64_t began = region->beginnings[latest].reading;
-        uint64_t cost = reading > began ? reading - began : 0;
+        uint64_t cost = distance(began, reading);
         region->open--;
         region->totals.total = region->beginnings[latest].total + cost;
         totals_add(&region->totals, cost, stack);

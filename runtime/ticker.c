@@ -1,5 +1,6 @@
 #include "runtime/ticker.h"
 
+#include "runtime/amounts.h"
 #include "runtime/guest.h"
 
 #include <errno.h>
@@ -38,7 +39,7 @@ uint64_t ticker_now_ns(void)
 {
     struct timespec time = {0};
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    return nanoseconds(time);
 }
 
 /* A main thread that called pthread_exit stays as a zombie, which has no folder but still counts.

@@ -1,5 +1,6 @@
 #include "runtime/trace-clock.h"
 
+#include "runtime/amounts.h"
 #include "runtime/next-definition.h"
 
 #include <errno.h>
@@ -40,7 +41,7 @@ static uint64_t read_clock(clockid_t clock)
     else
         syscall(SYS_clock_gettime, clock, &time);
     errno = error_number;
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    return nanoseconds(time);
 }
 
 uint64_t trace_clock_now(void)

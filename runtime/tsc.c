@@ -1,5 +1,6 @@
 #include "runtime/tsc.h"
 
+#include "runtime/amounts.h"
 #include "runtime/common/moments.h"
 
 #include <fcntl.h>
@@ -51,8 +52,7 @@ static struct moment read_both(void)
         uint64_t width = tsc_read() - before;
         if (width < narrowest) {
             narrowest = width;
-            best = (struct moment){before + width / 2,
-                                   (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec};
+            best = (struct moment){before + width / 2, nanoseconds(time)};
         }
     }
     return best;

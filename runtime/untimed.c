@@ -52,10 +52,10 @@ EXPORTED void __qosprof_call_out(struct qosprof_frame *frame)
     stack_set_busy(stack, false);
 }
 
-static bool may_skip(const struct context *context)
+static bool may_skip(const struct context *context, const struct stack *stack)
 {
     return !context->subject.is_recursive && samplers_take_caller(context->activations) &&
-           pace_may_miss_calls(&context->function->activity->pace);
+           pace_allow_gaps(&context->function->activity->pace, &stack->watch);
 }
 
 void untimed_note_timed_call(const struct frame *frame, uint64_t cost, uint64_t work)
@@ -66,7 +66,7 @@ void untimed_note_timed_call(const struct frame *frame, uint64_t cost, uint64_t 
     if (frame->timing == TIMED && cost >= samplers_short_cost()) {
         sampler_doubt(sampler);
     } else if (frame->timing != TIMED && sampler_add(sampler, cost, work)) {
-        if (may_skip(context))
+        if (may_skip(context, frame->stack))
             sampler_skip(sampler, context->activations, stack_last_instant(frame->stack));
         else
             sampler_doubt(sampler);

@@ -80,8 +80,8 @@ static bool gather_periods(const struct named_profile *named, struct deadline *d
                                         : &named->profile->functions[subject->functions[0]].periods;
     if (periods->is_too_quick)
         return error_set(error,
-                         "it started thousands of times under 2us apart, so its periods were "
-                         "not kept; put a QOSPROF_REGION around the calls that have a rate");
+                         "it started thousands of times only microseconds apart, so its periods "
+                         "were not kept; put a QOSPROF_REGION around the calls that have a rate");
     add_calls(deadline, costs, &periods->lengths, &periods->spread);
     return deadline->calls.count > 0 ||
            error_set(error, "the profile has no time from one start to the next; that takes two "
