@@ -2,7 +2,7 @@
 
 MONITOR_TEST_SOURCES := $(patsubst %,t/flow/monitor/%.c,parts stages world) \
 	$(filter-out %/monitor.c %/memory.c,$(wildcard runtime/flow/monitor/*.c)) \
-	$(patsubst %,runtime/common/%.c,arena sort text)
+	runtime/flow/quoting.c $(patsubst %,runtime/common/%.c,arena sort text)
 MONITOR_SIMULATED := machine_now_s machine_cpu_s machine_queued_s machine_timing_cost_ns \
 	machine_read_cpus miss_source_probe numa_move_memory
 UNIT_TESTS += $(BUILD)/t/monitor-sanitized
