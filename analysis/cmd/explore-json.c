@@ -23,15 +23,6 @@ static json_t *words_json(char *const *words)
     return array;
 }
 
-static json_t *repairs_json(unsigned repairs)
-{
-    json_t *array = json_array();
-    for (enum qosprof_repair repair = QOSPROF_SCALE; repair < QOSPROF_REPAIR_COUNT; repair++)
-        if (repairs & (1U << repair))
-            json_array_append_new(array, json_text(repair_name(repair)));
-    return array;
-}
-
 static json_t *rates_json(const struct search_request *request)
 {
     json_t *array = json_array();

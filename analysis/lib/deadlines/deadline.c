@@ -14,7 +14,7 @@ static bool check_clock(const struct profile *profile, const struct requirement 
                         struct error *error)
 {
     enum clock_kind clock = clock_kind_of(profile->clock);
-    bool counts_time = clock == CLOCK_KIND_WALL || clock == CLOCK_KIND_CPU;
+    bool counts_time = clock_is_time(clock);
 
     if (requirement->pace.rate)
         return clock == CLOCK_KIND_WALL ||

@@ -133,7 +133,7 @@ static bool refuse_unknown(const char *name, const struct diff *diff, struct err
 static bool check_units(const struct allowance *budget, const struct diff *diff,
                         struct error *error)
 {
-    bool is_time = diff->unit == CLOCK_KIND_WALL || diff->unit == CLOCK_KIND_CPU;
+    bool is_time = clock_is_time(diff->unit);
 
     return isnan(budget->amount) || budget->is_time == is_time ||
            error_set(error,

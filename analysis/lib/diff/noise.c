@@ -102,7 +102,7 @@ static bool runs_exceed(const struct noise *noise, const struct noisy_amount mea
 static double lowest(const struct noise *noise, const struct noisy_amount *measure,
                      enum diff_side side)
 {
-    bool is_time = noise->clock == CLOCK_KIND_WALL || noise->clock == CLOCK_KIND_CPU;
+    bool is_time = clock_is_time(noise->clock);
     double probes = fmax(noise->sides[OLD].probe_cost, noise->sides[NEW].probe_cost);
 
     if (noise->clock == CLOCK_KIND_WORK)

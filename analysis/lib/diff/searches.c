@@ -7,6 +7,7 @@
 #include "analysis/lib/diff/kinds.h"
 #include "analysis/lib/diff/pairing.h"
 #include "analysis/lib/diff/saved-search.h"
+#include "analysis/lib/quality/model.h"
 
 struct searches {
     const struct saved_search *sides[SIDE_COUNT];
@@ -60,13 +61,13 @@ static bool is_verdict(const struct attempt *attempt, const char *verdict)
 static bool meets_bound(const struct attempt *attempt, const struct saved_search *search)
 {
     return (is_verdict(attempt, "perforatable") || is_verdict(attempt, "no-gain")) &&
-           attempt->loss <= search->max_loss * (1 + 1e-9);
+           loss_is_within(attempt->loss, search->max_loss);
 }
 
 /* The caller frees it. */
 static char *describe_failure(const struct attempt *attempt, const struct saved_search *search)
 {
-    if (attempt->loss > search->max_loss * (1 + 1e-9))
+    if (!isnan(attempt->loss) && !loss_is_within(attempt->loss, search->max_loss))
         return xformat("loses %.3g%%, over the bound of %.3g%%", 100 * attempt->loss,
                        100 * search->max_loss);
     return xformat("has the verdict " NAME, attempt->verdict);

@@ -62,7 +62,7 @@ static uint64_t write_events(const struct report *report, struct map *frames, FI
 static void write_profile(const struct report *report, const char *name, struct map *frames,
                           FILE *out)
 {
-    bool is_time = report->clock == CLOCK_KIND_WALL || report->clock == CLOCK_KIND_CPU;
+    bool is_time = clock_is_time(report->clock);
 
     fputs("{\"type\": \"evented\", \"name\": ", out);
     write_string(name, out);

@@ -114,15 +114,6 @@ static json_t *functions_json(struct drawing *drawing)
     return rows;
 }
 
-static json_t *repairs_of(const struct profile_loop *loop)
-{
-    json_t *record = json_object();
-    loop_add_repairs_json(loop, record);
-    json_t *repairs = json_incref(json_object_get(record, "repairs"));
-    json_decref(record);
-    return repairs;
-}
-
 static json_t *loops_json(struct drawing *drawing)
 {
     const struct report *report = drawing->report;
@@ -145,7 +136,7 @@ static json_t *loops_json(struct drawing *drawing)
                                    {"iterations", json_count(summary->iterations)},
                                    {"skipped", json_count(summary->skipped)},
                                    {"strategies", strategies_json(loop->strategies)},
-                                   {"repairs", repairs_of(loop)},
+                                   {"repairs", repairs_json(loop->repairs)},
                                    {"reason", page_reason_json(loop->reason)}));
     }
     return rows;
@@ -219,9 +210,8 @@ json_t *page_clock_json(const char *clock)
 {
     enum clock_kind kind = clock_kind_of(clock);
 
-    return JSON_RECORD(
-        {"name", json_text(clock)}, {"noun", json_text(clock_noun(kind))},
-        {"is_time", json_boolean(kind == CLOCK_KIND_WALL || kind == CLOCK_KIND_CPU)});
+    return JSON_RECORD({"name", json_text(clock)}, {"noun", json_text(clock_noun(kind))},
+                       {"is_time", json_boolean(clock_is_time(kind))});
 }
 
 json_t *page_reason_json(const char *reason)

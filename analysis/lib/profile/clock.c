@@ -22,19 +22,19 @@ enum clock_kind clock_kind_of(const char *clock)
     return CLOCK_KIND_UNKNOWN;
 }
 
-static bool is_time(enum clock_kind kind)
+bool clock_is_time(enum clock_kind kind)
 {
     return kind == CLOCK_KIND_WALL || kind == CLOCK_KIND_CPU;
 }
 
 char *clock_amount(enum clock_kind kind, double amount)
 {
-    return is_time(kind) ? with_time_unit(amount) : with_prefix(amount);
+    return clock_is_time(kind) ? with_time_unit(amount) : with_prefix(amount);
 }
 
 const char *clock_noun(enum clock_kind kind)
 {
-    if (is_time(kind))
+    if (clock_is_time(kind))
         return "time";
     return kind == CLOCK_KIND_PAPI ? "events" : "work";
 }

@@ -2,6 +2,8 @@
 #ifndef QOSPROF_PROFILE_CLOCK_H
 #define QOSPROF_PROFILE_CLOCK_H
 
+#include <stdbool.h>
+
 #define PAPI_CLOCK_PREFIX "papi:"
 
 #define CLOCK_CHOICES "work, wall, cpu or papi:EVENT"
@@ -16,6 +18,9 @@ enum clock_kind {
 
 /* As in QOSPROF_CLOCK, letter case and surrounding spaces do not matter. */
 enum clock_kind clock_kind_of(const char *clock);
+
+/* Whether its amounts are nanoseconds. */
+bool clock_is_time(enum clock_kind kind);
 
 /* An amount to three digits, with a unit if it is time: "1.23k", "45.6ms". The caller frees it. */
 char *clock_amount(enum clock_kind kind, double amount);

@@ -56,19 +56,24 @@ json_t *strategies_json(unsigned strategies)
     return names;
 }
 
+json_t *repairs_json(unsigned repairs)
+{
+    json_t *array = checked(json_array());
+    for (enum qosprof_repair repair = QOSPROF_SCALE; repair < QOSPROF_REPAIR_COUNT; repair++)
+        if (repairs & (1U << repair))
+            json_array_append_new(array, json_text(repair_name(repair)));
+    return array;
+}
+
 void loop_add_repairs_json(const struct profile_loop *loop, json_t *record)
 {
-    json_t *names = checked(json_array());
     json_t *reasons = checked(json_object());
 
-    for (enum qosprof_repair repair = QOSPROF_SCALE; repair < QOSPROF_REPAIR_COUNT; repair++) {
-        const char *name = repair_name(repair);
-        if (loop->repairs & 1U << repair)
-            json_array_append_new(names, json_text(name));
-        else if (loop->repair_reasons[repair])
-            json_object_set_new(reasons, name, json_text(loop->repair_reasons[repair]));
-    }
-    json_object_set_new(record, "repairs", names);
+    for (enum qosprof_repair repair = QOSPROF_SCALE; repair < QOSPROF_REPAIR_COUNT; repair++)
+        if (!(loop->repairs & 1U << repair) && loop->repair_reasons[repair])
+            json_object_set_new(reasons, repair_name(repair),
+                                json_text(loop->repair_reasons[repair]));
+    json_object_set_new(record, "repairs", repairs_json(loop->repairs));
     json_object_set_new(record, "repair_reasons", reasons);
 }
 

@@ -32,8 +32,9 @@ struct profile_loop {
 /* Names the loops afresh, as the runtime would if one module held them all. */
 void loops_rename(struct profile_loop *loops, size_t count);
 
-/* The names of the strategies whose bits are set. */
+/* The names of those whose bits are set. */
 json_t *strategies_json(unsigned strategies);
+json_t *repairs_json(unsigned repairs);
 
 /* Adds `repairs`, the names of those that the loop allows, and `repair_reasons`. */
 void loop_add_repairs_json(const struct profile_loop *loop, json_t *record);

@@ -9,10 +9,10 @@
 
 void assessment_conclude(const struct model *model, struct assessment *assessment)
 {
-    /* So that a loss of exactly the bound passes, however the division rounded. */
+
     assessment->passes =
         assessment->is_admissible &&
-        (model->max_loss_is_implied || assessment->loss <= model->max_loss * (1 + 1e-9));
+        (model->max_loss_is_implied || loss_is_within(assessment->loss, model->max_loss));
 }
 
 json_t *assessment_criteria_json(const struct model *model, const struct assessment *assessment)

@@ -104,6 +104,12 @@ void reference_free(struct reference *reference);
 bool reference_judge(const struct reference *reference, const struct trial_result *result,
                      struct assessment *assessment, struct error *error);
 
+/* A loss of exactly the bound is, however the division rounded. */
+static inline bool loss_is_within(double loss, double max_loss)
+{
+    return loss <= max_loss * (1 + 1e-9);
+}
+
 /* Sets `passes` from the rest. */
 void assessment_conclude(const struct model *model, struct assessment *assessment);
 

@@ -246,7 +246,7 @@ static void print_header(struct printer *printer, FILE *out, const struct profil
     printer_member(printer, "ended", json_text(profile->ended));
     if (*profile->perforate)
         printer_member(printer, "perforate", json_text(profile->perforate));
-    if (shown->clock == CLOCK_KIND_WALL || shown->clock == CLOCK_KIND_CPU)
+    if (clock_is_time(shown->clock))
         profile_write_times(profile, printer);
     provenance_write(&profile->provenance, printer);
     printer_member(printer, "total", json_count(shown->summary.total));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/fields.h"
+#include "analysis/lib/quality/model.h"
 #include "analysis/lib/search/search.h"
 
 static void read_held_out(struct fields *fields, const json_t *record, void *data)
@@ -43,10 +44,9 @@ bool saved_front_read(const json_t *report, struct saved_front *front, struct er
     return !fields.failed;
 }
 
-/* So that a loss of exactly the bound passes, however the division rounded. */
 static bool is_within(const struct saved_point *point, double max_loss)
 {
-    return point->is_admissible && point->loss <= max_loss * (1 + 1e-9);
+    return point->is_admissible && loss_is_within(point->loss, max_loss);
 }
 
 const struct saved_point *saved_front_fastest(const struct saved_front *front, double max_loss)

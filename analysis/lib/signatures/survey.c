@@ -139,7 +139,7 @@ static struct signature_run run_of(const struct profile *profile)
 
     return (struct signature_run){
         .ended = has_exited ? NULL : xstrdup(profile->ended),
-        .cpu_ns = clock == CLOCK_KIND_WALL || clock == CLOCK_KIND_CPU ? profile->cpu_ns : 0,
+        .cpu_ns = clock_is_time(clock) ? profile->cpu_ns : 0,
         .probe_allowance = profile->probe_allowance,
         .queued_ns = profile->queued_ns,
         .has_queued_ns = profile->has_queued_ns,
