@@ -9,6 +9,7 @@
 
 #include "analysis/lib/diff/comparison.h"
 #include "analysis/lib/diff/findings.h"
+#include "analysis/lib/diff/phrases.h"
 
 struct calls {
     double count;

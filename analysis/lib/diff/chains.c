@@ -8,6 +8,7 @@
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/kinds.h"
 #include "analysis/lib/diff/pairing.h"
+#include "analysis/lib/diff/phrases.h"
 #include "analysis/lib/signatures/signatures.h"
 
 enum {

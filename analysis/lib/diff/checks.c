@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/diff/findings.h"
+#include "analysis/lib/diff/phrases.h"
 #include "runtime/common/spelling.h"
 
 bool is_over(double growth, double limit)

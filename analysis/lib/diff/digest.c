@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/lib/diff/findings.h"
+#include "analysis/lib/diff/phrases.h"
 
 enum {
     CHAIN_LINKS_SHOWN = 5

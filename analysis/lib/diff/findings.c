@@ -1,11 +1,8 @@
 #include "analysis/lib/diff/findings.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "analysis/lib/base/number.h"
 
 const struct diff_rule diff_rules[RULE_COUNT] = {
     [RULE_FAIL_OVER] = {"fail-over", "The total grew by more than is allowed."},
@@ -175,72 +172,4 @@ void diff_warn_of_builds(struct diff *diff, const struct provenance *old,
 {
     warn_of_list(diff, "compilers", &old->compilers, &new->compilers);
     warn_of_list(diff, "compiler options", &old->options, &new->options);
-}
-
-static struct phrase phrase_of(const char *prefix, char *owned)
-{
-    struct phrase phrase;
-
-    snprintf(phrase.text, sizeof phrase.text, "%s%s", prefix, owned);
-    free(owned);
-    return phrase;
-}
-
-struct phrase phrase_amount(const struct diff *diff, double amount)
-{
-    return phrase_of("", clock_amount(diff->unit, amount));
-}
-
-struct phrase phrase_signed(const struct diff *diff, double amount)
-{
-    return phrase_of(amount < 0   ? "-"
-                     : amount > 0 ? "+"
-                                  : "",
-                     clock_amount(diff->unit, fabs(amount)));
-}
-
-struct phrase phrase_count(double count)
-{
-    if ((count != floor(count) && count < 1000) || count >= 0x1p63)
-        return phrase_of("", xformat("%.6g", count));
-    return phrase_of("", with_commas((uint64_t)round(count)));
-}
-
-struct phrase phrase_growth(double growth)
-{
-    double percent = 100 * growth;
-
-    if (!isfinite(percent))
-        return phrase_of("", xstrdup(isnan(percent) ? "" : "new"));
-    if (percent != 0 && fabs(percent) < 0.05)
-        return phrase_of("", xformat("%+.1g%%", percent));
-    return phrase_of("", xformat("%+.*f%%", fabs(percent) < 1000, percent));
-}
-
-struct phrase phrase_counts(double old, double new)
-{
-    return phrase_of("", xformat("%s -> %s", phrase_count(old).text, phrase_count(new).text));
-}
-
-struct phrase phrase_amounts(const struct diff *diff, double old, double new)
-{
-    struct phrase before = phrase_amount(diff, old);
-    struct phrase after = phrase_amount(diff, new);
-
-    if (diff->is_exact && old != new &&strcmp(before.text, after.text) == 0)
-        return phrase_counts(old, new);
-    return phrase_of("", xformat("%s -> %s", before.text, after.text));
-}
-
-struct phrase phrase_figure(const struct diff_figure *figure, enum diff_side side)
-{
-    static const char *const units[] = {
-        [UNIT_NS] = "ns", [UNIT_EVENTS] = "", [UNIT_RATIO] = "", [UNIT_BYTES] = "B"};
-    struct phrase own = phrase_of("", figure_text(figure->id, figure->avg[side]));
-    struct phrase other = phrase_of("", figure_text(figure->id, figure->avg[!side]));
-
-    if (strcmp(own.text, other.text) != 0)
-        return own;
-    return phrase_of("",
-                     xformat("%.12g%s", figure->avg[side], units[figure_kinds[figure->id].unit]));
 }

@@ -1,4 +1,4 @@
-/* The rules that a comparison can report, and the wording that all kinds of file share. */
+/* The rules that a comparison can report, and its findings and warnings. */
 #ifndef QOSPROF_DIFF_FINDINGS_H
 #define QOSPROF_DIFF_FINDINGS_H
 
@@ -48,22 +48,5 @@ void diff_warn(struct diff *diff, const char *format, ...) PRINTF_LIKE(2);
 /* Adds nothing if either side does not say how it was built. */
 void diff_warn_of_builds(struct diff *diff, const struct provenance *old,
                          const struct provenance *new);
-
-/* A few words that need no freeing. They last to the end of the full expression that made them. */
-struct phrase {
-    char text[96];
-};
-
-struct phrase phrase_amount(const struct diff *diff, double amount); /* "1.23k" */
-struct phrase phrase_signed(const struct diff *diff, double amount); /* "+1.23k" */
-struct phrase phrase_count(double count);                            /* "1,234" */
-struct phrase phrase_growth(double growth);                          /* "+12.3%" */
-
-/* "1.23k -> 2.46k", with all the digits if three would not tell the two apart. */
-struct phrase phrase_amounts(const struct diff *diff, double old, double new);
-struct phrase phrase_counts(double old, double new);
-
-/* One side's average, with all the digits if three would not tell it from the other's. */
-struct phrase phrase_figure(const struct diff_figure *figure, enum diff_side side);
 
 #endif

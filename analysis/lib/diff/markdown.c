@@ -7,6 +7,7 @@
 #include "analysis/lib/diff/digest.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/formats.h"
+#include "analysis/lib/diff/phrases.h"
 
 static void print_prose(const char *raw, FILE *out)
 {

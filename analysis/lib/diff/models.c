@@ -8,6 +8,7 @@
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/kinds.h"
 #include "analysis/lib/diff/model-noise.h"
+#include "analysis/lib/diff/phrases.h"
 
 enum {
     FIGURES_NAMED = 3

@@ -9,6 +9,7 @@
 #include "analysis/lib/base/printer.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/formats.h"
+#include "analysis/lib/diff/phrases.h"
 
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

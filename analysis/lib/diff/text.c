@@ -6,6 +6,7 @@
 #include "analysis/lib/diff/digest.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/formats.h"
+#include "analysis/lib/diff/phrases.h"
 
 enum {
     LABEL_WIDTH = 10
