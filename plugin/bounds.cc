@@ -117,9 +117,8 @@ Blocks find_bounded_cycles()
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     calculate_dominance_info(CDI_DOMINATORS);
     scev_initialize();
-    for (Cycle *cycle : *get_loops(cfun))
-        if (cycle && loop_outer(cycle) && !cycle->inner &&
-            (counts_to_a_bound(cycle) || searches_memory(cycle)))
+    for (Cycle *cycle : all_cycles())
+        if (!cycle->inner && (counts_to_a_bound(cycle) || searches_memory(cycle)))
             headers.insert(cycle->header);
     scev_finalize();
     free_numbers_of_iterations_estimates(cfun);

@@ -18,20 +18,6 @@ tree reachable_twin(tree callee)
     return stays ? member(callee).family.profiled : NULL_TREE;
 }
 
-/* GCC moves and merges calls of a const function, unless it cannot tell which function it is. */
-tree disguise(Cursor &at, tree address)
-{
-    tree copy = make_ssa_name(TREE_TYPE(address));
-    vec<tree, va_gc> *inputs = nullptr;
-    vec<tree, va_gc> *outputs = nullptr;
-    vec_safe_push(inputs, asm_operand("0", address));
-    vec_safe_push(outputs, asm_operand("=r", copy));
-    gasm *statement = gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr);
-    SSA_NAME_DEF_STMT(copy) = statement;
-    at.emit(statement);
-    return copy;
-}
-
 } // namespace
 
 bool switches_stacks(gcall *call)
@@ -46,6 +32,7 @@ bool may_call_out(const gcall *call)
     return !gimple_call_noreturn_p(call) && !(callee && reachable_twin(callee));
 }
 
+/* GCC moves and merges calls of a const function, unless it cannot tell which function it is. */
 void prepare_probed_call(Cursor &at, gcall *call, bool profiling)
 {
     tree callee = gimple_call_fndecl(call);
@@ -56,7 +43,7 @@ void prepare_probed_call(Cursor &at, gcall *call, bool profiling)
     if (tree twin = reachable_twin(callee))
         gimple_call_set_fndecl(call, twin);
     else if ((gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) && !gimple_call_noreturn_p(call))
-        gimple_call_set_fn(call, disguise(at, gimple_call_fn(call)));
+        gimple_call_set_fn(call, at.conceal(gimple_call_fn(call), false));
     update_stmt(call);
 }
 

@@ -90,7 +90,6 @@ Record decided_record(uint64_t key)
     return record;
 }
 
-/* As a top-level asm, which LTO carries to the final link. */
 void emit_catalog()
 {
     if (entries.empty())
@@ -108,7 +107,7 @@ void emit_catalog()
         }
     });
     note_provenance(out);
-    symtab->finalize_toplevel_asm(build_string(out.text().size() + 1, out.text().c_str()));
+    out.add_to_unit();
 }
 
 } // namespace qosprof

@@ -98,6 +98,20 @@ tree Cursor::name(tree expression)
     return result;
 }
 
+tree Cursor::conceal(tree value, bool stays_here)
+{
+    tree copy = make_ssa_name(TREE_TYPE(value));
+    vec<tree, va_gc> *inputs = nullptr;
+    vec<tree, va_gc> *outputs = nullptr;
+    vec_safe_push(inputs, asm_operand("0", value));
+    vec_safe_push(outputs, asm_operand("=r", copy));
+    gasm *statement = gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr);
+    gimple_asm_set_volatile(statement, stays_here);
+    SSA_NAME_DEF_STMT(copy) = statement;
+    emit(statement);
+    return copy;
+}
+
 void Cursor::assign(tree target, tree expression)
 {
     tree result = value(fold_convert(TYPE_MAIN_VARIANT(TREE_TYPE(target)), expression));

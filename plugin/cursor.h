@@ -21,6 +21,8 @@ public:
     void emit(gimple *statement);
     tree value(tree expression); /* computes both arms of a conditional expression */
     tree name(tree expression);  /* likewise, into a new SSA name */
+    /* A copy of which GCC knows nothing. Unless it `stays_here`, GCC may move or drop it. */
+    tree conceal(tree value, bool stays_here);
     void assign(tree target, tree expression);
     gcall *call(tree function, const std::vector<tree> &arguments, tree result = NULL_TREE);
 

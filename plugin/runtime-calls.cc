@@ -11,83 +11,71 @@ namespace
 
 std::map<RuntimeCall, tree> declared;
 
-/* Without a PLT, the first call does not run the dynamic linker on the program's stack. */
-tree declare(const char *name, tree result, std::vector<tree> parameters, bool is_leaf = true)
+enum Quality : unsigned {
+    NO_MEMORY = 1, /* touches none that the program can see */
+    COLD = 2,
+    NO_RETURN = 4,
+    ANY_STATIC = 8, /* GCC would take a leaf to leave alone the static arrays of formula.h */
+};
+
+struct Prototype {
+    const char *name;
+    tree result;
+    std::vector<tree> parameters;
+    unsigned qualities = 0;
+};
+
+Prototype prototype_of(RuntimeCall which)
 {
-    tree type = build_function_type_array(result, parameters.size(), parameters.data());
-    tree function = build_fn_decl(name, type);
+    tree none = void_type_node;
+    tree word = u64_type();
+    tree pointer = ptr_type_node;
+    tree data = const_ptr_type_node;
+    const std::map<RuntimeCall, Prototype> all = {
+        {RuntimeCall::attach, {"__qosprof_attach", none, {}}},
+        {RuntimeCall::write,
+         {"__write", ptrdiff_type_node, {integer_type_node, data, size_type_node}}},
+        {RuntimeCall::exit, {"_Exit", none, {integer_type_node}}},
+        {RuntimeCall::mask, {"__qosprof_mask", word, {data, word, word}, NO_MEMORY | COLD}},
+        {RuntimeCall::skips, {"__qosprof_skips", word, {data, word, word}, NO_MEMORY}},
+        {RuntimeCall::scale, {"__qosprof_scale", word, {word, word, word}, NO_MEMORY}},
+        {RuntimeCall::fill,
+         {"__qosprof_fill", none, {pointer, word, word, word, word, word}, ANY_STATIC}},
+        {RuntimeCall::enter, {"__qosprof_enter", pointer, {data}}},
+        {RuntimeCall::leave, {"__qosprof_leave", none, {pointer, word}}},
+        {RuntimeCall::detour, {"__qosprof_detour", word, {data, data, data}}},
+        {RuntimeCall::end_detour, {"__qosprof_end_detour", none, {word}}},
+        {RuntimeCall::begin, {"__qosprof_begin", word, {pointer, unsigned_type_node}, NO_MEMORY}},
+        {RuntimeCall::end, {"__qosprof_end", word, {pointer, unsigned_type_node}, NO_MEMORY}},
+        {RuntimeCall::call_out, {"__qosprof_call_out", none, {pointer}}},
+        {RuntimeCall::resume, {"__qosprof_resume", none, {pointer}}},
+        {RuntimeCall::park, {"__qosprof_park", pointer, {}}},
+        {RuntimeCall::unpark, {"__qosprof_unpark", none, {pointer}}},
+        {RuntimeCall::overrun, {"__qosprof_overrun", none, {pointer, word}, NO_RETURN | COLD}},
+    };
+    return all.at(which);
+}
+
+/* Without a PLT, the first call does not run the dynamic linker on the program's stack. */
+tree declare(Prototype prototype)
+{
+    tree type = build_function_type_array(prototype.result, prototype.parameters.size(),
+                                          prototype.parameters.data());
+    tree function = build_fn_decl(prototype.name, type);
     DECL_SOURCE_LOCATION(function) = BUILTINS_LOCATION;
-    SET_DECL_ASSEMBLER_NAME(function, get_identifier(name));
+    SET_DECL_ASSEMBLER_NAME(function, get_identifier(prototype.name));
     DECL_WEAK(function) = 1;
     DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
     DECL_VISIBILITY_SPECIFIED(function) = 1;
+    DECL_IS_NOVOPS(function) = (prototype.qualities & NO_MEMORY) != 0;
+    TREE_THIS_VOLATILE(function) = (prototype.qualities & NO_RETURN) != 0;
     for (const char *attribute : {"weak", "noplt"})
         add_attribute(function, attribute);
-    if (is_leaf)
+    if (!(prototype.qualities & ANY_STATIC))
         add_attribute(function, "leaf");
+    if (prototype.qualities & COLD)
+        add_attribute(function, "cold");
     return keep(function);
-}
-
-tree declare(RuntimeCall which)
-{
-    tree function = NULL_TREE;
-    switch (which) {
-    case RuntimeCall::attach:
-        return declare("__qosprof_attach", void_type_node, {});
-    case RuntimeCall::write:
-        return declare("__write", ptrdiff_type_node,
-                       {integer_type_node, const_ptr_type_node, size_type_node});
-    case RuntimeCall::exit:
-        return declare("_Exit", void_type_node, {integer_type_node});
-    case RuntimeCall::enter:
-        return declare("__qosprof_enter", ptr_type_node, {const_ptr_type_node});
-    case RuntimeCall::leave:
-        return declare("__qosprof_leave", void_type_node, {ptr_type_node, u64_type()});
-    case RuntimeCall::detour:
-        return declare("__qosprof_detour", u64_type(),
-                       {const_ptr_type_node, const_ptr_type_node, const_ptr_type_node});
-    case RuntimeCall::end_detour:
-        return declare("__qosprof_end_detour", void_type_node, {u64_type()});
-    case RuntimeCall::begin:
-    case RuntimeCall::end:
-        function = declare(which == RuntimeCall::begin ? "__qosprof_begin" : "__qosprof_end",
-                           u64_type(), {ptr_type_node, unsigned_type_node});
-        DECL_IS_NOVOPS(function) = 1;
-        return function;
-    case RuntimeCall::park:
-        return declare("__qosprof_park", ptr_type_node, {});
-    case RuntimeCall::unpark:
-        return declare("__qosprof_unpark", void_type_node, {ptr_type_node});
-    case RuntimeCall::call_out:
-        return declare("__qosprof_call_out", void_type_node, {ptr_type_node});
-    case RuntimeCall::resume:
-        return declare("__qosprof_resume", void_type_node, {ptr_type_node});
-    case RuntimeCall::mask:
-        function =
-            declare("__qosprof_mask", u64_type(), {const_ptr_type_node, u64_type(), u64_type()});
-        DECL_IS_NOVOPS(function) = 1;
-        break;
-    case RuntimeCall::skips:
-        function =
-            declare("__qosprof_skips", u64_type(), {const_ptr_type_node, u64_type(), u64_type()});
-        DECL_IS_NOVOPS(function) = 1;
-        return function;
-    case RuntimeCall::fill:
-        /* GCC would take a leaf to leave alone the static arrays of formula.h. */
-        return declare("__qosprof_fill", void_type_node,
-                       {ptr_type_node, u64_type(), u64_type(), u64_type(), u64_type(), u64_type()},
-                       false);
-    case RuntimeCall::scale:
-        function = declare("__qosprof_scale", u64_type(), {u64_type(), u64_type(), u64_type()});
-        DECL_IS_NOVOPS(function) = 1;
-        return function;
-    case RuntimeCall::overrun:
-        function = declare("__qosprof_overrun", void_type_node, {ptr_type_node, u64_type()});
-        TREE_THIS_VOLATILE(function) = 1;
-        break;
-    }
-    add_attribute(function, "cold");
-    return function;
 }
 
 } // namespace
@@ -96,24 +84,14 @@ tree runtime_function(RuntimeCall which)
 {
     tree &function = declared[which];
     if (!function)
-        function = declare(which);
+        function = declare(prototype_of(which));
     return function;
 }
 
 /* The volatile asm keeps GCC from moving the call, or merging two. */
 void ask_runtime(Cursor &at, RuntimeCall which, std::vector<tree> arguments, tree result)
 {
-    tree first = at.value(arguments[0]);
-    arguments[0] = make_ssa_name(TREE_TYPE(first));
-    vec<tree, va_gc> *inputs = nullptr;
-    vec<tree, va_gc> *outputs = nullptr;
-    vec_safe_push(inputs, asm_operand("0", first));
-    vec_safe_push(outputs, asm_operand("=r", arguments[0]));
-    gasm *pin = gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr);
-    gimple_asm_set_volatile(pin, true);
-    SSA_NAME_DEF_STMT(arguments[0]) = pin;
-    at.emit(pin);
-
+    arguments[0] = at.conceal(at.value(arguments[0]), true);
     gcall *call = at.call(runtime_function(which), arguments, result);
     gimple_call_set_fntype(call, build_qualified_type(gimple_call_fntype(call), TYPE_QUAL_CONST));
     update_stmt(call);

@@ -35,7 +35,7 @@ Survey survey(tree function)
     found.identity = attached_identity(function);
     std::vector<Marker> markers = all_markers();
     for (const Marker &marker : markers) {
-        if (marker.kind == Mark::iterate && marker.result())
+        if (marker.can_skip())
             found.switched_loops.insert(marker.key);
         if (marker.kind == Mark::enter_function && !found.identity)
             found.identity = marker.identity();
