@@ -2,6 +2,7 @@
 
 #include "runtime/fatal.h"
 #include "runtime/peek.h"
+#include "runtime/recording.h"
 #include "runtime/trace-thread.h"
 
 #include <fcntl.h>
@@ -171,6 +172,9 @@ static struct thread *acquire_own_record(void)
 {
     if (self)
         return self;
+    /* Generated code reads its gate with a plain load. This orders the set-up before what follows.
+     */
+    (void)recording_is_on();
     if (!(self = find_own_record()))
         return NULL;
 
