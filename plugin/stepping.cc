@@ -192,15 +192,6 @@ bool leaps_in_own_type(tree type, tree step)
            TYPE_PRECISION(type) >= 32 && TYPE_PRECISION(type) <= 64;
 }
 
-tree short_leap(tree value, tree step, tree count)
-{
-    tree type = TREE_TYPE(value);
-    if (!leaps_in_own_type(type, step))
-        return leap(value, step, count);
-    tree distance = fold_convert(type, combine(MULT_EXPR, step, count));
-    return fold_build2(PLUS_EXPR, type, value, distance);
-}
-
 tree Countdown::trips() const
 {
     Countdown test = *this;

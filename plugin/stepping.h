@@ -26,9 +26,8 @@ tree stepped(tree value, tree step);
 /* The value `count` steps on, with no undefined overflow. */
 tree leap(tree value, tree step, tree count);
 
-/* For a count up to longest_stride. It is in the variable's own type where that cannot overflow,
- * since GCC then sees an even step in the addresses too. */
-tree short_leap(tree value, tree step, tree count);
+/* Up to longest_stride such steps fit the variable's own type. In that, GCC sees an even step in
+ * the addresses too. */
 bool leaps_in_own_type(tree type, tree step);
 const uint64_t longest_stride = 1 << 10;
 
