@@ -73,6 +73,9 @@ struct diagnosis diagnose(const struct survey *survey)
     if (strain_of(core) > FULL) {
         bool is_own =
             core->capacity >= NOTICED_BELOW || (core->demand > 1 && !core_is_contended(core));
+        /* The flow hardly wants the core, so its capacity is from some earlier window. */
+        if (!is_own && waits && core->used + core->queued < TELLING_SHARE)
+            return (struct diagnosis){CAUSE_WAITING, sleepiest};
         if (is_own && survey->core_count == 1)
             return (struct diagnosis){CAUSE_OVERLOAD, 0};
         return (struct diagnosis){is_own ? CAUSE_IMBALANCE : CAUSE_CONTENTION,

@@ -7,7 +7,6 @@
 #define LEAST_CAPACITY 0.02
 #define ALWAYS_READY 0.85 /* a thread that ran or queued for this share hardly slept */
 #define EQUAL_SHARE 0.5   /* what the scheduler gives one of two threads */
-#define TELLING_SHARE 0.2
 #define GIVES_WAY 0.85
 #define FREE_BELOW 0.15
 

@@ -12,6 +12,9 @@ enum {
     MONITOR_FLOW_LIMIT = 64
 };
 
+/* A core tells its capacity only in a window for this share of which its workers ran or queued. */
+#define TELLING_SHARE 0.2
+
 /* Each has all of those before it. */
 enum survey_depth {
     SURVEY_NONE,

@@ -1,5 +1,6 @@
 /* The monitor's parts, each alone and for real. */
 #include "runtime/flow/monitor/balance.h"
+#include "runtime/flow/monitor/diagnosis.h"
 #include "runtime/flow/monitor/machine.h"
 #include "runtime/flow/monitor/numa.h"
 
@@ -83,6 +84,20 @@ Test(balance, random_plans_are_near_the_best_and_soon_final)
         sum += ratio;
     }
     cr_assert_lt(sum / 300, 1.03, "%g", sum / 300);
+}
+
+/* The capacity is from a window in which the worker queued, and it has not competed since. */
+Test(diagnosis, a_source_that_waits_is_the_cause_unless_the_crowded_core_is_wanted)
+{
+    struct actor_load camera = {.is_source = true, .demand = 0.03, .blocked = 0.9};
+    struct core_load core = {
+        .actor_count = 1, .demand = 0.03, .capacity = 0.02, .foreign = 1, .queued = 0.05};
+    struct survey survey = {.actors = &camera, .actor_count = 1, .cores = &core, .core_count = 1};
+
+    cr_assert_eq(diagnose(&survey).cause, CAUSE_WAITING);
+    camera.blocked = 0.4;
+    core.queued = 0.6;
+    cr_assert_eq(diagnose(&survey).cause, CAUSE_CONTENTION);
 }
 
 Test(machine, proc_stat_is_read_by_the_number_of_each_cpu)
