@@ -21,7 +21,7 @@ const char *recording_set_up(const struct settings *settings, struct arena *aren
     const char *problem = clock_start(&settings->clock, arena);
 
     threads_start(settings->work_limit);
-    samplers_set_up(settings->times_every_call);
+    samplers_set_up(settings->estimates_calls);
     calibrate_probes();
     samplers_start();
     trees_set_limit(settings->tree_bytes);

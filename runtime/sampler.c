@@ -32,9 +32,9 @@ static bool clock_is_time(void)
     return clock_kind == COUNTS_WALL || clock_kind == COUNTS_CPU;
 }
 
-void samplers_set_up(bool time_every_call)
+void samplers_set_up(bool estimates_calls)
 {
-    takes_calls = clock_is_time() && !time_every_call;
+    takes_calls = clock_is_time() && estimates_calls;
 }
 
 void samplers_start(void)

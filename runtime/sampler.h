@@ -27,7 +27,7 @@ struct untimed {
 };
 
 /* Call these once each, before and after the probes' cost is found. Until then nothing is short. */
-void samplers_set_up(bool time_every_call);
+void samplers_set_up(bool estimates_calls);
 void samplers_start(void);
 
 /* False if only loops that make no calls may have gaps. */

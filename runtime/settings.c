@@ -259,9 +259,9 @@ static void read_observe(struct reader *reader)
         complain(reader, "expected 0, 1 or all", "; it counts as 1");
 }
 
-static void read_every_call(struct reader *reader)
+static void read_estimate(struct reader *reader)
 {
-    if (!read_off_or_on(reader, &reader->settings->times_every_call))
+    if (!read_off_or_on(reader, &reader->settings->estimates_calls))
         complain(reader, "expected 0 or 1", "; it counts as 0");
 }
 
@@ -371,7 +371,7 @@ static const struct {
     {"QOSPROF_MEMORY_MIB", read_memory},
     {"QOSPROF_OBSERVE", read_observe},
     {"QOSPROF_CLOCK", read_clock},
-    {"QOSPROF_EVERY_CALL", read_every_call},
+    {"QOSPROF_ESTIMATE", read_estimate},
     {"QOSPROF_SIGNATURES", read_signatures},
     {"QOSPROF_TRACE", read_trace},
     {"QOSPROF_TRACE_FUNCTIONS", read_trace_functions},

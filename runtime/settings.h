@@ -25,7 +25,7 @@ struct settings {
     uint64_t tree_bytes;
     enum observing observing;
     struct clock_choice clock;
-    bool times_every_call;
+    bool estimates_calls;
     uint64_t work_limit; /* UINT64_MAX for none */
     struct trace_settings trace;
     struct meter_settings meter;

@@ -26,7 +26,7 @@ enum {
 struct settings {
     const char *output;
     const char *clock;
-    bool every_call;
+    bool estimate;
     const char *observe;
     const char *trace;
     struct strings trace_functions;
@@ -132,7 +132,7 @@ static bool set_environment(const struct recording *recording, struct error *err
     char *pattern = profile_pattern(recording->scratch, "profile.%p");
     bool ok = set_if_given("QOSPROF_PROFILE", pattern) &&
               set_if_given("QOSPROF_CLOCK", recording->settings->clock) &&
-              set_if_given("QOSPROF_EVERY_CALL", recording->settings->every_call ? "1" : NULL) &&
+              set_if_given("QOSPROF_ESTIMATE", recording->settings->estimate ? "1" : NULL) &&
               set_if_given("QOSPROF_OBSERVE", observe ? observe_setting(observe) : NULL) &&
               (!recording->trace || set_trace_environment(recording));
 
@@ -350,8 +350,8 @@ static const struct option_spec options[] = {
     {0, "clock", "CLOCK", OPTION_TEXT, offsetof(struct settings, clock),
      "what to count: " CLOCK_CHOICES "; work is about one unit an instruction, and an EVENT is a "
      "counter of the PAPI library (default: work)"},
-    {0, "every-call", NULL, OPTION_FLAG, offsetof(struct settings, every_call),
-     "on the wall and cpu clocks, time even the shortest calls one by one, which is slower"},
+    {0, "estimate", NULL, OPTION_FLAG, offsetof(struct settings, estimate),
+     "on the wall and cpu clocks, time only a sample of the shortest calls, which is faster"},
     {0, "observe", "CALLS", OPTION_TEXT, offsetof(struct settings, observe),
      "which calls to look into, for `qosprof why` and for predictions: none, sample or all; the "
      "last is exact and slow (default: sample)"},

@@ -5,5 +5,5 @@
 source "$root/t/perf/peers.sh"
 
 section_overhead() {
-    compare_tools asleep work wall
+    compare_tools asleep work wall estimate
 }

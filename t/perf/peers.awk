@@ -24,6 +24,13 @@ function print_target(title, value, most) {
     printf "  %-44s %6.3f  at most %-4s  %s\n", title, value, most, verdict(value <= most)
 }
 
+function print_wall_targets(name) {
+    print_target(name ", the mean", exp(logs[name]), max_wall)
+    if ("uftrace" in logs)
+        print_target("what " name " adds, over what uftrace adds",
+            (exp(logs[name]) - 1) / (exp(logs["uftrace"]) - 1), max_of_uftrace)
+}
+
 {
     workload[NR] = $1
     plain_ms[NR] = sprintf("%.0f", $2 / 1e3)
@@ -58,8 +65,6 @@ END {
     print_target("asleep, the mean", exp(logs["asleep"]), max_asleep)
     print_target("asleep, the worst: " worst, worst_asleep, max_any_asleep)
     print_target("work, the mean", exp(logs["work"]), max_work)
-    print_target("wall, the mean", exp(logs["wall"]), max_wall)
-    if ("uftrace" in logs)
-        print_target("what wall adds, over what uftrace adds",
-            (exp(logs["wall"]) - 1) / (exp(logs["uftrace"]) - 1), max_of_uftrace)
+    print_wall_targets("wall")
+    print_wall_targets("estimate")
 }

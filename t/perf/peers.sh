@@ -60,6 +60,18 @@ functions_wall() {
     functions_work
 }
 
+record_estimate() {
+    run "$1" "QOSPROF_PROFILE=$1.data" QOSPROF_CLOCK=wall QOSPROF_ESTIMATE=1 "./$2.qcc"
+}
+
+report_estimate() {
+    report_work "$@"
+}
+
+functions_estimate() {
+    functions_work
+}
+
 record_gprof() {
     run "$1" "./$2.pg"
     mv gmon.out "$1.data"
@@ -159,7 +171,7 @@ measure_workload() {
     echo "$row" >>rows
 }
 
-# compare_tools TOOL...: QoSProf's three come first.
+# compare_tools TOOL...: QoSProf's four come first.
 compare_tools() {
     local name
     make_picture
@@ -167,7 +179,7 @@ compare_tools() {
         build_both "$name"
         measure_workload "$name" "$@"
     done
-    table "QoSProf asleep, on the work clock and on the wall clock${4:+, beside other profilers}" "
+    table "QoSProf asleep, on the work clock, on the wall clock and with --estimate${5:+, beside other profilers}" "
         BEGIN {
             tools = split(\"$*\", tool)
             stb = ${#stb_workloads[@]}
@@ -200,6 +212,6 @@ build_everything() {
 section_peers() {
     needs gprof uftrace valgrind callgrind_annotate perf
     build_everything
-    compare_tools asleep work wall gprof uftrace callgrind perf
+    compare_tools asleep work wall estimate gprof uftrace callgrind perf
     print_time_of_perf_itself
 }

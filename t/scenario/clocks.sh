@@ -133,7 +133,7 @@ test_short_calls_are_sampled_but_keep_their_counts_and_their_waits() {
     write_rare_events
     record work
     for clock in wall cpu; do
-        record $clock
+        QOSPROF_ESTIMATE=1 record $clock
         expect_json $clock-report.json "$counts" "$(jq -c "$counts" work-report.json)"
         expect_json $clock-report.json '([.functions[].self] | add) == .total' true
         expect_json $clock.json 'all(.contexts[]; (.sum | tonumber) == .total and
@@ -156,9 +156,11 @@ test_short_calls_are_sampled_but_keep_their_counts_and_their_waits() {
     expect_equal "$(awk 'length > 100' out)" '' 'long lines'
     expect_status 1 qosprof deadlines --strict cpu.json -r '50% of tick within 1s'
     expect_text out unproven
-    expect_text out --every-call
+    expect_text out 'without --estimate'
 
-    qosprof record --clock cpu --every-call -o every.json ./program
+    qosprof record --clock cpu --estimate -o sample.json ./program
+    expect_json sample.json 'any(.contexts[]; .estimated)' true
+    qosprof record --clock cpu -o every.json ./program
     expect_json every.json '[any(.contexts[]; .estimated), .probe_readings > 4800000]' '[false,true]'
     expect_status 0 qosprof deadlines --strict every.json -r '50% of tick within 1s'
 }

@@ -69,7 +69,7 @@ void cautions_of_deadline(const struct named_profile *named, const struct deadli
                               "QOSPROF_MEMORY_MIB if the program is large.");
     if (deadline->is_estimated)
         strings_add(cautions, "Its calls are so short that only a sample was timed, and the rest "
-                              "are estimates. Record it again with --every-call.");
+                              "are estimates. Record it again without --estimate.");
     if (deadline->requirement->pace.rate)
         add_for_rate(named, deadline, cautions);
 }

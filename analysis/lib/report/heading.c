@@ -44,7 +44,8 @@ static void print_probes(const struct report *report, FILE *out)
     if (profile->probe_allowance > report->summary.total)
         print_wrapped(out, 2,
                       "Caution: the probes cost more than all that is left, so short calls are "
-                      "measured roughly. The work clock counts them exactly.");
+                      "measured roughly. The work clock counts them exactly, and "
+                      "`record --estimate` disturbs them less.");
     free(readings);
     free(cost);
 }

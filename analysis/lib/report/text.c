@@ -106,8 +106,8 @@ static void print_functions(const struct report *report, FILE *out)
     print_section(report, "Functions (total includes callees)", &table, report->functions.omitted,
                   out);
     if (any_estimated)
-        fputs("(~ is an estimate: only a sample of such short calls is timed, unless `record` has "
-              "--every-call)\n",
+        fputs("(~ is an estimate: with `record --estimate`, only a sample of such short calls is "
+              "timed)\n",
               out);
 }
 
