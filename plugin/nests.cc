@@ -54,8 +54,12 @@ std::optional<Nest> Nest::find(Cycle *cycle, const Gait &gait, const Marker &ent
     return nest;
 }
 
+/* The trip count may use a name that an earlier cycle defines. Copying that cycle gives the name
+ * another, but only in statements. */
 void Nest::copy_parent()
 {
+    if (!CONSTANT_CLASS_P(trips))
+        trips = Cursor::on(loop_preheader_edge(parent)).name(trips);
     fork = split_edge(loop_preheader_edge(parent));
     split_edge(loop_preheader_edge(parent));
     copy = add_unreached_copy(parent);
@@ -95,13 +99,12 @@ void Nest::finish(tree is_barred)
 void Nest::choose(Cursor &at, tree schedule) const
 {
     const profile_probability likely = profile_probability::likely();
-    tree count = at.value(trips);
     tree stride = at.value(schedule_word(schedule, offsetof(qosprof_schedule, stride)));
-    at.when(is_from_one_to(count, most_brief_trips), likely, [&](Cursor &brief) {
+    at.when(is_from_one_to(trips, most_brief_trips), likely, [&](Cursor &brief) {
         brief.when(is_from_one_to(stride, longest_stride), likely, [&](Cursor &on) {
             report_execution(on, schedule);
-            Truncation ends = read_truncation(on, schedule, count);
-            tree kept = on.value(compute(MINUS_EXPR, count, ends.dropped));
+            Truncation ends = read_truncation(on, schedule, trips);
+            tree kept = on.value(compute(MINUS_EXPR, trips, ends.dropped));
             jump_to(on, split_edge(loop_preheader_edge(copy)));
 
             Resumption end(ending, ending_gait);

@@ -138,3 +138,24 @@ do sum += a[i]; while (++i < n)
 EOF
     expect_as_at_o0 0
 }
+
+test_a_short_loop_may_take_its_bound_from_an_earlier_loop() {
+    cat >bound.c <<'EOF'
+#include <stdio.h>
+int a[] = {3, 8, 5, 1};
+int main(int argc, char **argv)
+{
+    int n = 0, sum = 0;
+    for (int k = 0; k < argc + 3; k++)
+        n = a[k] > n ? a[k] : n;
+    for (int y = 0; y < argc + 2; y++)
+        for (int x = 0; x < n; x++)
+            sum += x;
+    printf("%d\n", sum);
+}
+EOF
+    qcc -O1 -fchecking=2 -fopt-info-loop-note=notes bound.c -o bound
+    grep -q 'ahead of its parent' notes
+    expect_equal "$(QOSPROF_PERFORATE=loop:main@3:0.5 ./bound)" 36 'after a whole loop'
+    expect_equal "$(QOSPROF_PERFORATE=loop:main@1:0.5,loop:main@3:0.5 ./bound)" 18 'after a leap'
+}
