@@ -14,10 +14,8 @@ const size_t most_callees = 200;
 /* In lower case, after that of its class. */
 std::string name_of(tree function)
 {
-    tree owner = DECL_CONTEXT(function);
     std::string name;
-    for (tree part :
-         {owner && TYPE_P(owner) ? TYPE_IDENTIFIER(owner) : NULL_TREE, DECL_NAME(function)})
+    for (tree part : {identifier_of(class_of(function)), DECL_NAME(function)})
         name += std::string(" ") + (part ? IDENTIFIER_POINTER(part) : "");
     for (char &letter : name)
         letter = TOLOWER(letter);

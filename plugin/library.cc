@@ -186,7 +186,7 @@ bool operates_on_iterator(const gcall *call)
 bool indexes_contiguously(tree function)
 {
     return is_named(function, {"operator[]"}) && in_standard_library(function) &&
-           is_named(DECL_CONTEXT(function),
+           is_named(class_of(function),
                     {"vector", "array", "basic_string", "span", "valarray", "unique_ptr"});
 }
 

@@ -22,6 +22,15 @@ inline tree identifier_of(tree node)
     return node && DECL_P(node) ? DECL_NAME(node) : NULL_TREE;
 }
 
+/* Null unless the function is a member. Under -flto, GCC takes the class out of its context. */
+inline tree class_of(tree function)
+{
+    tree type = TREE_TYPE(function);
+    tree owner =
+        TREE_CODE(type) == METHOD_TYPE ? TYPE_METHOD_BASETYPE(type) : DECL_CONTEXT(function);
+    return owner && TYPE_P(owner) ? owner : NULL_TREE;
+}
+
 inline bool is_named(tree node, Names names)
 {
     tree name = identifier_of(node);

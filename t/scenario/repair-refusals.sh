@@ -45,18 +45,20 @@ test_a_repair_is_refused_where_a_callee_interferes() {
 #define EACH for (int i = 0; i < n; i++)
 static int pending, *out;
 std::mutex guard;
+struct Mutex { void take(), give(); } own;
 static void flush() { pending = 0; }
 static void grow(int i) { out = (int *)realloc(out, (i + 1) * sizeof *out); }
 static void check(int i) { if (i > 4) throw i; }
 void reset(int n) { EACH { pending++; if (i % 10 == 0) flush(); } }
 void shared(int n, int *total) { EACH { std::lock_guard<std::mutex> held(guard); *total += 1; } }
+void taken(int n, int *total) { EACH { own.take(); *total += 1; own.give(); } }
 void moved(int n) { EACH { grow(i); out[i] = i; } }
 void thrown(int n, int *a) { EACH { check(i); a[i] = 7; } }
 void unharmed(int n) { EACH { pending += rand(); out[i] = rand(); } }
 END
-    q++ -O2 -shared -fPIC callees.cc -o callees.so
+    q++ -O2 -flto -shared -fPIC callees.cc -o callees.so
     qosprof loops --json ./callees.so >loops.json
     expect_json loops.json '[.loops[] | select(any(.repair_reasons[]; . == "callee-interferes")).function]' \
-        '["reset","shared","moved","thrown"]'
+        '["reset","shared","taken","moved","thrown"]'
     expect_json loops.json '.loops[-1].repairs' '["scale","fill"]'
 }

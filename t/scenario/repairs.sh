@@ -274,10 +274,11 @@ int main() {
     image.draw(); show("rows", &image.data[2], 3);
 }
 EOF
-    for level in -O0 -O2; do
-        q++ "$level" -fchecking sums.cc -o sums
+    for options in -O0 '-O2 -flto'; do
+        q++ "${options% *}" -fchecking sums.cc -o sums
         expect_scaled_sums ./sums
-        q++ "$level" -fchecking stores.cc -o stores
+        # shellcheck disable=SC2086
+        q++ $options -fchecking stores.cc -o stores
         expect_filled_elements ./stores
     done
 }
