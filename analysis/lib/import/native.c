@@ -250,7 +250,6 @@ static bool decode(const struct decoding *decoding, struct error *error)
 {
     struct native native = {.run.writer = decoding->writer};
 
-    trace_trust_order(decoding->writer);
     bool ok = native_read_pieces(
         decoding, &(struct native_visitor){visit_header, visit_chunk, &native}, error);
 

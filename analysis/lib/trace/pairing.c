@@ -35,7 +35,12 @@ void lanes_give_back(struct lanes *lanes, uint32_t lane)
 
 static struct open_spans *open_spans_of(struct trace_writer *writer, struct series_key key)
 {
-    return &source_track(writer, key.thread)->open[key.kind == EVENT_REGION];
+    struct written_source *source = &writer->source;
+    size_t index = key.thread == NO_THREAD ? 0 : (size_t)key.thread + 1;
+
+    while (source->track_count <= index)
+        (void)APPEND(source->tracks, source->track_count);
+    return &source->tracks[index].open[key.kind == EVENT_REGION];
 }
 
 static uint32_t take_span(struct trace_writer *writer, uint64_t place)
@@ -62,7 +67,7 @@ static uint32_t take_span(struct trace_writer *writer, uint64_t place)
 void trace_begin(struct trace_writer *writer, struct series_key key, const struct event *event,
                  uint64_t place)
 {
-    if (!source_admit(writer, key, event->start_ns, 0, place))
+    if (!source_admit(writer, event->start_ns, 0, place))
         return;
     size_t series = source_series(writer, key);
     uint32_t index = series == NO_INDEX ? 0 : take_span(writer, place);
@@ -151,7 +156,7 @@ static void keep_lone_end(struct trace_writer *writer, struct series_key key, in
 void trace_end(struct trace_writer *writer, struct series_key key, int64_t time_ns, uint32_t flags,
                uint64_t place)
 {
-    if (!source_admit(writer, key, time_ns, 0, place))
+    if (!source_admit(writer, time_ns, 0, place))
         return;
     struct open_spans *open = open_spans_of(writer, key);
     uint32_t index = find_open(writer, open, key);

@@ -136,16 +136,6 @@ void trace_problem(struct trace_writer *writer, enum problem_kind kind, uint64_t
     writer_run(writer, insert);
 }
 
-struct thread_track *source_track(struct trace_writer *writer, uint32_t thread)
-{
-    struct written_source *source = &writer->source;
-    size_t index = thread == NO_THREAD ? 0 : (size_t)thread + 1;
-
-    while (source->track_count <= index)
-        APPEND(source->tracks, source->track_count)->last_ns = INT64_MIN;
-    return &source->tracks[index];
-}
-
 static uint32_t find_family(struct written_source *source, struct series_key key)
 {
     key.cpu = NO_NUMBER;
@@ -204,27 +194,8 @@ size_t source_series(struct trace_writer *writer, struct series_key key)
     return index;
 }
 
-void trace_trust_order(struct trace_writer *writer)
-{
-    writer->source.is_order_trusted = true;
-}
-
-/* Producers write a whole span as it begins or as it ends, so only its end can be too early. */
-static void check_order(struct trace_writer *writer, struct series_key key, int64_t start_ns,
-                        int64_t end_ns, uint64_t place)
-{
-    if (kind_is_scheduling(key.kind) || (key.thread == NO_THREAD && key.cpu >= 0))
-        return;
-    struct thread_track *track = source_track(writer, key.thread);
-    if (end_ns < track->last_ns)
-        trace_problem(writer, PROBLEM_UNORDERED, place,
-                      "it is %" PRId64 " ns earlier than the event before it in its thread",
-                      track->last_ns - end_ns);
-    track->last_ns = start_ns;
-}
-
-bool source_admit(struct trace_writer *writer, struct series_key key, int64_t start_ns,
-                  int64_t duration_ns, uint64_t place)
+bool source_admit(struct trace_writer *writer, int64_t start_ns, int64_t duration_ns,
+                  uint64_t place)
 {
     struct written_source *source = &writer->source;
 
@@ -241,8 +212,7 @@ bool source_admit(struct trace_writer *writer, struct series_key key, int64_t st
         return false;
     }
     int64_t end_ns = start_ns + duration_ns;
-    if (!source->is_order_trusted)
-        check_order(writer, key, start_ns, end_ns, place);
+
     if (start_ns < source->start_ns)
         source->start_ns = start_ns;
     if (end_ns > source->end_ns)

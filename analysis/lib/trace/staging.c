@@ -44,7 +44,7 @@ void trace_add_in_turn(struct trace_writer *writer, struct series_key key,
     plain.flags &= EVENT_NO_BEGIN | EVENT_NO_END;
     if (!kind_is_span(key.kind))
         plain.duration_ns = 0;
-    if (!source_admit(writer, key, plain.start_ns, plain.duration_ns, place))
+    if (!source_admit(writer, plain.start_ns, plain.duration_ns, place))
         return;
     size_t series = source_series(writer, key);
     if (series == NO_INDEX)

@@ -48,16 +48,14 @@ struct open_spans {
     struct lanes lanes;
 };
 
-/* What a source has done in a thread. */
+/* What a source has open in a thread. */
 struct thread_track {
-    int64_t last_ns;
     struct open_spans open[2]; /* calls and regions */
 };
 
 #define RECENT_SERIES 1024
 
 struct written_source {
-    bool is_order_trusted;
     bool calls_cross;
     struct source_spec spec;
     uint32_t id;
@@ -123,12 +121,11 @@ void writer_run(struct trace_writer *writer, sqlite3_stmt *statement);
 
 /* sources.c */
 void source_finish(struct trace_writer *writer);
-struct thread_track *source_track(struct trace_writer *writer, uint32_t thread);
 /* NO_INDEX past the limit. */
 size_t source_series(struct trace_writer *writer, struct series_key key);
-/* Whether the event may be added. It widens the source to hold it, and notes if it is unordered. */
-bool source_admit(struct trace_writer *writer, struct series_key key, int64_t start_ns,
-                  int64_t duration_ns, uint64_t place);
+/* Whether the event may be added. It widens the source to hold it. */
+bool source_admit(struct trace_writer *writer, int64_t start_ns, int64_t duration_ns,
+                  uint64_t place);
 
 /* pairing.c */
 uint32_t lanes_take(struct lanes *lanes);

@@ -43,10 +43,6 @@ void trace_begin_source(struct trace_writer *writer, const struct source_spec *s
 /* Whether the present source has given an event. If not, the error has its first problem. */
 bool trace_source_has_events(struct trace_writer *writer, struct error *error);
 
-/* The present source's own format keeps it in order, though its decoder may give a call only after
- * what lies inside it. None of its events is then PROBLEM_UNORDERED. */
-void trace_trust_order(struct trace_writer *writer);
-
 /* A sentence for the user about the present source as a whole, such as that it is cut short. */
 void trace_remark(struct trace_writer *writer, const char *format, ...) PRINTF_LIKE(2);
 
@@ -63,7 +59,7 @@ enum problem_kind {
 
 const char *problem_kind_name(enum problem_kind kind);
 
-/* The writer itself notes what is unmatched or unordered, and times that are out of range. */
+/* The writer itself notes what is unmatched, and times that are out of range. */
 void trace_problem(struct trace_writer *writer, enum problem_kind kind, uint64_t place,
                    const char *format, ...) PRINTF_LIKE(4);
 

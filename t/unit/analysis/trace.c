@@ -101,7 +101,7 @@ Test(trace, pairs_calls_and_says_what_is_unmatched)
                 "end of early 1 1 0 0; f 2 7 0 0; f 3 4 1 4; g 5 7 1 2; late 6 6 0 0; h 8 9 0 2; "
                 "last 9 9 0 0; ");
     expect_rows(&database, "SELECT kind, place FROM problems",
-                "unmatched 1; unmatched 5; unordered 6; unmatched 8; ");
+                "unmatched 1; unmatched 5; unmatched 8; ");
     trace_database_close(&database);
 }
 
