@@ -69,9 +69,9 @@ static bool take_summary(sqlite3_stmt *statement, const struct trace_source *sou
            summary->last_start_ns <= summary->last_end_ns;
 }
 
-static bool read_summaries(struct trace_database *database, const struct series *series,
-                           const struct block_summary *parent, struct block_summary *children,
-                           struct error *error)
+bool read_children(struct trace_database *database, const struct series *series,
+                   const struct block_summary *parent, struct block_summary *children,
+                   struct error *error)
 {
     sqlite3_stmt *select = database->readers->summaries;
     uint64_t event_count = 0;
@@ -98,14 +98,7 @@ bool read_root(struct trace_database *database, const struct series *series,
         .level = SUMMARY_LEVEL_LIMIT,
         .tally.count = series->event_count,
     };
-    return read_summaries(database, series, &above, root, error);
-}
-
-bool read_children(struct trace_database *database, const struct series *series,
-                   const struct block_summary *parent,
-                   struct block_summary children[SUMMARY_FANOUT], struct error *error)
-{
-    return read_summaries(database, series, parent, children, error);
+    return read_children(database, series, &above, root, error);
 }
 
 static bool take_row(sqlite3_stmt *statement, const struct trace_source *source,

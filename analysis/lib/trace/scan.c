@@ -25,7 +25,6 @@ struct queued {
 struct scan {
     struct trace_database *database;
     const struct scan_request *request;
-    int64_t last_start_ns;
     struct heap queue;
     struct error *error;
 };
@@ -51,10 +50,7 @@ static int compare_rows(const void *a, const void *b, void *data)
 
 static bool may_be_wanted(const struct scan *scan, const struct block_summary *summary)
 {
-    int64_t from_ns = scan->request->window.from_ns;
-
-    return summary->first_start_ns <= scan->last_start_ns &&
-           (summary->last_start_ns >= from_ns || summary->last_end_ns > from_ns) &&
+    return summary_touches(scan->database, scan->request->window, summary) &&
            summary->tally.duration_max_ns >= scan->request->min_duration_ns;
 }
 
@@ -149,7 +145,6 @@ bool trace_scan(struct trace_database *database, const struct scan_request *requ
     struct scan scan = {
         .database = database,
         .request = request,
-        .last_start_ns = request->window.to_ns - (request->window.to_ns < database->end_ns),
         .queue = {.size = sizeof(struct queued), .comes_before = comes_before},
         .error = error,
     };

@@ -11,13 +11,6 @@ struct sketch {
     struct error *error;
 };
 
-static bool touches(const struct trace_database *database, struct window window,
-                    const struct block_summary *summary)
-{
-    return summary->first_start_ns <= window.to_ns - (window.to_ns < database->end_ns) &&
-           (summary->last_start_ns >= window.from_ns || summary->last_end_ns > window.from_ns);
-}
-
 static bool sketch_block(const struct sketch *sketch, const struct block_summary *block)
 {
     const struct sketch_request *request = sketch->request;
@@ -31,7 +24,7 @@ static bool sketch_block(const struct sketch *sketch, const struct block_summary
             .last_start_ns = row->event.start_ns,
             .last_end_ns = row->event.start_ns + row->event.duration_ns,
         };
-        if (touches(sketch->database, request->window, &one))
+        if (summary_touches(sketch->database, request->window, &one))
             request->take_event(
                 &(struct found_event){row->event, sketch->series, row->id, row->ordinal},
                 request->data);
@@ -44,7 +37,7 @@ static bool sketch_summary(const struct sketch *sketch, const struct block_summa
     const struct sketch_request *request = sketch->request;
     struct block_summary children[SUMMARY_FANOUT];
 
-    if (!touches(sketch->database, request->window, summary))
+    if (!summary_touches(sketch->database, request->window, summary))
         return true;
     if (summary->tally.duration_max_ns < request->long_ns &&
         summary->last_end_ns - summary->first_start_ns < request->grain_ns) {
@@ -76,7 +69,7 @@ static bool estimate_summary(const struct sketch *sketch, const struct block_sum
     struct window window = sketch->request->window;
     struct block_summary children[SUMMARY_FANOUT];
 
-    if (!touches(sketch->database, window, summary))
+    if (!summary_touches(sketch->database, window, summary))
         return true;
     if (summary->level == 0 ||
         (summary->first_start_ns >= window.from_ns && summary->last_start_ns <= window.to_ns)) {

@@ -28,7 +28,7 @@ struct sketch_request {
 bool trace_sketch(struct trace_database *database, const struct sketch_request *request,
                   struct error *error);
 
-/* At least how many events of the series are in the window, found without reading any. */
+/* An upper bound on the series' events in the window, found without reading any. */
 bool trace_estimate(struct trace_database *database, size_t series, struct window window,
                     uint64_t *count, struct error *error);
 

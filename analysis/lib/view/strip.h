@@ -20,8 +20,7 @@ struct strip {
     const struct track *track;
     uint32_t first_row;
     uint32_t row_count;
-    uint64_t
-        *counts; /* for each of the track's series, at least how many events are in the window */
+    uint64_t *counts; /* trace_estimate's, for each of the track's series */
 };
 
 /* The nearest one, outside the window. */
