@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/cmd/command.h"
+#include "analysis/lib/profile/cautions.h"
 
 struct settings {
     struct strings sentences;

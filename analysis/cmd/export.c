@@ -9,6 +9,7 @@
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/export/export.h"
+#include "analysis/lib/profile/cautions.h"
 
 struct settings {
     const char *format;

@@ -5,6 +5,7 @@
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/hiding-options.h"
+#include "analysis/lib/profile/cautions.h"
 #include "analysis/lib/profile/clock.h"
 #include "analysis/lib/signatures/signatures.h"
 

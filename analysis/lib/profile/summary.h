@@ -42,11 +42,4 @@ bool loop_ran(const struct loop_summary *loop);
 /* work / total, or 0 if there is no work at all. */
 double summary_share(const struct summary *summary, uint64_t work);
 
-/* Whether the processes took far more CPU time than the counted work could, which means that most
- * of it went to code not built with qcc. */
-bool profile_misses_most_time(const struct profile *profile);
-
-/* Adds a sentence for each thing about the run that could make its figures mislead. */
-void profile_cautions(const struct profile *profile, struct strings *cautions);
-
 #endif

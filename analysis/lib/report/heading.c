@@ -6,6 +6,7 @@
 
 #include "analysis/lib/base/number.h"
 #include "analysis/lib/base/table.h"
+#include "analysis/lib/profile/cautions.h"
 
 static void print_amount(const struct report *report, FILE *out)
 {

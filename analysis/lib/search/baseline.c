@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/shell.h"
+#include "analysis/lib/profile/cautions.h"
 #include "analysis/lib/profile/summary.h"
 #include "analysis/lib/search/crowd.h"
 #include "analysis/lib/search/difference.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/lib/profile/summary.h"
+#include "analysis/lib/profile/cautions.h"
 #include "analysis/lib/signatures/match.h"
 
 /* A file has 15 digits, so a figure that was read back differs from itself by this much. */

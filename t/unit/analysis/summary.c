@@ -1,6 +1,7 @@
 #include "t/unit/analysis/support.h"
 
 #include "analysis/lib/base/text.h"
+#include "analysis/lib/profile/cautions.h"
 #include "analysis/lib/profile/nesting.h"
 #include "analysis/lib/profile/sites.h"
 #include "analysis/lib/profile/summary.h"
