@@ -47,12 +47,6 @@ static double between(double value, double a, double b)
     return fmax(fmin(a, b), fmin(fmax(a, b), value));
 }
 
-static bool is_known(const struct diff_row *row)
-{
-    return row->sides[OLD].presence != PRESENCE_OMITTED &&
-           row->sides[NEW].presence != PRESENCE_OMITTED;
-}
-
 static struct calls calls_of(const struct diff_row *row, enum diff_side side)
 {
     return (struct calls){row->sides[side].count, row->sides[side].self};
@@ -84,10 +78,11 @@ static void tally_context(struct blame *blame, size_t index)
     const struct diff_row *row = &blame->contexts[index];
     struct tally *tally = &blame->tallies[row->function];
 
-    if (!is_known(row) && (tally->unsure == NO_INDEX ||
-                           largest_total(row) > largest_total(&blame->contexts[tally->unsure])))
+    if (!diff_row_is_known(row) &&
+        (tally->unsure == NO_INDEX ||
+         largest_total(row) > largest_total(&blame->contexts[tally->unsure])))
         tally->unsure = index;
-    for (enum diff_side side = OLD; side < SIDE_COUNT && is_known(row); side++) {
+    for (enum diff_side side = OLD; side < SIDE_COUNT && diff_row_is_known(row); side++) {
         add_calls(&tally->rest[side], calls_of(row, side), -1);
         if (row->sides[!side].presence == PRESENCE_ABSENT)
             add_calls(&tally->lone[side], calls_of(row, side), 1);
@@ -118,7 +113,7 @@ static double scale_of(const struct diff_row *row)
 
     if (row->sides[OLD].presence == PRESENCE_ABSENT || row->sides[NEW].presence == PRESENCE_ABSENT)
         return row->sides[OLD].presence == PRESENCE_ABSENT ? INFINITY : 0;
-    return is_known(row) && old > 0 ? new / old : 1;
+    return diff_row_is_known(row) && old > 0 ? new / old : 1;
 }
 
 /* The part of the change in a context's calls that it owes to its caller's. */
@@ -171,7 +166,7 @@ static void pass_up(struct blame *blame, size_t count)
 
     for (size_t i = count; i-- > 0;) {
         const struct diff_row *row = &blame->contexts[i];
-        if (!is_known(row))
+        if (!diff_row_is_known(row))
             continue;
         double volume = volumes[i] + take_volume(blame, row);
         double inherited = volume * inherited_part(blame, row);
@@ -308,7 +303,7 @@ static void report_function(struct blame *blame, size_t function)
     const struct diff_row *row = &blame->functions[function];
     const struct tally *tally = &blame->tallies[function];
 
-    if (!is_known(row)) {
+    if (!diff_row_is_known(row)) {
         /* Its contexts that are surely new, or gone, have been charged to their callers. */
         if (tally->rest[OLD].self + tally->rest[NEW].self >=
             0.5 * (row->sides[OLD].self + row->sides[NEW].self))

@@ -8,6 +8,12 @@ const char *const change_names[CHANGE_COUNT] = {
     [CHANGE_REMOVED] = "removed",
 };
 
+bool diff_row_is_known(const struct diff_row *row)
+{
+    return row->sides[OLD].presence != PRESENCE_OMITTED &&
+           row->sides[NEW].presence != PRESENCE_OMITTED;
+}
+
 bool diff_row_changed(const struct diff_row *row)
 {
     return row->self_changed || (row->change != CHANGE_NONE && row->change != CHANGE_UNSURE);

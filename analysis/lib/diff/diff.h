@@ -153,6 +153,9 @@ struct diff_request;
 bool diff_compute(const char *const paths[SIDE_COUNT], const struct diff_request *request,
                   struct diff *diff, struct error *error);
 
+/* Whether neither side may have omitted the row. */
+bool diff_row_is_known(const struct diff_row *row);
+
 /* Whether a reviewer should see the row. */
 bool diff_row_changed(const struct diff_row *row);
 bool diff_figure_changed(const struct diff_figure *figure);

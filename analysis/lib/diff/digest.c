@@ -160,15 +160,12 @@ static void add_cells(struct digest_sheet *sheet, const struct diff *diff,
                       enum diff_table_kind table, size_t index)
 {
     const struct diff_row *row = &diff->tables[table].rows[index];
-    bool is_known = row->sides[OLD].presence != PRESENCE_OMITTED &&
-                    row->sides[NEW].presence != PRESENCE_OMITTED;
-
     if (layouts[table].has_self)
         strings_add(&sheet->cells,
                     row->self_changed ? phrase_signed(diff, self_change(row)).text : "");
     add_total(sheet, diff, row, OLD);
     add_total(sheet, diff, row, NEW);
-    if (row->change == CHANGE_REMOVED || row->change == CHANGE_UNSURE || !is_known)
+    if (row->change == CHANGE_REMOVED || row->change == CHANGE_UNSURE || !diff_row_is_known(row))
         strings_add(&sheet->cells, row->change == CHANGE_REMOVED ? "gone" : "");
     else
         strings_add(

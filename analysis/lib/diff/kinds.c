@@ -7,6 +7,7 @@
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/component/component.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/report/report.h"
@@ -57,8 +58,8 @@ static bool load_file(const char *path, struct operand *operand, struct error *e
         documents[i] = kinds[i].document;
         text_format(&expected, "%s%s", list_separator(i, COUNT_OF(kinds), " or "), kinds[i].noun);
     }
-    json_t *document = document_load_any(strcmp(path, "-") == 0 ? "/dev/stdin" : path, documents,
-                                         COUNT_OF(kinds), expected.data, &index, error);
+    json_t *document = document_load_any(names_standard_stream(path) ? "/dev/stdin" : path,
+                                         documents, COUNT_OF(kinds), expected.data, &index, error);
     free(expected.data);
     if (!document)
         return false;
@@ -134,7 +135,7 @@ static bool load_operand(const char *path, struct operand *operand, struct error
 {
     struct strings names = {0};
 
-    if (strcmp(path, "-") == 0 || !is_folder(path))
+    if (names_standard_stream(path) || !is_folder(path))
         return load_file(path, operand, error);
 
     if (!folder_list(path, is_run, &names))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/number.h"
 #include "analysis/lib/diff/findings.h"
 #include "analysis/lib/diff/kinds.h"
 #include "analysis/lib/diff/model-noise.h"
@@ -365,10 +366,9 @@ static char *summarise(const struct models *models)
     for (size_t i = 0; i < diff->figure_count; i++)
         counts[diff->figures[i].change]++;
     return xformat("%s figure%s of %s function%s: %s grew, %s shrank, %s within the noise",
-                   phrase_count((double)diff->figure_count).text, diff->figure_count > 1 ? "s" : "",
+                   phrase_count((double)diff->figure_count).text, plural(diff->figure_count),
                    phrase_count((double)models->function_count).text,
-                   models->function_count > 1 ? "s" : "",
-                   phrase_count((double)counts[CHANGE_GREW]).text,
+                   plural(models->function_count), phrase_count((double)counts[CHANGE_GREW]).text,
                    phrase_count((double)counts[CHANGE_SHRANK]).text,
                    phrase_count((double)counts[CHANGE_UNSURE]).text);
 }

@@ -131,7 +131,7 @@ static bool decode(const struct import_request *request, const struct import_sou
 
 static bool refuse_folder(const char *path, struct error *error)
 {
-    if (strcmp(path, "-") == 0 || !is_folder(path))
+    if (names_standard_stream(path) || !is_folder(path))
         return false;
     error_set(error,
               "%s: found a folder, expected a file; import what `babeltrace2` prints for LTTng, or "
@@ -183,7 +183,7 @@ static bool check_paths(const struct import_request *request, struct error *erro
 
     for (size_t i = 0; i < request->source_count; i++) {
         const char *source = request->sources[i].path;
-        char *input = strcmp(source, "-") == 0 ? "/dev/stdin" : (char *)source;
+        char *input = names_standard_stream(source) ? "/dev/stdin" : (char *)source;
         if (refuse_folder(source, error) || !output_spares(path, &input, 1, error))
             return false;
         if (input == source && stat(source, &status) != 0)

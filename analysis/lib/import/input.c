@@ -10,6 +10,7 @@
 #include <zlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/output.h"
 #include "analysis/lib/base/text.h"
 #include "runtime/common/encoding.h"
 
@@ -174,8 +175,8 @@ bool input_line(struct input *input, struct line *line)
 struct input *input_open(const char *path, struct ticker *progress, struct error *error)
 {
     struct stat status;
-    int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                    : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int fd = names_standard_stream(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                         : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0) {
         error_set_errno(error, "%s", path);
         return NULL;

@@ -8,6 +8,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/folder.h"
+#include "analysis/lib/base/output.h"
 
 struct reader {
     struct input *input;
@@ -276,7 +277,8 @@ bool native_read_pieces(const struct decoding *decoding, const struct native_vis
         .input = decoding->input, .writer = decoding->writer, .visitor = visitor};
     bool ok = check_start(input_peek(reader.input, sizeof reader.header), error) &&
               read_input(&reader, error);
-    char *buffers = ok && strcmp(decoding->path, "-") != 0 ? find_buffers(decoding->path) : NULL;
+    char *buffers =
+        ok && !names_standard_stream(decoding->path) ? find_buffers(decoding->path) : NULL;
 
     if (buffers)
         ok = read_buffers(&reader, buffers, error);

@@ -150,7 +150,6 @@ static void end_run(struct native *native)
     native->streams = NULL;
     native->stream_count = 0;
     map_free(&native->stream_by_number);
-    native->stream_by_number = (struct map){0};
 }
 
 /* ---- Pieces ---- */

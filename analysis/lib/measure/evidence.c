@@ -39,13 +39,11 @@ struct witness *evidence_witness(const struct evidence *evidence, uint64_t id)
 
 size_t evidence_parameter(struct evidence *evidence, const char *name)
 {
-    size_t index = 0;
+    struct strings *names = &evidence->parameters;
+    size_t index = word_index(name, (const char *const *)names->items, names->count);
 
-    while (index < evidence->parameters.count &&
-           strcmp(evidence->parameters.items[index], name) != 0)
-        index++;
-    if (index == evidence->parameters.count)
-        strings_add(&evidence->parameters, name);
+    if (index == names->count)
+        strings_add(names, name);
     return index < evidence->sweep->parameter_count ? NO_INDEX : index;
 }
 

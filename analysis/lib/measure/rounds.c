@@ -64,10 +64,8 @@ static struct intake new_intake(const struct schedule *schedule, enum figure_sou
 
 static void add_counter(struct counter_run *run, const char *metric, const char *event)
 {
-    size_t index = 0;
+    size_t index = word_index(event, (const char *const *)run->events.items, run->events.count);
 
-    while (index < run->events.count && strcmp(run->events.items[index], event) != 0)
-        index++;
     if (index == run->events.count)
         strings_add(&run->events, event);
     intake_feed(&run->intake, figure_named(metric), index);

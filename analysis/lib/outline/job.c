@@ -68,6 +68,6 @@ char *names_text(const struct strings *names, const char *otherwise)
     struct text text = {0};
 
     for (size_t i = 0; i < names->count; i++)
-        text_format(&text, "%s%s", i ? ", " : "", names->items[i]);
+        text_add_item(&text, names->items[i]);
     return names->count ? text_take(&text) : xstrdup(otherwise);
 }

@@ -163,13 +163,9 @@ static bool read_request(const struct pattern_request *request, struct search *s
                          struct pattern *pattern, struct error *error)
 {
     pattern->deadline_ns = NO_TIME;
-    if (request->deadline && *request->deadline) {
-        if (!duration_parse(request->deadline, &pattern->deadline_ns, error))
-            return error_prefix(error, "--deadline");
-        if (pattern->deadline_ns < 0)
-            return error_set(error, "--deadline: found '%s', expected 0 or more",
-                             request->deadline);
-    }
+    if (request->deadline && *request->deadline &&
+        !duration_parse(request->deadline, &pattern->deadline_ns, error))
+        return error_prefix(error, "--deadline");
     if (!sequence_parse(search->database, request->sequence ? request->sequence : "",
                         &request->filter, &search->sequence, error))
         return error_prefix(error, "--sequence");

@@ -16,7 +16,6 @@ enum {
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define NARROW_SPACE "\xe2\x80\xaf"
-#define TYPESET_MINUS "\xe2\x88\x92"
 
 static const char *const words_for_missing[] = {"", "-", "na", "n/a", "#n/a", "null", "none"};
 static const char *const currency_signs[] = {"$", "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5"};

@@ -66,12 +66,6 @@ void regex_free(struct regex *pattern)
     free(pattern);
 }
 
-/* 0 outside the line, on either side. */
-static unsigned char peek(struct content line, size_t at)
-{
-    return at < line.size ? (unsigned char)line.bytes[at] : 0;
-}
-
 /* Whether the number goes on to the left of `start`. The dash of 10-20 is no sign. */
 static bool starts_late(struct content line, size_t start)
 {

@@ -27,6 +27,15 @@ bool take_line(struct content *rest, struct content *line);
 
 struct content trim_spaces(struct content text);
 
+/* 0 outside the text, on either side. */
+static inline unsigned char peek(struct content text, size_t at)
+{
+    return at < text.size ? (unsigned char)text.bytes[at] : 0;
+}
+
+/* U+2212, three bytes long. */
+#define TYPESET_MINUS "\xe2\x88\x92"
+
 /* For "%.*s": as much of a text as a message should show. */
 #define EXCERPT(text) (int)((text).size < 40 ? (text).size : 40), (text).bytes
 

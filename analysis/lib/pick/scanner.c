@@ -4,18 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/pick/pickers.h"
+
 enum {
     LONGEST_NUMBER = 1400, /* any double, written out in full; a longer run of digits is a word */
     EXACT_DIGITS = 15,
     SHORTEST_DIGEST = 8,
     ESCAPE = 0x1b,
 };
-
-/* 0 outside the text, on either side. */
-static unsigned char peek(struct content text, size_t at)
-{
-    return at < text.size ? (unsigned char)text.bytes[at] : 0;
-}
 
 static bool in_word(unsigned char c)
 {
@@ -84,10 +80,9 @@ static void respell_exponent(char *number)
         *mark = 'e';
 }
 
-/* Typeset text has U+2212 for a minus sign. */
 static bool follows_typeset_minus(struct content text, size_t start)
 {
-    return start >= 3 && memcmp(text.bytes + start - 3, "\xe2\x88\x92", 3) == 0;
+    return start >= 3 && memcmp(text.bytes + start - 3, TYPESET_MINUS, 3) == 0;
 }
 
 /* Most numbers are short decimals, which this reads several times faster than strtod. Both terms

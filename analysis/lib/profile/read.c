@@ -319,10 +319,8 @@ static enum thread_kind read_kind(struct fields *fields, const json_t *record)
 {
     const char *name = field_string(fields, record, "kind");
 
-    for (enum thread_kind kind = 0; kind < THREAD_KIND_COUNT; kind++)
-        if (strcmp(name, thread_kind_names[kind]) == 0)
-            return kind;
-    return THREAD_OTHER;
+    size_t kind = word_index(name, thread_kind_names, THREAD_KIND_COUNT);
+    return kind < THREAD_KIND_COUNT ? (enum thread_kind)kind : THREAD_OTHER;
 }
 
 static void read_thread(struct fields *fields, const json_t *record, void *data)

@@ -28,21 +28,6 @@ static uint64_t read_optional_count(struct fields *fields, const json_t *record,
     return field_is_absent(record, key) ? 0 : field_number(fields, record, key, 0, most);
 }
 
-static double read_amount(struct fields *fields, const json_t *record, const char *key)
-{
-    const json_t *value = json_object_get(record, key);
-
-    if (json_is_number(value) && json_number_value(value) >= 0)
-        return json_number_value(value);
-    fields_reject(fields, key, value, "a number, 0 or more");
-    return 0;
-}
-
-static double read_optional_amount(struct fields *fields, const json_t *record, const char *key)
-{
-    return field_is_absent(record, key) ? NAN : read_amount(fields, record, key);
-}
-
 /* NULL, which jansson takes for an empty array, if the member is absent or on a fault. */
 static const json_t *read_optional_array(struct fields *fields, const json_t *record,
                                          const char *key)
@@ -71,13 +56,13 @@ static void read_settings(struct fields *fields, const json_t *record, void *dat
     const json_t *patterns = read_optional_array(fields, record, "hide");
     struct error fault;
 
-    settings->min_share = read_amount(fields, record, "min_share");
+    settings->min_share = field_figure(fields, record, "min_share");
     settings->min_count = field_number(fields, record, "min_count", 1, INT64_MAX);
     if (!field_is_absent(record, "max_length"))
         settings->max_length = field_number(fields, record, "max_length", 1, CHAIN_LENGTH_LIMIT);
-    settings->thresholds.low = read_amount(fields, record, "low");
-    settings->thresholds.high = read_amount(fields, record, "high");
-    settings->thresholds.tolerance = read_amount(fields, record, "tolerance");
+    settings->thresholds.low = field_figure(fields, record, "low");
+    settings->thresholds.high = field_figure(fields, record, "high");
+    settings->thresholds.tolerance = field_figure(fields, record, "tolerance");
     settings->hiding.library = field_flag(fields, record, "hide_library");
     for (size_t i = 0; i < json_array_size(patterns); i++) {
         const json_t *pattern = json_array_get(patterns, i);
@@ -196,8 +181,8 @@ static enum behaviour read_kind(struct fields *fields, const json_t *record)
 static void read_costs(struct fields *fields, const json_t *record, struct call_costs *costs)
 {
     costs->count = read_count(fields, record, "count");
-    costs->mean = read_amount(fields, record, "mean");
-    costs->stddev = read_amount(fields, record, "stddev");
+    costs->mean = field_figure(fields, record, "mean");
+    costs->stddev = field_figure(fields, record, "stddev");
     costs->min = read_count(fields, record, "min");
     costs->max = read_count(fields, record, "max");
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
@@ -222,11 +207,11 @@ static void read_prediction(struct fields *fields, const json_t *record, void *d
         &signature
              ->predictions[field_number(fields, record, "length", 1, signature->length - 1) - 1];
     prediction->count = read_count(fields, record, "count");
-    prediction->ratio = read_optional_amount(fields, record, "ratio");
-    prediction->probability = read_optional_amount(fields, record, "probability");
+    prediction->ratio = field_figure_or(fields, record, "ratio", NAN);
+    prediction->probability = field_figure_or(fields, record, "probability", NAN);
     if (prediction->probability > 1)
         fields_reject(fields, "probability", json_object_get(record, "probability"), "at most 1");
-    prediction->lead = read_optional_amount(fields, record, "lead");
+    prediction->lead = field_figure_or(fields, record, "lead", NAN);
     prediction->is_sampled = field_flag(fields, record, "sampled");
 }
 

@@ -206,7 +206,7 @@ char *survey_subject(const struct survey *survey, const struct signature *signat
     size_t context = costliest_occurrence(visible->whole, matches_of(&survey->matches, index));
     named_profile_make(visible->whole, &named);
     char *path = context_chain(&named, context, count_frames(visible, context, signature->length));
-    char *subject = xstrdup(strncmp(path, cut, strlen(cut)) == 0 ? path + strlen(cut) : path);
+    char *subject = xstrdup(starts_with(path, cut) ? path + strlen(cut) : path);
     free(path);
     named_profile_free(&named);
     return subject;

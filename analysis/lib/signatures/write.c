@@ -13,10 +13,6 @@ static void put(json_t *record, const char *key, json_t *value)
 
 json_t *signature_settings_json(const struct signature_settings *settings)
 {
-    json_t *patterns = json_array();
-
-    for (size_t i = 0; i < settings->hiding.patterns.count; i++)
-        json_array_append_new(patterns, json_text(settings->hiding.patterns.items[i]));
     return JSON_RECORD({"min_share", json_double(settings->min_share)},
                        {"min_count", json_count(settings->min_count)},
                        {"max_length", json_count(settings->max_length)},
@@ -24,7 +20,7 @@ json_t *signature_settings_json(const struct signature_settings *settings)
                        {"high", json_double(settings->thresholds.high)},
                        {"tolerance", json_double(settings->thresholds.tolerance)},
                        {"hide_library", json_boolean(settings->hiding.library)},
-                       {"hide", patterns});
+                       {"hide", json_texts(&settings->hiding.patterns)});
 }
 
 static json_t *function_json(const struct chain_function *function)

@@ -13,8 +13,6 @@ void desk_drop_pattern(struct desk *desk)
     pattern_free(&desk->pattern);
     typical_free(&desk->typical);
     free(desk->pattern_words);
-    desk->pattern = (struct pattern){0};
-    desk->typical = (struct typical){0};
     desk->pattern_words = NULL;
     desk->has_typical = false;
 }
@@ -197,7 +195,6 @@ static bool find_typical(struct desk *desk, struct error *error)
 {
     if (!desk->has_typical) {
         typical_free(&desk->typical);
-        desk->typical = (struct typical){0};
         desk->has_typical = typical_find(&desk->database, &desk->pattern, &desk->typical, error);
     }
     return desk->has_typical;
