@@ -3,6 +3,7 @@
 #define QOSPROF_COMPOSE_AMOUNT_H
 
 #include <math.h>
+#include <stdbool.h>
 
 /* Every call costs its least, its average or its most. */
 enum cost_case {
@@ -40,7 +41,7 @@ static inline void amount_raise(struct amount *most, struct amount other)
 }
 
 /* Whether a value is beyond a limit by more than rounding explains. */
-static inline int is_beyond(double value, double limit)
+static inline bool is_beyond(double value, double limit)
 {
     return value > limit * (1 + 1e-12);
 }

@@ -29,9 +29,8 @@ struct mapping_goal {
 struct scored_mapping {
     size_t *processors;
     struct amount scores[OBJECTIVE_COUNT];
-    double
-        ranks[OBJECTIVE_COUNT]; /* the goal's scores without rounding noise; infinite if missing */
-    size_t equal_count;         /* of later mappings with the same ranks, which are left out */
+    double ranks[OBJECTIVE_COUNT]; /* the goal's scores, rounded; infinite if missing */
+    size_t equal_count;            /* of later mappings with the same ranks, which are left out */
 };
 
 /* Starts as {0}. If any mapping passes, the front has only such. It is sorted by the goal's first

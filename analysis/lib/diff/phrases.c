@@ -58,7 +58,7 @@ struct phrase phrase_amounts(const struct diff *diff, double old, double new)
     struct phrase before = phrase_amount(diff, old);
     struct phrase after = phrase_amount(diff, new);
 
-    if (diff->is_exact && old != new &&strcmp(before.text, after.text) == 0)
+    if (diff->is_exact && new != old && strcmp(before.text, after.text) == 0)
         return phrase_counts(old, new);
     return phrase_of("", xformat("%s -> %s", before.text, after.text));
 }

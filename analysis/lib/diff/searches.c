@@ -80,19 +80,19 @@ static struct diff_finding *placed(struct diff_finding *finding, const struct tr
     return finding;
 }
 
-static void report_lost(const struct searches *searches, const struct tried_loop *old,
-                        const struct tried_loop *new)
+static void report_lost(const struct searches *searches, const struct tried_loop *old_loop,
+                        const struct tried_loop *new_loop)
 {
     const struct saved_search *search = searches->sides[NEW];
-    const struct attempt *before = &searches->sides[OLD]->attempts[old->passed];
+    const struct attempt *before = &searches->sides[OLD]->attempts[old_loop->passed];
     const struct attempt *nearest =
-        new &&new->failed != NO_INDEX ? &search->attempts[new->failed] : NULL;
+        new_loop && new_loop->failed != NO_INDEX ? &search->attempts[new_loop->failed] : NULL;
     enum diff_level level = LEVEL_WORSE;
     char *why;
 
-    if (new &&new->refusal) {
-        why = xformat("is no longer perforatable: %s (" NAME ")", reason_sentence(new->refusal),
-                      new->refusal);
+    if (new_loop && new_loop->refusal) {
+        why = xformat("is no longer perforatable: %s (" NAME ")",
+                      reason_sentence(new_loop->refusal), new_loop->refusal);
     } else if (nearest && !(searches->is_timed && is_verdict(nearest, "no-gain"))) {
         char *failure = describe_failure(nearest, search);
         why =
@@ -100,14 +100,16 @@ static void report_lost(const struct searches *searches, const struct tried_loop
         free(failure);
     } else {
         level = LEVEL_NOTE;
-        why = xstrdup(!new ? "is no longer a candidate: it is gone, or does too little of the work"
+        why = xstrdup(!new_loop
+                          ? "is no longer a candidate: it is gone, or does too little of the work"
                       : nearest ? "showed no gain this time, which may be noise"
                                 : "was not tried this time");
     }
-    placed(finding_add(searches->diff, RULE_PERFORATABLE, level, (new ? new : old)->name,
+    placed(finding_add(searches->diff, RULE_PERFORATABLE, level,
+                       (new_loop ? new_loop : old_loop)->name,
                        "%s; it had gained %.3gx at a loss of %.3g%%", why, before->speedup,
                        100 * before->loss),
-           new);
+           new_loop);
     free(why);
 }
 
@@ -118,15 +120,15 @@ static void follow_old_loops(const struct searches *searches)
 
     for (size_t i = 0; i < before->loop_count; i++) {
         size_t partner = searches->loops.partners[OLD][i];
-        const struct tried_loop *old = &before->loops[i];
-        const struct tried_loop *new = partner == NO_INDEX ? NULL : &after->loops[partner];
-        if (old->passed != NO_INDEX && (!new || new->passed == NO_INDEX))
-            report_lost(searches, old, new);
-        if (new &&strcmp(old->name, new->name) != 0)
-            placed(finding_add(searches->diff, RULE_RENAMED, LEVEL_NOTE, new->name,
+        const struct tried_loop *old_loop = &before->loops[i];
+        const struct tried_loop *new_loop = partner == NO_INDEX ? NULL : &after->loops[partner];
+        if (old_loop->passed != NO_INDEX && (!new_loop || new_loop->passed == NO_INDEX))
+            report_lost(searches, old_loop, new_loop);
+        if (new_loop && strcmp(old_loop->name, new_loop->name) != 0)
+            placed(finding_add(searches->diff, RULE_RENAMED, LEVEL_NOTE, new_loop->name,
                                "renamed from " NAME ", which the old plan would no longer select",
-                               old->name),
-                   new);
+                               old_loop->name),
+                   new_loop);
     }
 }
 

@@ -69,8 +69,7 @@ static void write_types(FILE *out)
         fprintf(out, "%s%s", figure_source_names[source],
                 source + 1 < SOURCE_COUNT ? ", " : ");\n");
     fputs("\n  -- Of one call, in nanoseconds, bytes or events. If it was not measured, it has "
-          "only a "
-          "reason.\n"
+          "only a reason.\n"
           "  Figure: type record (\n"
           "    Average: aadlreal;\n"
           "    Minimum: aadlreal;\n"

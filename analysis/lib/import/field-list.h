@@ -1,6 +1,4 @@
-/* Builds an event's fields, a JSON object, in a text that starts as {0} and is used again and
- * again.
- */
+/* Builds an event's fields, a JSON object, in a text that starts as {0} and is reused. */
 #ifndef QOSPROF_IMPORT_FIELD_LIST_H
 #define QOSPROF_IMPORT_FIELD_LIST_H
 

@@ -89,7 +89,8 @@ static inline const char *native_record_read(const char *at, const char *end,
 
     if (!operands)
         return NULL;
-    *record = (struct native_record){.kind = (enum trace_record) * at++};
+    *record = (struct native_record){.kind = (enum trace_record)at[0]};
+    at++;
     if (operands & OPERAND_TIME)
         at = native_number_read(at, end, &time);
     record->step_ns = time & 1 ? ~(time >> 1) : time >> 1;

@@ -87,29 +87,57 @@ struct basis {
     const char *note;
 };
 
-static const struct basis scheduler_idle = {"from idle time", is_scheduled, is_scheduler_idle, NULL,
-                                            SPLIT_CPU,        NULL};
-static const struct basis scheduler_running = {"from the scheduler", is_running, NULL,
-                                               is_running,           SPLIT_CPU,  NULL};
+static const struct basis scheduler_idle = {
+    .description = "from idle time",
+    .members = is_scheduled,
+    .idle = is_scheduler_idle,
+    .split = SPLIT_CPU,
+};
+
+static const struct basis scheduler_running = {
+    .description = "from the scheduler",
+    .members = is_running,
+    .busy = is_running,
+    .split = SPLIT_CPU,
+};
+
 static const struct basis cpu_time = {
-    "from CPU time",
-    is_cpu_time,
-    NULL,
-    is_cpu_time,
-    SPLIT_CPU,
-    "The trace has no scheduler events, so this is the load of the traced threads only."};
-static const struct basis idle_cpus = {"from idle time", has_cpu, is_named_idle, NULL,
-                                       SPLIT_CPU,        NULL};
-static const struct basis idle_threads = {"from idle time", is_own_span,  is_named_idle,
-                                          is_own_work,      SPLIT_THREAD, NULL};
+    .description = "from CPU time",
+    .members = is_cpu_time,
+    .busy = is_cpu_time,
+    .split = SPLIT_CPU,
+    .note = "The trace has no scheduler events, so this is the load of the traced threads only.",
+};
+
+static const struct basis idle_cpus = {
+    .description = "from idle time",
+    .members = has_cpu,
+    .idle = is_named_idle,
+    .split = SPLIT_CPU,
+};
+
+static const struct basis idle_threads = {
+    .description = "from idle time",
+    .members = is_own_span,
+    .idle = is_named_idle,
+    .busy = is_own_work,
+    .split = SPLIT_THREAD,
+};
+
 static const struct basis outermost_spans = {
-    "from the outermost spans",
-    is_own_work,
-    NULL,
-    is_own_work,
-    SPLIT_THREAD,
-    "The trace does not say when threads ran, so all the time in a span counts, waits included."};
-static const struct basis chosen_spans = {NULL, is_work, NULL, is_work, SPLIT_THREAD, NULL};
+    .description = "from the outermost spans",
+    .members = is_own_work,
+    .busy = is_own_work,
+    .split = SPLIT_THREAD,
+    .note = "The trace does not say when threads ran, so all the time in a span counts, "
+            "waits included.",
+};
+
+static const struct basis chosen_spans = {
+    .members = is_work,
+    .busy = is_work,
+    .split = SPLIT_THREAD,
+};
 
 static bool has_any(const struct job *job, const struct selection *selection, series_test *test)
 {

@@ -1,7 +1,7 @@
 /* 3,14 and 1,024 are two numbers in one program's output and one number in another's. The scanner
  * always reads two; this finds the outputs where the user should be told so. */
-#ifndef QOSPROF_QUALITY_COMMAS_H
-#define QOSPROF_QUALITY_COMMAS_H
+#ifndef QOSPROF_PICK_COMMAS_H
+#define QOSPROF_PICK_COMMAS_H
 
 #include "analysis/lib/base/content.h"
 

@@ -128,7 +128,7 @@ static bool pick_in_line(const struct picker *picker, struct content line,
     const struct regex *pattern = picker->pattern;
     const size_t *spans = pcre2_get_ovector_pointer(pattern->match);
 
-    for (size_t at = 0; at<line.size; at = spans[1]> at ? spans[1] : at + 1) {
+    for (size_t at = 0; at < line.size; at = at < spans[1] ? spans[1] : at + 1) {
         int count = match_from(pattern, line, at);
         if (count < 0)
             return count == PCRE2_ERROR_NOMATCH || explain(count, error);
@@ -144,8 +144,7 @@ static bool pick_in_line(const struct picker *picker, struct content line,
     return true;
 }
 
-/* Of the lines whose numbers are all taken. The others are left empty, to keep the lines' numbers.
- */
+/* Lines that do not match are left empty, so that the rest keep their place. */
 static char *caveat_of_matching_lines(const struct regex *pattern, struct content text)
 {
     struct text kept = {0};

@@ -3,8 +3,8 @@
  * A number is what strtod reads in the C locale, nan and inf included. It may carry a unit (12ms)
  * but may not be part of a word (x264, frame_2, 640x480, a hexadecimal digest). Every other
  * character separates, commas too. Terminal colour sequences are skipped. */
-#ifndef QOSPROF_QUALITY_SCANNER_H
-#define QOSPROF_QUALITY_SCANNER_H
+#ifndef QOSPROF_PICK_SCANNER_H
+#define QOSPROF_PICK_SCANNER_H
 
 #include "analysis/lib/base/content.h"
 
