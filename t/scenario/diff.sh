@@ -262,6 +262,19 @@ test_folders_are_repeated_runs() {
     compare 1 --fail-over 20 --noise 5 old/0.json new/0.json
 }
 
+test_what_only_a_later_run_of_a_folder_has_keeps_its_place() {
+    local order
+    jq '.functions[.contexts[1].function].name = "newcomer"' "$samples/profile-1.json" >renamed.json
+    for order in 12 21; do
+        mkdir "$order"
+        cp "$samples/profile-1.json" "$order/${order:0:1}.json"
+        cp renamed.json "$order/${order:1}.json"
+        compare 0 "$samples/profile-1.json" "$order"
+        expect_json out '[.findings[] | select(.subject == "newcomer") | .line] | unique' \
+            "$(jq -c '[.contexts[1].site.line]' renamed.json)"
+    done
+}
+
 test_mistakes_get_status_2_and_their_cause() {
     local arguments message
     cp "$samples"/{report,profile,profile-wall,explore,why,budgets}-1.json .

@@ -134,6 +134,18 @@ static void pool_measure(struct noisy_amount *measure, const struct noisy_amount
     measure->squares += run->squares;
 }
 
+/* What is no figure comes from the first run that lists the account. */
+static void describe_account(struct account *account, const struct account *run)
+{
+    account->figures.presence = PRESENCE_LISTED;
+    account->file = run->file ? xstrdup(run->file) : NULL;
+    account->line = run->line;
+    account->fingerprint = run->fingerprint;
+    account->has_strategies = run->has_strategies;
+    account->strategies = run->strategies;
+    account->reason = run->reason ? xstrdup(run->reason) : NULL;
+}
+
 static void pool_account(struct account *account, const struct account *run, double weight)
 {
     struct diff_figures *figures = &account->figures;
@@ -147,8 +159,8 @@ static void pool_account(struct account *account, const struct account *run, dou
     blend(&account->tail, run->tail, weight);
     pool_measure(&account->total, &run->total, weight);
     pool_measure(&account->self, &run->self, weight);
-    if (run->figures.presence == PRESENCE_LISTED)
-        figures->presence = PRESENCE_LISTED;
+    if (run->figures.presence == PRESENCE_LISTED && figures->presence != PRESENCE_LISTED)
+        describe_account(account, run);
 }
 
 /* `places` holds, by table, where each of the run's accounts is in the ledger. */
