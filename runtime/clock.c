@@ -198,8 +198,15 @@ uint64_t stopwatch_read(struct stopwatch *watch, enum probe_kind probe)
     watch->allowance += allowed;
     watch->readings++;
     watch->untimed_calls = 0;
+    watch->seen_interval = watch->has_called_out ? 0 : passed - allowed;
+    watch->has_called_out = false;
     watch->elapsed += passed - allowed;
     return in_units(watch->elapsed);
+}
+
+uint64_t stopwatch_seen_interval(const struct stopwatch *watch)
+{
+    return in_units(watch->seen_interval);
 }
 
 void stopwatch_excuse(struct stopwatch *watch)

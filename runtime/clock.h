@@ -74,7 +74,12 @@ struct stopwatch {
     uint64_t untimed_calls; /* since the last reading */
     uint64_t cpu_ns;        /* what the kernel last said of this thread */
     uint64_t unchecked;     /* ticks since then */
+    uint64_t
+        seen_interval;   /* between the last two readings; 0 if code without probes may have run */
+    bool has_called_out; /* since the last reading */
 };
+
+uint64_t stopwatch_seen_interval(const struct stopwatch *watch);
 
 /* Never less than the reading before. */
 uint64_t stopwatch_read(struct stopwatch *watch, enum probe_kind probe);

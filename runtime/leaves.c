@@ -58,8 +58,9 @@ void leaves_begin(const struct block *block, uint32_t slot)
 static COLD void add_long_call(struct leaf_gauge *gauge, uint64_t work, struct stack *stack)
 {
     struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, SLOT_PROBE)};
+    uint64_t cost = sampler_estimate_one(&gauge->sampler, work, now, &stack->watch);
 
-    totals_add(&gauge->totals, sampler_estimate_one(&gauge->sampler, work, now), stack);
+    totals_add(&gauge->totals, cost, stack);
     gauge->work += work;
     sampler_doubt(&gauge->sampler);
 }
@@ -131,7 +132,7 @@ static void collect_times(const struct block *block, uint32_t slot, struct activ
             decide_gap(block, slot, leaf->count);
     } else if (last->number >= gauge->subject.due) {
         struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, SLOT_PROBE)};
-        last->cost = sampler_estimate_one(&gauge->sampler, work, now);
+        last->cost = sampler_estimate_one(&gauge->sampler, work, now, &stack->watch);
         last->start = distance(last->cost, now.reading);
     }
     collect_untimed(leaf, gauge, leaf->count - gauge->is_running, stack);

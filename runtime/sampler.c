@@ -21,6 +21,8 @@ enum {
     FEWEST_CALLS = 4096,
     /* No gap is longer than one part in this many of all executions so far. */
     LONGEST_GAP_RATIO = 4,
+    /* No gap takes this many times as long as the mean one. */
+    GAP_MARGIN = 16,
 };
 
 static uint64_t reading_cost; /* 0 on a clock that has no gaps */
@@ -65,6 +67,11 @@ void samplers_note_old_unit(void)
 uint64_t samplers_short_cost(void)
 {
     return SHORT_READINGS * reading_cost;
+}
+
+bool samplers_gaps_are_below(uint64_t cost)
+{
+    return cost > reading_cost * 2 * BURST * COST_RATIO * GAP_MARGIN;
 }
 
 /* The first of a burst finds the probes out of the caches and their branches mispredicted. */
@@ -114,8 +121,10 @@ uint64_t sampler_estimate(const struct sampler *sampler, uint64_t work)
 }
 
 /* A long one goes at the thread's speed since the gap began. But the thread may have waited
- * elsewhere, so that counts only up to a nanosecond a unit of work, or to the sample's speed. */
-uint64_t sampler_estimate_one(const struct sampler *sampler, uint64_t work, struct instant now)
+ * elsewhere, so that counts only up to the most of these: a nanosecond a unit of work, the sample's
+ * speed, and the time that it has just spent in code with probes. */
+uint64_t sampler_estimate_one(const struct sampler *sampler, uint64_t work, struct instant now,
+                              const struct stopwatch *watch)
 {
     uint64_t as_sampled = sampler_estimate(sampler, work);
     if (work <= sampler->most_work)
@@ -123,5 +132,5 @@ uint64_t sampler_estimate_one(const struct sampler *sampler, uint64_t work, stru
 
     uint64_t gap_work = at_least(distance(sampler->gap_start.work, now.work), work);
     uint64_t share = scale(distance(sampler->gap_start.reading, now.reading), work, gap_work);
-    return at_most(share, at_least(as_sampled, work));
+    return at_most(share, at_least(at_least(as_sampled, work), stopwatch_seen_interval(watch)));
 }

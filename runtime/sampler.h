@@ -44,6 +44,9 @@ void samplers_note_old_unit(void);
 /* In the clock's units: what costs less is short. */
 uint64_t samplers_short_cost(void);
 
+/* No run of short executions goes so long without a reading. */
+bool samplers_gaps_are_below(uint64_t cost);
+
 /* An execution was timed, and no call inside it. True if a gap may follow. */
 bool sampler_add(struct sampler *sampler, uint64_t cost, uint64_t work);
 
@@ -57,7 +60,8 @@ void sampler_doubt(struct sampler *sampler);
 uint64_t sampler_estimate(const struct sampler *sampler, uint64_t work);
 
 /* The same for one execution of the present gap, which may be unlike the sample. */
-uint64_t sampler_estimate_one(const struct sampler *sampler, uint64_t work, struct instant now);
+uint64_t sampler_estimate_one(const struct sampler *sampler, uint64_t work, struct instant now,
+                              const struct stopwatch *watch);
 
 static inline bool sampler_has_skipped(const struct sampler *sampler)
 {

@@ -1,4 +1,5 @@
 /* Reads a thread's stacks into a snapshot, perhaps while the thread runs. */
+#include "runtime/amounts.h"
 #include "runtime/leaves.h"
 #include "runtime/loops.h"
 #include "runtime/observer.h"
@@ -17,7 +18,8 @@ struct source {
     struct instant now;
     /* Of an earlier epoch. All that counts is the wall time of the calls that it waits in. */
     bool is_stale;
-    uint64_t stale_reading;
+    bool is_stuck; /* in its untimed calls, if it has any, since the last reading */
+    uint64_t last_reading;
 };
 
 static struct merged_function *merge_source(struct snapshot *snapshot,
@@ -231,14 +233,16 @@ static void merge_active_calls(struct source *source, const struct frame *top)
 
     for (PEEK(&frame, top); frame.caller; PEEK(&frame, frame.caller)) {
         struct merged_context *merged = merged_of(source, frame.context);
-        if (frame.timing == UNTIMED && !source->is_stale) {
+        if (frame.timing == UNTIMED && source->is_stuck) {
+            frame.start = source->last_reading;
+        } else if (frame.timing == UNTIMED && !source->is_stale) {
             if (merged)
                 merged->untimed.calls++;
             continue;
         }
         if (source->is_stale)
             frame = (struct frame){
-                .start = source->stale_reading, .marks = frame.marks, .caller = frame.caller};
+                .start = source->last_reading, .marks = frame.marks, .caller = frame.caller};
         frame.callee_work += callee_work;
         if (merged)
             callee_work = frame_count(&frame, source->now.reading, &merged->totals);
@@ -306,9 +310,11 @@ static bool merge_stack(struct snapshot *snapshot, const struct stack *stack,
     const struct context *newest = stack->tree.newest;
     struct source source = {snapshot, .count = newest ? newest->index + 1 : 0,
                             .now.work = peek_count(&top->visible.now), .is_stale = is_stale,
-                            .stale_reading = stopwatch_last(&watch)};
+                            .last_reading = stopwatch_last(&watch)};
 
     source.now.reading = reading_of(&watch, thread, source.now.work);
+    source.is_stuck = !watch.has_called_out &&
+                      samplers_gaps_are_below(distance(source.last_reading, source.now.reading));
 
     source.contexts = arena_allocate(snapshot->arena, source.count, sizeof(struct context *));
     source.merged = arena_allocate(snapshot->arena, source.count, sizeof(struct merged_context *));

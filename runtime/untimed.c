@@ -16,8 +16,8 @@ void untimed_start_timing(struct stack *stack, struct instant now)
             loops_time_open(frame->context, now);
         if (frame == timed)
             break;
-        uint64_t so_far =
-            sampler_estimate_one(&frame->context->sampler, frame_work(frame, now.work), now);
+        uint64_t so_far = sampler_estimate_one(&frame->context->sampler,
+                                               frame_work(frame, now.work), now, &stack->watch);
         frame->start = now.reading - at_most(so_far, now.reading - earliest);
         now = (struct instant){frame->caller->visible.now, frame->start};
     }
@@ -34,13 +34,17 @@ void untimed_note_entered(struct frame *frame)
     stopwatch_excuse(&frame->stack->watch);
 }
 
-/* A site that has led to a probe is taken to do so again. */
+/* A site that has led to an untimed call is taken to do so again. One that led to any other may
+ * have been a wait, with a signal handler or a callback inside it. */
 EXPORTED void __qosprof_call_out(struct qosprof_frame *frame)
 {
     struct frame *whole = (struct frame *)frame;
     struct stack *stack = thread_stack;
 
-    if (stack->busy || whole != stack->top || whole->last_calls[frame_site(whole)])
+    if (stack->busy || whole != stack->top)
+        return;
+    const struct edge *last = whole->last_calls[frame_site(whole)];
+    if (last && untimed_may_enter(last))
         return;
     stack_set_busy(stack, true);
     if (whole->timing == UNTIMED || loops_have_untimed_open(whole->context)) {
@@ -48,6 +52,7 @@ EXPORTED void __qosprof_call_out(struct qosprof_frame *frame)
         untimed_start_timing(stack, (struct instant){frame->now, stack_read(stack, 0)});
     }
     whole->timing = TIMED;
+    stack->watch.has_called_out = true;
     stack->timed_calls++;
     stack_set_busy(stack, false);
 }

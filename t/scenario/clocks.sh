@@ -145,7 +145,7 @@ test_short_calls_are_sampled_but_keep_their_counts_and_their_waits() {
     expect_json cpu-report.json '[.functions[] | select(.estimated).name] | sort' \
         '["get","leaf","put","put_two","scan","tick"]'
     expect_json cpu-report.json '.probe_readings < 1000000' true
-    expect_function wall put '.self > 29e6'
+    expect_function wall put '.total > 29e6'
     expect_function wall put_two '.total > 29e6'
     expect_function wall get '.total > 19e6'
     expect_json wall-report.json '.loops[] | select(.name == "put_two@1") | .total > 29e6' true
@@ -154,6 +154,12 @@ test_short_calls_are_sampled_but_keep_their_counts_and_their_waits() {
     expect_status 0 qosprof report --all twice.json
     grep -qE '~[0-9.]+ ?[num]?s .* put ' out || fail "put is not marked: $(cat out)"
     expect_equal "$(awk 'length > 100' out)" '' 'long lines'
+    expect_status 0 qosprof signatures cpu.json
+    expect_text out Sampled:
+    expect_status 0 qosprof why --function scan cpu.json
+    expect_text out --estimate
+    expect_status 0 qosprof export --to folded cpu.json
+    expect_text err --estimate
     expect_status 1 qosprof deadlines --strict cpu.json -r '50% of tick within 1s'
     expect_text out unproven
     expect_text out 'without --estimate'
@@ -163,6 +169,62 @@ test_short_calls_are_sampled_but_keep_their_counts_and_their_waits() {
     qosprof record --clock cpu -o every.json ./program
     expect_json every.json '[any(.contexts[]; .estimated), .probe_readings > 4800000]' '[false,true]'
     expect_status 0 qosprof deadlines --strict every.json -r '50% of tick within 1s'
+}
+
+test_a_wait_that_once_had_a_callback_and_a_call_of_slow_work_keep_their_time() {
+    cat >library.c <<'END'
+#include <time.h>
+void spin_then(void (*callback)(void))
+{
+    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 500;) {}
+    callback();
+}
+END
+    cat >slow.c <<'END'
+#define CALLED static void __attribute__((noipa))
+void spin_then(void (*callback)(void));
+static volatile int sink;
+static volatile double real = 3;
+CALLED hear(void) { sink++; }
+CALLED ask(int i) { if (i % 5000 == 4999) spin_then(hear); }
+CALLED divide(int n) { for (int k = 0; k < n; k++) real = 7 / (7 / (7 / (7 / (7 / (7 / real))))); }
+CALLED divide_often(void) { for (int i = 0; i < 20000; i++) divide(i == 19000 ? 2000000 : 1); }
+int main(void)
+{
+    for (int i = 0; i < 50000; i++) ask(i);
+    divide_often();
+}
+END
+    gcc -O2 -c library.c
+    qcc -O2 slow.c library.o -o program
+    QOSPROF_ESTIMATE=1 record cpu
+    expect_function cpu ask '.estimated and .total > 15e6'
+    expect_json cpu-report.json '.functions | INDEX(.name) | .divide.total > 0.9 * .divide_often.total' true
+}
+
+test_a_short_function_that_hangs_has_its_time_in_a_snapshot() {
+    cat >hang.c <<'END'
+#include <pthread.h>
+#include <unistd.h>
+#include <stdlib.h>
+static volatile int hangs;
+static void __attribute__((noipa)) step(int last) { for (hangs = last; hangs;) continue; }
+static void *give_up(void *unused)
+{
+    while (!hangs) usleep(1000);
+    usleep(50000);
+    exit(0);
+}
+int main(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, give_up, NULL);
+    for (int i = 0;; i++) step(i == 100000);
+}
+END
+    qcc -O2 -pthread hang.c -o program
+    QOSPROF_ESTIMATE=1 record wall
+    expect_function wall step '.total > 45e6'
 }
 
 test_percentiles_are_near_the_exact_ones_and_survive_a_merge() {

@@ -264,7 +264,7 @@ void page_add_report(struct page *page, const char *name, const struct report *r
 /* The text has a paragraph for each fact, with its further lines indented. */
 void page_add_heading(struct page *page, const struct report *report)
 {
-    static const char *const plain[] = {"From:", "Probes:", "Perforated:"};
+    static const char *const plain[] = {"From:", "Probes:", "Sampled:", "Perforated:"};
     char *heading = NULL;
     size_t size = 0;
     FILE *out = checked(open_memstream(&heading, &size));

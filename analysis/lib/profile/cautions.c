@@ -26,6 +26,14 @@ bool profile_misses_most_time(const struct profile *profile)
     return profile->cpu_ns > explained_ns;
 }
 
+bool profile_has_sampled_calls(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->context_count; i++)
+        if (profile->contexts[i].is_estimated)
+            return true;
+    return false;
+}
+
 void profile_cautions(const struct profile *profile, struct strings *cautions)
 {
     if (strcmp(profile->ended, "exit") != 0)
@@ -38,6 +46,9 @@ void profile_cautions(const struct profile *profile, struct strings *cautions)
                                             "context and are left out. QOSPROF_MEMORY_MIB raises "
                                             "the limit.",
                                             profile->folded_calls));
+    if (profile_has_sampled_calls(profile))
+        strings_add(cautions, "The run had --estimate, so the times of its shortest calls are "
+                              "estimated from their work.");
     if (*profile->perforate)
         strings_add_owned(cautions, xformat("The run was perforated: %s", profile->perforate));
     if (profile_misses_most_time(profile))

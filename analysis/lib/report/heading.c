@@ -35,6 +35,8 @@ static void print_probes(const struct report *report, FILE *out)
     if (profile->probe_readings == 0)
         return;
 
+    bool is_sampled = profile_has_sampled_calls(profile);
+    bool may_estimate = !is_sampled && report->clock != CLOCK_KIND_PAPI;
     char *readings = with_commas(profile->probe_readings);
     char *cost = clock_amount(report->clock, (double)profile->probe_allowance);
     if (profile->probe_allowance == 0)
@@ -42,11 +44,14 @@ static void print_probes(const struct report *report, FILE *out)
     else
         print_wrapped(out, 2, "Probes: %s readings, whose cost of %s is already subtracted",
                       readings, cost);
+    if (is_sampled)
+        fputs("Sampled: the times of the shortest calls are estimates; their counts are exact\n",
+              out);
     if (profile->probe_allowance > report->summary.total)
         print_wrapped(out, 2,
                       "Caution: the probes cost more than all that is left, so short calls are "
-                      "measured roughly. The work clock counts them exactly, and "
-                      "`record --estimate` disturbs them less.");
+                      "measured roughly. The work clock counts them exactly%s.",
+                      may_estimate ? ", and `record --estimate` disturbs them less" : "");
     free(readings);
     free(cost);
 }
