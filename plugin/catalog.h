@@ -18,7 +18,6 @@ enum class Reason {
 const char *explain(Reason reason);
 
 /* A bit for each qosprof_strategy. */
-const unsigned counted_strategies = 1U << QOSPROF_TRUNCATE | 1U << QOSPROF_TRUNCATE_START;
 const unsigned all_strategies = (1U << QOSPROF_STRATEGY_COUNT) - 1;
 
 /* For each qosprof_repair: why a loop lacks it, or Reason::NONE. */

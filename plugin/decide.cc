@@ -82,7 +82,7 @@ LoopPlan decide_loop(const LoopShape &loop, Inner &inner)
     if (counting.refusal != Reason::NONE && !loop.promised_count.empty())
         counting = {Reason::NONE, Countdown::unpack(loop.promised_count), true, std::nullopt, {}};
     plan.reason = counting.refusal;
-    plan.strategies = all_strategies & ~counted_strategies;
+    plan.strategies = all_strategies & ~QOSPROF_COUNTED_STRATEGIES;
     if (counting.refusal == Reason::NONE) {
         plan.strategies = all_strategies;
         plan.countdown = counting.countdown;

@@ -1,6 +1,7 @@
 # libqosprof, shared and static, and its unit tests.
 
-RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/common/*.c runtime/meter/*.c runtime/hold/*.c)
+RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/common/*.c runtime/meter/*.c runtime/hold/*.c \
+	runtime/strategies/*.c)
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(OBJ)/runtime/plain/%.o)
 RUNTIME_TEST_SOURCES := $(wildcard t/unit/runtime/*.c) $(RUNTIME_SOURCES)
 RUNTIME_FLAGS = $(C_FLAGS) -fPIC -fvisibility=hidden -fno-lto

@@ -6,12 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const strategy_names[QOSPROF_STRATEGY_COUNT] = {
-    [QOSPROF_SAMPLE] = "sample",
-    [QOSPROF_TRUNCATE] = "truncate",
-    [QOSPROF_TRUNCATE_START] = "truncate-start",
-    [QOSPROF_RANDOM] = "random",
-};
+#define STRATEGY_NAME(id, name, rule, reads_count) name,
+static const char *const strategy_names[] = {QOSPROF_STRATEGIES(STRATEGY_NAME)};
 
 static const char *const repair_names[QOSPROF_REPAIR_COUNT] = {
     [QOSPROF_SCALE] = "scale",

@@ -43,13 +43,21 @@ enum qosprof_note_type {
 
 /* ---- The catalog ---- */
 
+/* Each has its name, its rule in runtime/strategies, and 1 if that reads the trip count. Objects
+ * hold their numbers, so a new one comes last. */
+#define QOSPROF_STRATEGIES(X)                                                                      \
+    X(QOSPROF_SAMPLE, "sample", sample_rule, 0)                                                    \
+    X(QOSPROF_TRUNCATE, "truncate", truncate_rule, 1)                                              \
+    X(QOSPROF_TRUNCATE_START, "truncate-start", truncate_start_rule, 1)                            \
+    X(QOSPROF_RANDOM, "random", random_rule, 0)
+
+#define QOSPROF_STRATEGY_ID(id, name, rule, reads_count) id,
 enum qosprof_strategy {
-    QOSPROF_SAMPLE,
-    QOSPROF_TRUNCATE,
-    QOSPROF_TRUNCATE_START,
-    QOSPROF_RANDOM,
-    QOSPROF_STRATEGY_COUNT,
+    QOSPROF_STRATEGIES(QOSPROF_STRATEGY_ID) QOSPROF_STRATEGY_COUNT
 };
+
+#define QOSPROF_COUNTED_BIT(id, name, rule, reads_count) | (reads_count) << (id)
+#define QOSPROF_COUNTED_STRATEGIES (0U QOSPROF_STRATEGIES(QOSPROF_COUNTED_BIT))
 
 enum qosprof_repair {
     QOSPROF_NO_REPAIR,
