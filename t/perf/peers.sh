@@ -19,7 +19,7 @@ declare -rA hot_function=(
 readonly first_functions=10
 
 # The slow tools have fewer rounds. Their ratios are so large that noise hardly matters.
-declare -rA most_rounds=([uftrace]=2 [callgrind]=1)
+declare -rA most_rounds=([wall]=3 [uftrace]=2 [callgrind]=1)
 
 # ---- The tools ----
 
