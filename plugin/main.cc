@@ -1,4 +1,5 @@
 /* Where each stage of the plugin joins GCC's pipeline. docs/architecture.md says why there. */
+#include "plugin/alignment.h"
 #include "plugin/annotations.h"
 #include "plugin/bake-leaps.h"
 #include "plugin/bake-switches.h"
@@ -114,8 +115,10 @@ void join_for_run_time()
 
     on(PLUGIN_OVERRIDE_GATE,
        [](void *runs, void *) { *static_cast<bool *>(runs) &= !is_omitted(); });
-    on(PLUGIN_PASS_EXECUTION,
-       [](void *pass, void *) { watch_pass(static_cast<opt_pass *>(pass)); });
+    on(PLUGIN_PASS_EXECUTION, [](void *pass, void *) {
+        watch_pass(static_cast<opt_pass *>(pass));
+        align_perforated_loops(static_cast<opt_pass *>(pass));
+    });
     on(PLUGIN_ALL_PASSES_START, [](void *, void *) { silence_twin(true); });
     on(PLUGIN_ALL_PASSES_END, [](void *, void *) {
         silence_twin(false);

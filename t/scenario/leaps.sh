@@ -159,3 +159,14 @@ EOF
     expect_equal "$(QOSPROF_PERFORATE=loop:main@3:0.5 ./bound)" 36 'after a whole loop'
     expect_equal "$(QOSPROF_PERFORATE=loop:main@1:0.5,loop:main@3:0.5 ./bound)" 18 'after a leap'
 }
+
+test_only_the_perforated_body_has_its_loops_aligned_further() {
+    [[ $(gcc -dumpmachine) == x86_64* ]] || skip 'the default alignment is that of x86-64'
+    echo 'int sum(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s ^= a[i]; return s; }' >sum.c
+    # shellcheck disable=SC2016
+    local bodies='/^sum.*:$/ { body = $1 } /p2align 5/ { print body }'
+    expect_equal "$(qcc -O2 -mtune=k8 -S -o - sum.c | awk "$bodies" | cut -d . -f 2 | uniq)" \
+        perforated 'bodies with loops at 32 bytes'
+    expect_equal "$(qcc -O2 -mtune=k8 -falign-loops=8 -S -o - sum.c | awk "$bodies")" '' \
+        'with an alignment of the user'
+}
