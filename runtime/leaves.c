@@ -128,7 +128,7 @@ static void collect_times(const struct block *block, uint32_t slot, struct activ
         last->cost = (int64_t)cost > 0 ? cost : 0;
         gauge->work += work;
         totals_add(&gauge->totals, last->cost, stack);
-        if (sampler_add(&gauge->sampler, last->cost, work))
+        if (samplers_take_calls() && sampler_add(&gauge->sampler, last->cost, work))
             decide_gap(block, slot, leaf->count);
     } else if (last->number >= gauge->subject.due) {
         struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, SLOT_PROBE)};

@@ -25,8 +25,9 @@ static struct qosprof_frame *spare_frame(const struct qosprof_function *function
 }
 
 /* A folded call's loops count nowhere. */
-static struct frame *push_any_call(struct stack *stack, const struct edge *edge,
-                                   const struct qosprof_function *function, uint64_t reading)
+static inline __attribute__((always_inline)) struct frame *
+push_any_call(struct stack *stack, const struct edge *edge, const struct qosprof_function *function,
+              uint64_t reading)
 {
     if (samplers_take_calls()) {
         untimed_start_timing(stack, (struct instant){stack->top->visible.now, reading});
@@ -138,7 +139,7 @@ enter_by_search(const struct qosprof_function *function, struct stack *stack)
         return finish_entering(stack, untimed_push(stack, edge));
     struct frame *frame = push_any_call(stack, edge, function, stack_read(stack, top->visible.now));
     follow_call(frame, function);
-    if (stack_may_skip(stack))
+    if (samplers_take_calls() && stack_may_skip(stack))
         untimed_note_entered(frame);
     finish_entering(stack, frame);
     follow_frame_rate(frame, function);

@@ -26,7 +26,7 @@ enum {
 };
 
 static uint64_t reading_cost; /* 0 on a clock that has no gaps */
-static bool takes_calls;
+bool samplers_have_calls;
 static _Atomic bool has_old_units;
 
 static bool clock_is_time(void)
@@ -36,7 +36,7 @@ static bool clock_is_time(void)
 
 void samplers_set_up(bool estimates_calls)
 {
-    takes_calls = clock_is_time() && estimates_calls;
+    samplers_have_calls = clock_is_time() && estimates_calls;
 }
 
 void samplers_start(void)
@@ -44,14 +44,9 @@ void samplers_start(void)
     reading_cost = clock_is_time() ? clock_probe_cost(SLOT_PROBE) : 0;
 }
 
-bool samplers_take_calls(void)
-{
-    return takes_calls;
-}
-
 bool samplers_take_leaf(uint64_t calls)
 {
-    return takes_calls && calls >= FEWEST_CALLS;
+    return samplers_have_calls && calls >= FEWEST_CALLS;
 }
 
 bool samplers_take_caller(uint64_t executions)

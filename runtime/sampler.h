@@ -31,7 +31,11 @@ void samplers_set_up(bool estimates_calls);
 void samplers_start(void);
 
 /* False if only loops that make no calls may have gaps. */
-bool samplers_take_calls(void);
+static inline bool samplers_take_calls(void)
+{
+    extern INTERNAL bool samplers_have_calls;
+    return samplers_have_calls;
+}
 
 /* Whether a leaf may have gaps after so many calls. */
 bool samplers_take_leaf(uint64_t calls);
