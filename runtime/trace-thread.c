@@ -165,6 +165,23 @@ static inline void set_holder(struct traced_thread *thread, const void *holder)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+/* In one instruction: between a test and a store, a handler could switch to a fibre that takes hold
+ * and is itself switched out. No other thread comes here, so x86 needs no lock. */
+static inline bool take_hold(struct traced_thread *thread, const void *holder)
+{
+    const void *found = NULL;
+#ifdef __x86_64__
+    __asm__ volatile("cmpxchg %2, %1"
+                     : "+a"(found), "+m"(thread->holder)
+                     : "r"(holder)
+                     : "memory", "cc");
+#else
+    __atomic_compare_exchange_n(&thread->holder, &found, holder, false, __ATOMIC_ACQUIRE,
+                                __ATOMIC_ACQUIRE);
+#endif
+    return found == NULL;
+}
+
 static inline bool has_queue(struct traced_thread *thread)
 {
     return atomic_load_explicit(&thread->queued, memory_order_relaxed) != 0;
@@ -173,8 +190,7 @@ static inline bool has_queue(struct traced_thread *thread)
 static inline void let_go(struct traced_thread *thread, const void *holder)
 {
     set_holder(thread, NULL);
-    while (UNLIKELY(has_queue(thread))) {
-        set_holder(thread, holder);
+    while (UNLIKELY(has_queue(thread)) && take_hold(thread, holder)) {
         drain(thread);
         set_holder(thread, NULL);
     }
@@ -189,11 +205,10 @@ void trace_thread_add(const struct trace_event *event, const struct stack *stack
 
     if (UNLIKELY(!*owns_buffers) || (UNLIKELY(!thread) && !(thread = join())))
         return;
-    if (UNLIKELY(thread->holder)) {
+    if (UNLIKELY(!take_hold(thread, holder))) {
         enqueue(thread, event);
         return;
     }
-    set_holder(thread, holder);
     if (UNLIKELY(has_queue(thread)))
         drain(thread);
     trace_recorder_add_now(&thread->recorder, event);
@@ -206,16 +221,16 @@ static COLD void add_call_slowly(enum trace_record record, const struct frame *f
                      frame->stack);
 }
 
-/* A handler that comes after the test has left nothing in the queue, since there was no holder. */
 static inline void add_call(enum trace_record record, const struct frame *frame)
 {
     struct traced_thread *thread = self;
 
-    if (UNLIKELY(!thread || !*owns_buffers || thread->holder || has_queue(thread))) {
+    if (UNLIKELY(!thread || !*owns_buffers || !take_hold(thread, frame->stack))) {
         add_call_slowly(record, frame);
         return;
     }
-    set_holder(thread, frame->stack);
+    if (UNLIKELY(has_queue(thread)))
+        drain(thread);
     if (record == TRACE_ENTER)
         trace_recorder_enter(&thread->recorder, frame, frame->traced);
     else

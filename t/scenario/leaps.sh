@@ -162,6 +162,7 @@ EOF
 
 test_only_the_perforated_body_has_its_loops_aligned_further() {
     [[ $(gcc -dumpmachine) == x86_64* ]] || skip 'the default alignment is that of x86-64'
+    (($(gcc -dumpversion | cut -d . -f 1) < 14)) || skip 'this GCC aligns short loops by itself'
     echo 'int sum(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s ^= a[i]; return s; }' >sum.c
     # shellcheck disable=SC2016
     local bodies='/^sum.*:$/ { body = $1 } /p2align 5/ { print body }'
