@@ -166,8 +166,26 @@ void detect_note_caller(void)
 
 void detect_resume(const struct frame *frame)
 {
-    const struct watch *watch = frame ? watch_of(frame) : NULL;
-    word = !frame || (watch && watch->is_open) ? WORD_DIRECT : WORD_IDLE;
+    const struct watch *watch = watch_of(frame);
+    word = watch && watch->is_open ? WORD_DIRECT : WORD_IDLE;
+}
+
+uintptr_t detect_park(void)
+{
+    uintptr_t token = handler_stack;
+
+    handler_stack = 0;
+    word = WORD_DIRECT;
+    return token;
+}
+
+void detect_unpark(const struct frame *frame, uintptr_t token)
+{
+    handler_stack = token;
+    if (frame)
+        detect_resume(frame);
+    else
+        word = WORD_DIRECT;
 }
 
 static const struct watch *watch_frame(const struct frame *frame, bool is_direct)
@@ -213,9 +231,12 @@ void detect_dropped_call(void)
     note_loss();
 }
 
-void detect_return(const struct frame *frame)
+/* A signal may come between the frame's next push and detect_call. Its handler must not take that
+ * call for one that has ended. */
+void detect_return(struct frame *frame)
 {
     word = frame->watch.word_before;
+    frame->watch.callers_stack = 0;
 }
 
 /* ---- Leaves ---- */

@@ -52,16 +52,20 @@ bool detect_is_on_signal_stack(void);
 bool detect_is_in_handler(void);
 
 /* The frame is the top one, and its stack is busy. A trace needs these two as well, for its
- * detours.
- */
+ * detours. */
 void detect_call(struct frame *frame);
-void detect_return(const struct frame *frame);
+void detect_return(struct frame *frame);
 
 /* A call has found no memory for a frame. */
 void detect_dropped_call(void);
 
-/* The thread goes on in this frame, after a jump or a switch. NULL for a stack that is new. */
+/* The thread goes on in this frame, after a jump. */
 void detect_resume(const struct frame *frame);
+
+/* Around a switch of fibres, which a timer may make in a handler of matches. The second takes the
+ * fibre's top frame, or NULL if it has none, and what the first returned. */
+uintptr_t detect_park(void);
+void detect_unpark(const struct frame *frame, uintptr_t token);
 
 /* A leaf begins or has ended, and its stack is busy. Returns whether its next call must be told. */
 bool detect_leaf(const struct block *block, uint32_t slot, bool begins);

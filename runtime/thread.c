@@ -161,10 +161,15 @@ static void lend_handler_stack(void)
 }
 
 /* The record's clocks were another thread's, or have stood still. */
-static void switch_to(struct thread *record)
+static void resume_clock(struct thread *record)
 {
     if (record && !clock_is_work())
         stopwatch_resume(&record->stack->watch);
+}
+
+static void switch_to(struct thread *record)
+{
+    resume_clock(record);
     run(record);
 }
 
@@ -232,6 +237,15 @@ struct stack *thread_take_stack(void)
     return stack;
 }
 
+bool thread_record_has_stack(const struct stack *stack)
+{
+    const struct stack *own = running ? running->stack : NULL;
+
+    while (own && own != stack)
+        own = own->for_handlers;
+    return own != NULL;
+}
+
 bool thread_is_running(const struct thread *record)
 {
     return record == running;
@@ -279,8 +293,9 @@ EXPORTED void *__qosprof_park(void)
     thread_stack = &no_stack;
     atomic_signal_fence(memory_order_seq_cst);
     running = NULL;
-    if (detection_has_begun())
-        detect_resume(NULL);
+    uintptr_t detection = detection_has_begun() ? detect_park() : 0;
+    if (record)
+        record->detection = detection;
     return record;
 }
 
@@ -298,19 +313,24 @@ static COLD void unpark_slowly(struct thread *record)
     guest_end(&visit);
 }
 
+/* Up to the last moment, a signal handler may take a record, which must then be given up. */
 EXPORTED void __qosprof_unpark(void *token)
 {
     struct thread *record = token;
-    if (UNLIKELY(running || !self))
+    struct thread *none = NULL;
+
+    resume_clock(record);
+    if (!self || !__atomic_compare_exchange_n(&running, &none, record, false, __ATOMIC_ACQUIRE,
+                                              __ATOMIC_ACQUIRE))
         unpark_slowly(record);
-    else
-        switch_to(record);
+    else if (record)
+        thread_stack = record->stack;
     if (tracing_is_on() && record && record != self && record->is_parked)
         trace_fibre(record->stack, true);
     if (record)
         record->is_parked = false;
     if (detection_has_begun())
-        detect_resume(record ? record->stack->top : NULL);
+        detect_unpark(record ? record->stack->top : NULL, record ? record->detection : 0);
 }
 
 void thread_mute(void)

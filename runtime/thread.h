@@ -34,11 +34,12 @@ struct thread {
     struct thread *older;
     struct thread *next_free;
     bool is_parked;
+    uintptr_t detection;       /* from detect_park */
     _Atomic bool is_forgotten; /* a separate thread that had ended at threads_forget_ended */
 };
 
-/* The first stack of the calling thread, or of its fibre. While it has none, this is one that is
- * always busy. */
+/* The first stack of the calling thread, or of its fibre. While it has none, and for a moment as a
+ * fibre comes or goes, this is one that is always busy. */
 extern THREAD_LOCAL struct stack *thread_stack;
 
 /* Call it once, before any gate opens. */
@@ -54,12 +55,12 @@ struct stack *thread_free_stack(void);
 /* The same, from outside a visit. The stack is made busy. */
 struct stack *thread_take_stack(void);
 
+/* Whether it is one of the running record's, whatever `thread_stack` is. */
+bool thread_record_has_stack(const struct stack *stack);
+
 static inline bool thread_has_stack(const struct stack *stack)
 {
-    const struct stack *own = thread_stack;
-    while (own && own != stack)
-        own = own->for_handlers;
-    return own != NULL;
+    return stack == thread_stack || thread_record_has_stack(stack);
 }
 
 /* Whether that record is the one that the calling thread counts in, muted or not. */

@@ -1,5 +1,6 @@
 #include "runtime/trace-thread.h"
 
+#include "runtime/amounts.h"
 #include "runtime/side-stack.h"
 #include "runtime/stack.h"
 #include "runtime/trace-buffers.h"
@@ -11,13 +12,12 @@ enum {
 
 struct queued_event {
     struct trace_event event;
-    volatile uint64_t ns; /* 0 until it is whole */
+    uint64_t ns;
 };
 
 struct traced_thread {
     const void *volatile holder; /* the stack of the event under way, or NULL */
     _Atomic size_t queued;       /* those past the queue's length are lost */
-    size_t taken;
     struct trace_recorder recorder;
     struct traced_thread *older;
     struct traced_thread *next_free;
@@ -118,44 +118,39 @@ void trace_thread_join(void)
 
 /* ---- The queue ---- */
 
+/* This and the next are visits, so that no handler can jump out of them or switch to another fibre.
+ * A full queue needs none, and a fibre may find it so for a whole turn. */
 static COLD void enqueue(struct traced_thread *thread, const struct trace_event *event)
 {
-    size_t index = thread->queued++;
+    struct guest_visit visit;
 
-    if (index < QUEUE_LENGTH && event->record != TRACE_PERFORATION) {
-        thread->queue[index].event = *event;
-        atomic_signal_fence(memory_order_seq_cst);
-        thread->queue[index].ns = trace_clock_now();
-    }
+    for (size_t count = thread->queued; count >= QUEUE_LENGTH;)
+        if (atomic_compare_exchange_weak(&thread->queued, &count, count + 1))
+            return;
+    guest_begin(&visit);
+    if (thread->queued < QUEUE_LENGTH)
+        thread->queue[thread->queued] = (struct queued_event){*event, trace_clock_now()};
+    thread->queued++;
+    guest_end(&visit);
 }
 
-/* Returns whether it was whole. */
-static bool take_queued(struct traced_thread *thread, struct queued_event *queued)
-{
-    uint64_t ns = queued->ns;
-
-    queued->ns = 0;
-    atomic_signal_fence(memory_order_seq_cst);
-    if (ns)
-        trace_recorder_add(&thread->recorder, &queued->event, ns);
-    return ns != 0;
-}
-
+/* The text of a perforation has gone by now. */
 static COLD void drain(struct traced_thread *thread)
 {
-    uint64_t lost = 0;
-    size_t count = thread->queued;
+    struct guest_visit visit;
 
-    do {
-        while (thread->taken < count && thread->taken < QUEUE_LENGTH)
-            lost += !take_queued(thread, &thread->queue[thread->taken++]);
-    } while (!atomic_compare_exchange_strong(&thread->queued, &count, 0));
-    lost += count - thread->taken;
-    thread->taken = 0;
-    if (lost)
-        trace_recorder_add(&thread->recorder,
-                           &(struct trace_event){.record = TRACE_LOST, .number = lost},
-                           trace_clock_now());
+    guest_begin(&visit);
+    struct trace_event lost = {.record = TRACE_LOST};
+    for (size_t i = 0; i < thread->queued && i < QUEUE_LENGTH; i++) {
+        if (thread->queue[i].event.record == TRACE_PERFORATION)
+            lost.number++;
+        else
+            trace_recorder_add(&thread->recorder, &thread->queue[i].event, thread->queue[i].ns);
+    }
+    lost.number += distance(QUEUE_LENGTH, atomic_exchange(&thread->queued, 0));
+    if (lost.number)
+        trace_recorder_add(&thread->recorder, &lost, trace_clock_now());
+    guest_end(&visit);
 }
 
 static inline void set_holder(struct traced_thread *thread, const void *holder)
