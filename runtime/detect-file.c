@@ -121,11 +121,6 @@ static size_t count_items(struct span list)
 
 /* ---- Functions ---- */
 
-static uint64_t key_of(const char *name)
-{
-    return hash_bytes(name, strlen(name));
-}
-
 static void index_function(struct reader *reader, struct named_function *function)
 {
     struct table *namesakes = &reader->set->by_name_hash;
@@ -134,7 +129,7 @@ static void index_function(struct reader *reader, struct named_function *functio
     function->next_namesake = table_get(namesakes, hash);
     has_memory(reader,
                table_put(namesakes, hash, function, reader->arena) &&
-                   table_put(&reader->by_name, key_of(function->name), function, reader->arena));
+                   table_put(&reader->by_name, hash_text(function->name), function, reader->arena));
 }
 
 static void read_function(struct reader *reader, struct span record)
@@ -150,7 +145,7 @@ static void read_function(struct reader *reader, struct span record)
     function->line = line < 0 ? 0 : (uint32_t)line;
     function->is_hidden = read_flag(reader, record, "hidden");
     reader->has_hidden |= function->is_hidden;
-    if (table_get(&reader->by_name, key_of(function->name)))
+    if (table_get(&reader->by_name, hash_text(function->name)))
         refuse(reader, "name", member(record, "name"), "one that no other function has");
     index_function(reader, function);
 }
@@ -171,7 +166,7 @@ static const char **read_chain(struct reader *reader, struct signature *signatur
     has_memory(reader, names && signature->links);
     for (struct span item; names && !reader->problem && json_take_item(&chain, &item);) {
         const char *name = names[signature->length] = text_of(reader, item, "chain[]");
-        struct named_function *function = table_get(&reader->by_name, key_of(name));
+        struct named_function *function = table_get(&reader->by_name, hash_text(name));
         if (!function)
             refuse(reader, "chain[]", item, "a name from functions[]");
         signature->links[signature->length++].function = function;

@@ -1,9 +1,8 @@
 #include "runtime/next-definition.h"
 
+#include "runtime/module-layout.h"
+
 #include <gnu/libc-version.h>
-#include <link.h>
-#include <stddef.h>
-#include <stdint.h>
 
 struct search {
     const char *name;
@@ -19,33 +18,6 @@ struct hash_table {
     uint32_t filter_shift;
     ElfW(Addr) filter[];
 };
-
-static bool contains(const struct dl_phdr_info *module, const void *address)
-{
-    for (size_t i = 0; i < module->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            (uintptr_t)address - module->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-            return true;
-    }
-    return false;
-}
-
-/* The dynamic linker has relocated the entry, unless the section is read-only. */
-static const void *dynamic_table(const struct dl_phdr_info *module, ElfW(Sxword) tag)
-{
-    for (size_t i = 0; i < module->dlpi_phnum; i++) {
-        if (module->dlpi_phdr[i].p_type != PT_DYNAMIC)
-            continue;
-        const ElfW(Dyn) *entry = (const void *)(module->dlpi_addr + module->dlpi_phdr[i].p_vaddr);
-        for (; entry->d_tag != DT_NULL; entry++) {
-            const char *table = (const char *)entry->d_un.d_ptr;
-            if (entry->d_tag == tag)
-                return contains(module, table) ? table : table + module->dlpi_addr;
-        }
-    }
-    return NULL;
-}
 
 /* The program may have a strcmp of its own, and this runs even when the runtime sleeps. */
 static bool is_same_name(const char *a, const char *b)
@@ -65,9 +37,9 @@ static uint32_t hash_of(const char *name)
 
 static any_function *definition_in(const struct dl_phdr_info *module, const char *name)
 {
-    const struct hash_table *table = dynamic_table(module, DT_GNU_HASH);
-    const ElfW(Sym) *symbols = dynamic_table(module, DT_SYMTAB);
-    const char *names = dynamic_table(module, DT_STRTAB);
+    const struct hash_table *table = module_table(module, DT_GNU_HASH);
+    const ElfW(Sym) *symbols = module_table(module, DT_SYMTAB);
+    const char *names = module_table(module, DT_STRTAB);
     if (!table || !table->bucket_count || !symbols || !names)
         return NULL;
 
@@ -87,12 +59,12 @@ static int visit_module(struct dl_phdr_info *module, size_t size, void *data)
 {
     static const char in_runtime;
     struct search *search = data;
-    bool is_libc = contains(module, gnu_get_libc_version());
+    bool is_libc = module_contains(module, gnu_get_libc_version());
 
     (void)size;
     if (search->name && (search->is_past_runtime || is_libc))
         search->found = definition_in(module, search->name);
-    search->is_past_runtime |= contains(module, &in_runtime);
+    search->is_past_runtime |= module_contains(module, &in_runtime);
     return search->found || is_libc;
 }
 
@@ -128,7 +100,7 @@ bool runtime_is_with_program(void)
 static int is_libc_with(struct dl_phdr_info *module, size_t size, void *address)
 {
     (void)size;
-    return contains(module, gnu_get_libc_version()) && contains(module, address);
+    return module_contains(module, gnu_get_libc_version()) && module_contains(module, address);
 }
 
 bool is_in_libc(any_function *function)

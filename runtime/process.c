@@ -55,7 +55,7 @@ static pid_t own_process; /* a child of vfork has another id, and must leave thi
 static bool has_finished;
 static _Atomic bool is_saving;
 
-static void hold(void)
+static void take_lock(void)
 {
     struct guest_visit visit;
     guest_begin(&visit);
@@ -66,7 +66,7 @@ static void hold(void)
 
 /* For a signal handler, whose thread may have a lock of the C library's that the holder waits for,
  * in fork or in a scan of the libraries. One that is saving a profile needs none. */
-static bool hold_unless_stuck(void)
+static bool take_lock_unless_stuck(void)
 {
     struct guest_visit visit;
 
@@ -85,7 +85,7 @@ static bool hold_unless_stuck(void)
     return true;
 }
 
-static void let_go(void)
+static void release_lock(void)
 {
     struct guest_visit visit = holder_visit;
     pthread_mutex_unlock(&lock);
@@ -158,10 +158,10 @@ static void save_last(const char *ended)
 /* A failure is told at the end, if it lasts. */
 static void save_snapshot(void)
 {
-    hold();
+    take_lock();
     if (!has_finished && !endings_are_under_way())
         save("snapshot", MAY_GO_ON);
-    let_go();
+    release_lock();
 }
 
 /* The lock is kept, so that another thread's exit cannot change how the process ends. */
@@ -169,7 +169,7 @@ static void save_before_end(const char *ended, enum outlook outlook)
 {
     bool certain = outlook == WILL_END;
 
-    if (guest_is_visiting() || guest_process_id() != own_process || !hold_unless_stuck())
+    if (guest_is_visiting() || guest_process_id() != own_process || !take_lock_unless_stuck())
         return;
     if (certain)
         guest_forget_blocked_terminators();
@@ -178,7 +178,7 @@ static void save_before_end(const char *ended, enum outlook outlook)
     else if (!has_finished)
         save(ended, outlook);
     if (!certain)
-        let_go();
+        release_lock();
 }
 
 /* Returns false if control was asked for and cannot be had. */
@@ -219,22 +219,22 @@ void process_end_fork(void)
 
     fork_state = NOT_FORKING;
     if (owes_ticker) {
-        hold();
+        take_lock();
         start_ticker();
-        let_go();
+        release_lock();
     }
 }
 
 static void before_fork(void)
 {
-    hold();
+    take_lock();
     tracing_before_fork();
 }
 
 static void resume_parent(void)
 {
     tracing_after_fork(false);
-    let_go();
+    release_lock();
 }
 
 static void start_child(void)
@@ -253,7 +253,7 @@ static void start_child(void)
         fork_state = OWES_TICKER;
     else
         start_ticker();
-    let_go();
+    release_lock();
 }
 
 /* Returns false if the clock cannot be had. */
@@ -354,22 +354,22 @@ EXPORTED void __qosprof_attach(void)
     if (state == ASLEEP)
         return;
 
-    hold();
+    take_lock();
     bool may_run = state != UNSTARTED || start();
     if (state == AWAKE) {
         modules_scan(&modules);
         tracing_note_perforation(&perforation);
     }
-    let_go();
+    release_lock();
     if (!may_run)
         exit(STATUS_STRICT);
 }
 
-struct steering *process_hold(void)
+struct steering *process_lock(void)
 {
     if (state == UNSTARTED)
         __qosprof_attach();
-    hold();
+    take_lock();
     peek_begin_unseen();
     if (!own_process) {
         wake();
@@ -378,10 +378,10 @@ struct steering *process_hold(void)
     return &steering;
 }
 
-void process_let_go(void)
+void process_unlock(void)
 {
     peek_end_unseen();
-    let_go();
+    release_lock();
 }
 
 /* The program's exit handlers are not run: its state is that of the middle of a loop. */
@@ -389,7 +389,7 @@ EXPORTED void __qosprof_overrun(struct qosprof_frame *frame, uint64_t now)
 {
     __qosprof_resume(frame);
     frame->now = now;
-    hold();
+    take_lock();
     message("QOSPROF_WORK_LIMIT=%" PRIu64 ": a thread passed the limit, so the program is stopped",
             settings.work_limit);
     save_last("work-limit");
@@ -405,7 +405,7 @@ static void finish(int status, void *unused)
     if (endings_is_stray_copy())
         return;
     calls_end_all();
-    hold();
+    take_lock();
     save_last("exit");
     bool is_first = guest_process_id() == first_process;
     bool all_accepted = !is_first || perforation_report(&perforation);
@@ -413,7 +413,7 @@ static void finish(int status, void *unused)
     all_accepted &= hold_finish(&steering, is_first);
     all_accepted &=
         !is_first || !settings.trace.path || trace_choice_report(&settings.trace.functions);
-    let_go();
+    release_lock();
     if (settings.strict && !all_accepted)
         exit(STATUS_STRICT);
 }

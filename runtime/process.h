@@ -5,8 +5,8 @@
 #include "runtime/steering.h"
 
 /* Begins a visit and takes the lock, waking the runtime if it is asleep. */
-struct steering *process_hold(void);
-void process_let_go(void);
+struct steering *process_lock(void);
+void process_unlock(void);
 
 /* Around a call that forks. Starting a thread calls the program's allocator, which may be locked
  * until the last fork handler has run, so the child's threads wait for the second. */

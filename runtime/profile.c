@@ -1,6 +1,6 @@
 #include "runtime/profile.h"
 
-#include "runtime/amounts.h"
+#include "runtime/common/time-ns.h"
 #include "runtime/json-writer.h"
 #include "runtime/message.h"
 #include "runtime/observer.h"
@@ -11,9 +11,6 @@
 #include "runtime/recording.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -26,13 +23,6 @@ enum {
 static void put_null(struct json_writer *out, const char *name)
 {
     json_put_string(out, name, NULL);
-}
-
-static void put_hash(struct json_writer *out, const char *name, uint64_t hash)
-{
-    char digits[17];
-    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
-    json_put_string(out, name, digits);
 }
 
 static void put_wide(struct json_writer *out, const char *name, uint128 number)
@@ -80,16 +70,16 @@ static void put_loops(struct json_writer *out, const struct catalog *catalog)
         json_open(out, NULL, '{');
         json_put_number(out, "id", loop->id);
         json_put_string(out, "name", loop->name);
-        put_hash(out, "key", loop->key);
+        json_put_key(out, "key", loop->key);
         json_put_string(out, "function", loop->function);
-        put_hash(out, "signature", loop->signature);
+        json_put_key(out, "signature", loop->signature);
         json_put_number(out, "ordinal", loop->ordinal);
         json_put_string(out, "file", loop->file);
         json_put_number(out, "line", loop->line);
         json_put_number(out, "column", loop->column);
         if (loop->fingerprint) {
             json_put_number(out, "last_line", loop->last_line);
-            put_hash(out, "fingerprint", loop->fingerprint);
+            json_put_key(out, "fingerprint", loop->fingerprint);
         }
         put_loop_id(out, "parent", loop->parent);
         put_strategies(out, loop->strategies);
@@ -158,9 +148,9 @@ static void put_function(struct json_writer *out, const void *item, const struct
     const struct merged_function *function = item;
 
     (void)catalog;
-    put_hash(out, "key", function->key);
+    json_put_key(out, "key", function->key);
     json_put_string(out, "name", function->name);
-    put_hash(out, "signature", function->signature);
+    json_put_key(out, "signature", function->signature);
     json_put_string(out, "file", function->file);
     json_put_number(out, "line", function->line);
     put_periods(out, &function->periods);
@@ -386,13 +376,6 @@ static int put_profile(struct contents *contents, int descriptor)
     return json_finish(out);
 }
 
-static uint64_t process_cpu_ns(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return nanoseconds(time);
-}
-
 /* NULL if there is no memory. */
 static struct contents *gather(const struct perforation *perforation, const char *ended,
                                struct arena *arena)
@@ -403,7 +386,7 @@ static struct contents *gather(const struct perforation *perforation, const char
 
     contents->clock = perforation->settings->clock.name;
     contents->ended = ended;
-    contents->cpu_ns = process_cpu_ns();
+    contents->cpu_ns = read_time_ns(CLOCK_PROCESS_CPUTIME_ID);
     /* The kernel forgets what a thread that has ended waited. */
     contents->has_queued_ns = threads_count() == 1 && queue_time_read(&contents->queued_ns);
     contents->perforate = perforation_describe(perforation, arena);

@@ -12,9 +12,9 @@
 static const char reentered[] = "the call came from a function that the runtime itself had called";
 
 /* NULL if the runtime is what called, through a libc function that the program has replaced. */
-static struct steering *hold(void)
+static struct steering *take_lock(void)
 {
-    return guest_is_visiting() ? NULL : process_hold();
+    return guest_is_visiting() ? NULL : process_lock();
 }
 
 static size_t copy_text(char *buffer, size_t size, const char *text)
@@ -29,38 +29,38 @@ static size_t copy_text(char *buffer, size_t size, const char *text)
     return length;
 }
 
-/* Lets go of what `hold` gave. */
+/* Releases the lock, if take_lock gave it. */
 static int conclude(const struct steering *held, const char *cause, struct qosprof_problem *problem)
 {
     if (problem)
         copy_text(problem->text, sizeof problem->text, cause ? cause : "");
     if (held)
-        process_let_go();
+        process_unlock();
     return cause ? -1 : 0;
 }
 
 static int steer(const char *(*change)(struct steering *), struct qosprof_problem *problem)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     return conclude(held, held ? change(held) : reentered, problem);
 }
 
 EXPORTED int __qosprof_perforate(const char *entries, struct qosprof_problem *problem)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     return conclude(held, held ? steering_perforate(held, entries ? entries : "") : reentered,
                     problem);
 }
 
 EXPORTED int __qosprof_detect(const char *path, struct qosprof_problem *problem)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     return conclude(held, held ? steering_detect(held, path ? path : "") : reentered, problem);
 }
 
 EXPORTED int __qosprof_on_match(qosprof_handler *handler, void *data)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     bool is_kept = held && detection_listen(handler, data, held->modules->catalog->arena);
 
     conclude(held, NULL, NULL);
@@ -70,14 +70,14 @@ EXPORTED int __qosprof_on_match(qosprof_handler *handler, void *data)
 EXPORTED int __qosprof_hold(const char *plan, double rate, double max_loss,
                             struct qosprof_problem *problem)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     return conclude(held, held ? hold_from_call(held, plan ? plan : "", rate, max_loss) : reentered,
                     problem);
 }
 
 EXPORTED int __qosprof_hold_focus(const char *function)
 {
-    struct steering *held = hold_has_begun() ? hold() : NULL;
+    struct steering *held = hold_has_begun() ? take_lock() : NULL;
     size_t count = held ? hold_focus(function ? function : "") : 0;
 
     conclude(held, NULL, NULL);
@@ -91,7 +91,7 @@ EXPORTED enum qosprof_hold_event __qosprof_hold_report(double load, struct qospr
 
 EXPORTED int __qosprof_holding(struct qosprof_holding *state)
 {
-    struct steering *held = state && hold_has_begun() ? hold() : NULL;
+    struct steering *held = state && hold_has_begun() ? take_lock() : NULL;
 
     if (held)
         *state = hold_state();
@@ -124,13 +124,13 @@ EXPORTED int __qosprof_save(const char *path, struct qosprof_problem *problem)
     if (!path || !*path)
         return conclude(NULL, "found no path, expected that of the profile to write", problem);
 
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     return conclude(held, held ? steering_save(held, path) : reentered, problem);
 }
 
 EXPORTED size_t __qosprof_perforation(char *text, size_t size)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     const char *entries = held ? steering_describe(held) : NULL;
     size_t length = copy_text(text, size, entries ? entries : "");
 
@@ -140,7 +140,7 @@ EXPORTED size_t __qosprof_perforation(char *text, size_t size)
 
 EXPORTED unsigned __qosprof_loop_count(void)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     unsigned count = held ? (unsigned)held->modules->catalog->count : 0;
 
     conclude(held, NULL, NULL);
@@ -165,7 +165,7 @@ static struct qosprof_loop describe_loop(const struct modules *modules, unsigned
 
 EXPORTED int __qosprof_get_loop(unsigned id, struct qosprof_loop *loop)
 {
-    struct steering *held = hold();
+    struct steering *held = take_lock();
     bool exists = held && loop && id > 0 && id <= held->modules->catalog->count;
 
     if (exists)

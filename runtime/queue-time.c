@@ -1,10 +1,9 @@
 #include "runtime/queue-time.h"
 
 #include "runtime/common/text.h"
+#include "runtime/kernel-files.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NOT_COUNTED UINT64_MAX
 #define MAIN_THREAD "/proc/self/schedstat"
@@ -14,12 +13,8 @@ static _Atomic uint64_t start_ns = NOT_COUNTED;
 static uint64_t ask_scheduler(const char *path)
 {
     char text[80];
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
+    if (!kernel_file_read(path, text, sizeof text))
         return NOT_COUNTED;
-    ssize_t length = read(descriptor, text, sizeof text - 1);
-    close(descriptor);
-    text[length > 0 ? length : 0] = '\0';
 
     /* The time that it ran, the time that it waited, and its turns, which are 0 if not counted. */
     const char *waited = strchr(text, ' ');

@@ -71,11 +71,6 @@ static struct stack *take_stack(const char *name)
     return stack;
 }
 
-static uint64_t key_of(const char *name)
-{
-    return hash_bytes(name, strlen(name));
-}
-
 EXPORTED void __qosprof_region_begin(const char *name)
 {
     if (tracing_is_on())
@@ -85,7 +80,7 @@ EXPORTED void __qosprof_region_begin(const char *name)
     if (!stack)
         return;
 
-    uint64_t key = key_of(name);
+    uint64_t key = hash_text(name);
     struct region *region = table_get(&stack->regions.by_name, key);
     uint64_t reading = stack_read(stack, stack->top->visible.now);
     if (region || (region = add_region(stack, key, name))) {
@@ -109,7 +104,7 @@ EXPORTED void __qosprof_region_end(const char *name)
         return;
 
     uint64_t reading = stack_read(stack, stack->top->visible.now);
-    struct region *region = table_get(&stack->regions.by_name, key_of(name));
+    struct region *region = table_get(&stack->regions.by_name, hash_text(name));
     if (region && region->open) {
         uint64_t latest = --region->begun % REGION_DEPTH;
         uint64_t began = region->beginnings[latest].reading;

@@ -76,7 +76,7 @@ bool requests_answer(const char *request, int descriptor, char *problem, size_t 
         return false;
     }
 
-    struct steering *held = process_hold();
+    struct steering *held = process_lock();
     const char *cause = verb->change      ? verb->change(held)
                         : verb->change_to ? verb->change_to(held, request + strlen(verb->name))
                                           : NULL;
@@ -84,6 +84,6 @@ bool requests_answer(const char *request, int descriptor, char *problem, size_t 
         snprintf(problem, problem_bytes, "%s; nothing was changed", cause);
     else if ((cause = verb->write(held, descriptor)))
         snprintf(problem, problem_bytes, "cannot write the answer: %s", cause);
-    process_let_go();
+    process_unlock();
     return !cause;
 }

@@ -1,9 +1,9 @@
 #include "runtime/server.h"
 
 #include "runtime/common/protocol.h"
+#include "runtime/common/time-ns.h"
 #include "runtime/guest.h"
 #include "runtime/requests.h"
-#include "runtime/ticker.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -19,7 +19,6 @@
 enum {
     BACKLOG = 64,
     BIND_TRIES = 100,
-    NS_PER_MS = 1000000,
     /* A client has this long for its request, and again for each piece of the reply. */
     CLIENT_PATIENCE_MS = 2000,
     PIECE_BYTES = PROTOCOL_REQUEST_BYTES,
@@ -37,8 +36,9 @@ static int listener;
 static int bind_new_name(void)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    int length = snprintf(address.sun_path + 1, sizeof address.sun_path - 1,
-                          PROTOCOL_SOCKET_PREFIX "%" PRIu64, (long)getpid(), ticker_now_ns());
+    int length =
+        snprintf(address.sun_path + 1, sizeof address.sun_path - 1,
+                 PROTOCOL_SOCKET_PREFIX "%" PRIu64, (long)getpid(), read_time_ns(CLOCK_MONOTONIC));
     size_t bytes = offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length;
 
     return bind(listener, (struct sockaddr *)&address, (socklen_t)bytes) == 0 ? 0 : errno;
@@ -58,7 +58,7 @@ int server_open(void)
 
 static void renew_deadline(struct client *client)
 {
-    client->deadline_ms = ticker_now_ns() / NS_PER_MS + CLIENT_PATIENCE_MS;
+    client->deadline_ms = monotonic_ms() + CLIENT_PATIENCE_MS;
 }
 
 /* After a transfer that failed: whether to try it again. */
@@ -66,7 +66,7 @@ static bool wait_for(const struct client *client, short event)
 {
     struct pollfd watch = {.fd = client->socket, .events = event};
     bool is_passing = errno == EAGAIN || errno == EINTR;
-    uint64_t now_ms = ticker_now_ns() / NS_PER_MS;
+    uint64_t now_ms = monotonic_ms();
 
     return is_passing && now_ms < client->deadline_ms &&
            poll(&watch, 1, (int)(client->deadline_ms - now_ms)) != 0;

@@ -84,9 +84,10 @@ static void read_perforate(struct reader *reader)
 
 static void read_seed(struct reader *reader)
 {
-    if (!span_to_number(trimmed_value(reader), 10, &reader->settings->seed))
-        complain(reader, "expected a whole number from 0 to 18446744073709551615",
-                 "; the seed is 0");
+    if (span_to_number(trimmed_value(reader), 10, &reader->settings->seed))
+        return;
+    complain(reader, "expected a whole number from 0 to 18446744073709551615", "; the seed is 0");
+    reader->settings->seed = 0;
 }
 
 /* Replaces the variable where it stands, since setenv would call the program's malloc. */

@@ -1,5 +1,5 @@
 /* Merging. snapshot-stack.c reads the threads, and snapshot-order.c finishes the result. */
-#include "runtime/common/sort.h"
+#include "runtime/common/text.h"
 #include "runtime/peek.h"
 #include "runtime/snapshot-parts.h"
 
@@ -33,19 +33,12 @@ static uint64_t call_identity(const void *from, const void *to, struct qosprof_s
     return identity;
 }
 
-/* Units may spell a header's path differently. As in the catalog, the shortest stands. */
-static bool is_better_path(const char *candidate, const char *file)
-{
-    int order = compare_numbers(strlen(candidate), strlen(file));
-    return (order ? order : strcmp(candidate, file)) < 0;
-}
-
 struct merged_function *merge_function(struct snapshot *snapshot, struct merged_function found)
 {
     struct merged_function *function =
         enrol(&snapshot->functions, found.key, sizeof *function, snapshot->arena);
 
-    if (function && (!function->file || is_better_path(found.file, function->file))) {
+    if (function && (!function->file || path_is_better(found.file, function->file))) {
         found.periods = function->periods;
         found.is_too_quick = function->is_too_quick;
         *function = found;
@@ -100,7 +93,7 @@ bool merge_region(struct snapshot *snapshot, const char *name, const struct tota
                   const struct totals *periods)
 {
     struct merged_region *region =
-        enrol(&snapshot->regions, hash_bytes(name, strlen(name)), sizeof *region, snapshot->arena);
+        enrol(&snapshot->regions, hash_text(name), sizeof *region, snapshot->arena);
     if (!region)
         return false;
     region->name = name;

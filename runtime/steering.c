@@ -1,12 +1,12 @@
 #include "runtime/steering.h"
 
+#include "runtime/common/time-ns.h"
 #include "runtime/detect.h"
 #include "runtime/guest.h"
 #include "runtime/hold/hold.h"
 #include "runtime/message.h"
 #include "runtime/output-file.h"
 #include "runtime/recording.h"
-#include "runtime/ticker.h"
 #include "runtime/trace.h"
 
 /* The first block is kept, so that a change in every frame asks the kernel for no memory. */
@@ -65,7 +65,7 @@ void steering_begin(struct steering *steering, bool is_profiling)
 
 void steering_restart(struct steering *steering)
 {
-    steering->since_ns = ticker_now_ns();
+    steering->since_ns = read_time_ns(CLOCK_MONOTONIC);
 }
 
 const char *steering_adjust(struct steering *steering, const char *entries)

@@ -5,9 +5,7 @@
 #include "runtime/recording.h"
 #include "runtime/trace-thread.h"
 
-#include <fcntl.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -259,23 +257,16 @@ void thread_catch_up(void)
 
 const char *thread_name(const struct thread *record, struct arena *arena)
 {
-    char path[64];
-    char name[THREAD_NAME_BYTES + 1];
+    char name[THREAD_NAME_BYTES] = "";
     pid_t id = record->id;
 
     if (record->kind == OTHER_THREADS)
         return "";
-    if (!id) {
-        peek_bytes(name, record->name, sizeof record->name);
-        return arena_copy(arena, name, strnlen(name, sizeof record->name));
-    }
-    snprintf(path, sizeof path, "/proc/self/task/%d/comm", (int)id);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return "";
-    ssize_t length = read(descriptor, name, sizeof name);
-    close(descriptor);
-    return arena_copy(arena, name, length > 0 ? (size_t)length - 1 : 0);
+    if (id)
+        kernel_thread_name(id, name);
+    else
+        peek_bytes(name, record->name, sizeof name);
+    return arena_copy(arena, name, strnlen(name, sizeof name));
 }
 
 EXPORTED void *__qosprof_park(void)

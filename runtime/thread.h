@@ -8,13 +8,11 @@
 #ifndef QOSPROF_THREAD_H
 #define QOSPROF_THREAD_H
 
+#include "runtime/kernel-files.h"
 #include "runtime/stack.h"
 
-#include <sys/types.h>
-
 enum {
-    SEPARATE_THREADS = 64, /* besides the main one */
-    THREAD_NAME_BYTES = 16,
+    SEPARATE_THREADS = 64 /* besides the main one */
 };
 
 enum thread_kind {

@@ -1,6 +1,6 @@
 #include "runtime/ticker.h"
 
-#include "runtime/amounts.h"
+#include "runtime/common/time-ns.h"
 #include "runtime/guest.h"
 
 #include <errno.h>
@@ -35,13 +35,6 @@ static sem_t has_opened;
 static sem_t may_run;
 static int start_error;
 
-uint64_t ticker_now_ns(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return nanoseconds(time);
-}
-
 /* A main thread that called pthread_exit stays as a zombie, which has no folder but still counts.
  * Nothing is opened, since the program may be closing descriptors that it does not know. */
 static bool is_program_over(void)
@@ -57,13 +50,13 @@ static bool is_program_over(void)
 
 static void *run(void *unused)
 {
-    uint64_t last_ms = ticker_now_ns() / NS_PER_MS;
+    uint64_t last_ms = monotonic_ms();
 
     while (!is_program_over()) {
-        uint64_t waited_ms = ticker_now_ns() / NS_PER_MS - last_ms;
+        uint64_t waited_ms = monotonic_ms() - last_ms;
         if (job.period_ms && waited_ms >= job.period_ms) {
             job.tick();
-            last_ms = ticker_now_ns() / NS_PER_MS;
+            last_ms = monotonic_ms();
             waited_ms = 0;
         }
 

@@ -21,7 +21,4 @@ struct ticker {
  * or an error number. After an error nothing runs. */
 int ticker_start(struct ticker ticker);
 
-/* On the monotonic clock. */
-uint64_t ticker_now_ns(void);
-
 #endif

@@ -1,12 +1,11 @@
 #include "runtime/trace-stream.h"
 
+#include "runtime/kernel-files.h"
 #include "runtime/peek.h"
 #include "runtime/trace-file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -186,24 +185,6 @@ void trace_stream_start(struct trace_stream *stream, uint64_t number, struct tra
     begin_chunk(stream, 0);
 }
 
-/* It may have been named since it last looked. */
-static __attribute__((noinline)) void name_other_thread(struct trace_chunk *copy)
-{
-    char path[48];
-    char name[TRACE_THREAD_NAME_BYTES] = {0};
-
-    snprintf(path, sizeof path, "/proc/self/task/%u/comm", copy->tid);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    ssize_t length = read(descriptor, name, sizeof name);
-    close(descriptor);
-    if (length > 0) {
-        name[length - 1] = '\0';
-        memcpy(copy->thread_name, name, sizeof name);
-    }
-}
-
 /* The counts come first, since the thread may be adding to what they cover. */
 static void copy_chunk(struct trace_chunk *copy, struct trace_chunk *chunk)
 {
@@ -234,10 +215,11 @@ void trace_stream_hand_in(struct trace_stream *stream, enum trace_chunk_kind kin
     copy_chunk(&copy.chunk, stream->chunk);
     copy.chunk.kind = kind;
     if (kind == TRACE_CHUNK_SO_FAR) {
+        /* It may have been named since it last looked. */
         if (copy.chunk.tid == (uint32_t)syscall(SYS_gettid))
             take_own_name(&copy.chunk);
         else
-            name_other_thread(&copy.chunk);
+            kernel_thread_name((pid_t)copy.chunk.tid, copy.chunk.thread_name);
         copy.chunk.end_cpu_ns = trace_clock_cpu_time((pid_t)copy.chunk.tid);
     }
     trace_file_write(&copy.chunk, new_events);

@@ -50,7 +50,7 @@ static struct span shorten(char *entries)
 
 static void note_entries(char *text)
 {
-    uint64_t hash = *text ? hash_bytes(text, strlen(text)) : 0;
+    uint64_t hash = *text ? hash_text(text) : 0;
     if (hash == entries_hash)
         return;
 

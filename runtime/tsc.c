@@ -2,8 +2,8 @@
 
 #include "runtime/amounts.h"
 #include "runtime/common/moments.h"
+#include "runtime/kernel-files.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -24,13 +24,9 @@ static bool is_sound(void)
         return false;
 
     char sources[256] = " ";
-    int descriptor = open("/sys/devices/system/clocksource/clocksource0/available_clocksource",
-                          O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    ssize_t length = read(descriptor, sources + 1, sizeof sources - 2);
-    close(descriptor);
-    return length > 0 && strstr(sources, " tsc ");
+    return kernel_file_read("/sys/devices/system/clocksource/clocksource0/available_clocksource",
+                            sources + 1, sizeof sources - 1) &&
+           strstr(sources, " tsc ");
 }
 
 struct moment {

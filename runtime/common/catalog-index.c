@@ -17,14 +17,9 @@ struct group {
     size_t count;
 };
 
-static uint64_t name_key(const char *name)
-{
-    return hash_bytes(name, strlen(name));
-}
-
 static uint64_t place_key(const char *file, uint64_t line)
 {
-    return name_key(path_base_name(file)) + line;
+    return hash_text(path_base_name(file)) + line;
 }
 
 /* Returns the group that the loop is now in, or NULL if there is no memory. */
@@ -57,7 +52,7 @@ static const char *numbered_name(const struct catalog_loop *loop, struct arena *
 static bool add_numbered_name(struct catalog *catalog, struct catalog_loop *loop)
 {
     const char *name = numbered_name(loop, catalog->arena);
-    return name && join(&catalog->by_number, name_key(name), loop, catalog->arena);
+    return name && join(&catalog->by_number, hash_text(name), loop, catalog->arena);
 }
 
 /* A name must still select its loop once it has been through a profile or a plan. */
@@ -88,7 +83,7 @@ static const char *make_form(const struct catalog_loop *loop, int form, size_t s
 static void choose_name(const struct catalog *catalog, struct catalog_loop *loop)
 {
     for (int form = 0; form < CATALOG_NAME_FORMS && loop->forms[form]; form++) {
-        const struct group *group = table_get(&catalog->by_name, name_key(loop->forms[form]));
+        const struct group *group = table_get(&catalog->by_name, hash_text(loop->forms[form]));
         loop->name = loop->forms[form];
         if (!group || group->count == 1)
             return;
@@ -103,7 +98,7 @@ bool catalog_index_loop(struct catalog *catalog, struct catalog_loop *loop)
         loop->forms[form] = make_form(loop, form, sharing, arena);
         if (!loop->forms[form])
             return false;
-        struct group *group = join(&catalog->by_name, name_key(loop->forms[form]), loop, arena);
+        struct group *group = join(&catalog->by_name, hash_text(loop->forms[form]), loop, arena);
         if (!group)
             return false;
         sharing = group->count;
@@ -166,10 +161,10 @@ size_t catalog_select(const struct catalog *catalog, const struct selector *sele
 
     bool by_name = selector->kind == SELECTOR_NAME;
     const struct group *group =
-        by_name ? table_get(&catalog->by_name, name_key(selector->text))
+        by_name ? table_get(&catalog->by_name, hash_text(selector->text))
                 : table_get(&catalog->by_place, place_key(selector->text, selector->number));
     if (by_name && !group)
-        group = table_get(&catalog->by_number, name_key(selector->text));
+        group = table_get(&catalog->by_number, hash_text(selector->text));
     size_t count = 0;
     for (const struct member *member = group ? &group->first : NULL; member;
          member = member->next) {
@@ -185,5 +180,5 @@ size_t catalog_select(const struct catalog *catalog, const struct selector *sele
 /* Made from the loop's name rather than its key, so that it survives edits as a plan does. */
 uint64_t catalog_loop_stream(const struct catalog_loop *loop, uint64_t seed)
 {
-    return hash_mix(hash_bytes(loop->forms[0], strlen(loop->forms[0])) + hash_mix(seed));
+    return hash_mix(hash_text(loop->forms[0]) + hash_mix(seed));
 }

@@ -109,13 +109,6 @@ static bool has_better_reason(const struct catalog_loop *copy, const struct cata
     return strcmp(copy->reason, loop->reason) < 0;
 }
 
-/* The shortest path is the least likely to name a build folder. */
-static bool is_better_path(const char *candidate, const char *path)
-{
-    int order = compare_numbers(strlen(candidate), strlen(path));
-    return (order ? order : strcmp(candidate, path)) < 0;
-}
-
 static bool merge_repairs(struct catalog *catalog, struct catalog_loop *loop,
                           const struct catalog_loop *copy, bool first)
 {
@@ -132,7 +125,7 @@ static bool merge_repairs(struct catalog *catalog, struct catalog_loop *loop,
 static bool merge_copy(struct catalog *catalog, struct catalog_loop *loop,
                        const struct catalog_loop *copy)
 {
-    if (!loop->id && is_better_path(copy->file, loop->file) &&
+    if (!loop->id && path_is_better(copy->file, loop->file) &&
         !keep(catalog, &loop->file, copy->file))
         return false;
     if (catalog_loop_is_unused(copy))

@@ -13,12 +13,26 @@ uint64_t hash_mix(uint64_t x)
     return x ^ (x >> 31);
 }
 
-/* FNV-1a. */
+#define FNV_START UINT64_C(0xcbf29ce484222325)
+
+static uint64_t fnv_add(uint64_t hash, char byte)
+{
+    return (hash ^ (unsigned char)byte) * UINT64_C(0x100000001b3);
+}
+
 uint64_t hash_bytes(const char *bytes, size_t length)
 {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = FNV_START;
     for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
+        hash = fnv_add(hash, bytes[i]);
+    return hash_mix(hash);
+}
+
+uint64_t hash_text(const char *text)
+{
+    uint64_t hash = FNV_START;
+    while (*text)
+        hash = fnv_add(hash, *text++);
     return hash_mix(hash);
 }
 

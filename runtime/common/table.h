@@ -27,4 +27,7 @@ uint64_t hash_mix(uint64_t x);
 
 uint64_t hash_bytes(const char *bytes, size_t length);
 
+/* The same, up to the NUL. It calls no strlen, which a program may have replaced. */
+uint64_t hash_text(const char *text);
+
 #endif

@@ -74,6 +74,12 @@ const char *path_base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool path_is_better(const char *candidate, const char *path)
+{
+    size_t length = strlen(candidate);
+    return length == strlen(path) ? strcmp(candidate, path) < 0 : length < strlen(path);
+}
+
 size_t utf8_decode(const char *string, uint32_t *code)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -40,4 +40,7 @@ const char *text_as_in_json(const char *text, struct arena *arena);
 /* What follows the last slash. */
 const char *path_base_name(const char *path);
 
+/* Of two spellings of one file's path. The shorter is less likely to name a build folder. */
+bool path_is_better(const char *candidate, const char *path);
+
 #endif

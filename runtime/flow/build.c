@@ -36,7 +36,7 @@ static const char *keep_name(struct qosprof_flow *flow, const char *name, const 
 /* The key under which the name is kept in the table, or would be. */
 static uint64_t name_key(const struct table *names, const char *name)
 {
-    uint64_t key = hash_bytes(name, strlen(name));
+    uint64_t key = hash_text(name);
 
     while (table_get(names, key) && strcmp(table_get(names, key), name) != 0)
         key++;

@@ -6,7 +6,6 @@
 #include "runtime/hold/hold.h"
 #include "runtime/process.h"
 #include "runtime/queue-time.h"
-#include "runtime/ticker.h"
 #include "runtime/trace-probes.h"
 
 #include <stdatomic.h>
@@ -49,7 +48,7 @@ static struct reading take_reading(void)
         queued_ns = 0;
     uint64_t cpu_ns = read_time_ns(CLOCK_THREAD_CPUTIME_ID);
     return (struct reading){
-        .now_ns = ticker_now_ns(), .busy_ns = cpu_ns + queued_ns, .thread = &thread};
+        .now_ns = read_time_ns(CLOCK_MONOTONIC), .busy_ns = cpu_ns + queued_ns, .thread = &thread};
 }
 
 /* Two threads' times cannot be compared, and such a period counts as not busy. */
@@ -96,7 +95,7 @@ static enum qosprof_hold_event conclude(struct steering *steering, struct period
     struct qosprof_holding now = hold_state();
     double rate = beats_a_second;
 
-    process_let_go();
+    process_unlock();
     trace(period, rate, event, &now);
     if (state)
         *state = now;
@@ -109,14 +108,14 @@ enum qosprof_hold_event beats_add(void)
         return QOSPROF_HOLD_NOTHING;
     frames++;
 
-    uint64_t now_ns = ticker_now_ns();
+    uint64_t now_ns = read_time_ns(CLOCK_MONOTONIC);
     if (now_ns < due_ns)
         return QOSPROF_HOLD_NOTHING;
 
-    struct steering *steering = process_hold();
+    struct steering *steering = process_lock();
     if (now_ns >= due_ns)
         return conclude(steering, end_period(), NULL);
-    process_let_go();
+    process_unlock();
     return QOSPROF_HOLD_NOTHING;
 }
 
@@ -125,7 +124,7 @@ enum qosprof_hold_event beats_report(double load, struct qosprof_holding *state)
     if (!hold_has_begun() || guest_is_visiting())
         return QOSPROF_HOLD_NOTHING;
 
-    struct steering *steering = process_hold();
+    struct steering *steering = process_lock();
     struct period period = {.frames = load >= 0 && !beats_a_second, .load = smaller(load, 1e6)};
     period.busy = period.load;
     period.is_rest = load < 0 && !beats_a_second;

@@ -279,7 +279,7 @@ static bool check_variables(struct steering *steering)
 
 size_t hold_focus(const char *function)
 {
-    uint64_t hash = hash_bytes(function, strlen(function));
+    uint64_t hash = hash_text(function);
 
     if (hash != focus_hash) {
         focus_hash = hash;

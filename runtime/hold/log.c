@@ -1,12 +1,12 @@
 #include "runtime/hold/log.h"
 
+#include "runtime/common/time-ns.h"
 #include "runtime/guest.h"
 #include "runtime/json-writer.h"
 #include "runtime/message.h"
 #include "runtime/output-file.h"
 #include "runtime/profile-path.h"
 #include "runtime/side-stack.h"
-#include "runtime/ticker.h"
 
 #include <errno.h>
 
@@ -23,7 +23,8 @@ void hold_log_restart(void)
 
 void hold_log_add(const struct qosprof_holding *decision)
 {
-    decisions[decision_count++ % HOLD_LOG_LIMIT] = (struct decision){*decision, ticker_now_ns()};
+    decisions[decision_count++ % HOLD_LOG_LIMIT] =
+        (struct decision){*decision, read_time_ns(CLOCK_MONOTONIC)};
 }
 
 static void write_level(struct json_writer *writer, const struct ladder *ladder, size_t level)

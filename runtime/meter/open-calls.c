@@ -161,8 +161,8 @@ static struct open_call *pop(uint64_t work)
 static COLD void lose_top_call(void)
 {
     if (pop(0)->closed_gate_count) {
-        modules_switch(process_hold()->modules);
-        process_let_go();
+        modules_switch(process_lock()->modules);
+        process_unlock();
     }
 }
 

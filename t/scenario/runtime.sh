@@ -204,8 +204,15 @@ END
 
 test_the_programs_own_strlen_is_not_counted_when_the_runtime_calls_it() {
     build own -fno-builtin -fno-tree-loop-distribute-patterns <<'END'
+#include <qosprof.h>
 size_t strlen(const char *text) { size_t n = 0; while (text[n]) n++; return n; }
-int main(int count, char **words) { while (count > 1) step(); return !strlen(words[0]); }
+int main(int count, char **words)
+{
+    QOSPROF_REGION_BEGIN("all");
+    while (count > 1) step();
+    QOSPROF_REGION_END("all");
+    return !strlen(words[0]);
+}
 END
     expect_status 0 env QOSPROF_PROFILE=p.json ./own
     expect_equal "$(calls strlen p.json)" 1

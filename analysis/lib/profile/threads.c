@@ -18,11 +18,6 @@ struct ranked {
     uint64_t fingerprint;
 };
 
-static uint64_t hash_text(const char *text)
-{
-    return hash_bytes(text, strlen(text));
-}
-
 /* Tells apart threads of equal cost, whatever the order of their arrays and their line numbers. */
 static uint64_t fingerprint(const struct profile *calls)
 {

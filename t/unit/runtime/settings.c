@@ -79,6 +79,17 @@ Test(settings, the_plan_comes_first_and_one_malformed_entry_disables_all)
     cr_assert_eq(settings.entries.count, 0);
 }
 
+Test(settings, a_malformed_seed_is_0_as_its_line_says_whatever_the_plan_has)
+{
+    write_text("plan", "{\"format\":\"qosprof-explore\",\"version\":1,\"seed\":7,"
+                       "\"best\":{\"perforate\":\"loop:1:0.5\"}}");
+    cr_assert_str_empty(read_with("QOSPROF_PLAN", "plan"));
+    cr_assert_eq(settings.seed, 7);
+    setenv("QOSPROF_PLAN", "plan", 1);
+    assert_contains(read_with("QOSPROF_SEED", "x"), "the seed is 0");
+    cr_assert_eq(settings.seed, 0);
+}
+
 Test(settings, control_is_full_light_or_off)
 {
     cr_assert_str_empty(read_with("QOSPROF_CONTROL", "Yes"));
