@@ -1,10 +1,8 @@
 #include "runtime/clock.h"
 
-#include "runtime/amounts.h"
 #include "runtime/papi.h"
 #include "runtime/queue-time.h"
 #include "runtime/thread.h"
-#include "runtime/tsc.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -20,12 +18,13 @@ enum {
 };
 
 enum clock_kind clock_kind;
+uint64_t wall_tick_ns;
+uint64_t probe_ticks[PROBE_KINDS];
 
 static uint64_t tick_ns; /* times 2^32; 0 where a tick is one of the clock's units */
 static uint64_t absence_ticks = UINT64_MAX;
 static uint64_t trust_ticks = UINT64_MAX;
 static _Atomic uint64_t epoch_ticks;
-static uint64_t probe_ticks[PROBE_KINDS];
 static const char *_Atomic failure;
 
 bool clock_parse(struct span text, struct clock_choice *choice, struct arena *arena)
@@ -61,6 +60,7 @@ const char *clock_start(const struct clock_choice *choice, struct arena *arena)
         return failure;
     if (choice->kind == COUNTS_WALL || choice->kind == COUNTS_CPU)
         tick_ns = tsc_calibrate();
+    wall_tick_ns = choice->kind == COUNTS_WALL ? tick_ns : 0;
     if (choice->kind == COUNTS_CPU) {
         absence_ticks = in_ticks(SHORTEST_ABSENCE_NS);
         trust_ticks = in_ticks(LONGEST_TRUST_NS);
@@ -155,12 +155,6 @@ static inline uint64_t in_units(uint64_t ticks)
     return tick_ns ? (uint64_t)((uint128)ticks * tick_ns >> 32) : ticks;
 }
 
-/* Processors' cycle counters may differ by a little, and a new thread's own clocks start again. */
-static inline uint64_t ticks_since(uint64_t last, uint64_t ticks)
-{
-    return (int64_t)(ticks - last) > 0 ? ticks - last : 0;
-}
-
 /* CPU time takes a system call, which costs more than most functions. But in a short interval the
  * thread cannot have been away, so wall time stands for it. This corrects the others. */
 static __attribute__((noinline)) uint64_t without_absence(struct stopwatch *watch, uint64_t passed)
@@ -187,20 +181,14 @@ static inline uint64_t take_interval(struct stopwatch *watch)
     return passed;
 }
 
-uint64_t stopwatch_read(struct stopwatch *watch, enum probe_kind probe)
+uint64_t stopwatch_read_any(struct stopwatch *watch, enum probe_kind probe)
 {
-    uint64_t passed = take_interval(watch);
-    uint64_t cost = probe_ticks[probe] + watch->untimed_calls * probe_ticks[UNTIMED_CALL];
-    uint64_t owed = cost + at_most(watch->owed, probe_ticks[probe]);
-    uint64_t allowed = at_most(passed, owed);
-
-    watch->owed = owed - allowed;
-    watch->allowance += allowed;
-    watch->readings++;
+    stopwatch_count(watch, take_interval(watch), probe,
+                    watch->untimed_calls * probe_ticks[UNTIMED_CALL]);
+    if (watch->has_called_out)
+        watch->seen_interval = 0;
     watch->untimed_calls = 0;
-    watch->seen_interval = watch->has_called_out ? 0 : passed - allowed;
     watch->has_called_out = false;
-    watch->elapsed += passed - allowed;
     return in_units(watch->elapsed);
 }
 

@@ -3,8 +3,10 @@
 #ifndef QOSPROF_CLOCK_H
 #define QOSPROF_CLOCK_H
 
+#include "runtime/amounts.h"
 #include "runtime/common/text.h"
 #include "runtime/guest.h"
+#include "runtime/tsc.h"
 
 #include <stdint.h>
 
@@ -74,15 +76,51 @@ struct stopwatch {
     uint64_t untimed_calls; /* since the last reading */
     uint64_t cpu_ns;        /* what the kernel last said of this thread */
     uint64_t unchecked;     /* ticks since then */
-    uint64_t
-        seen_interval;   /* between the last two readings; 0 if code without probes may have run */
+    /* Between the last two readings; 0 if code without probes may have run. */
+    uint64_t seen_interval;
     bool has_called_out; /* since the last reading */
 };
 
 uint64_t stopwatch_seen_interval(const struct stopwatch *watch);
 
+/* The rest of this group is for stopwatch_read. */
+extern INTERNAL uint64_t wall_tick_ns; /* times 2^32; 0 unless `wall` reads the cycle counter */
+extern INTERNAL uint64_t probe_ticks[PROBE_KINDS];
+
+uint64_t stopwatch_read_any(struct stopwatch *watch, enum probe_kind probe);
+
+/* Processors' cycle counters may differ by a little, and a new thread's own clocks start again. */
+static inline uint64_t ticks_since(uint64_t last, uint64_t ticks)
+{
+    return (int64_t)(ticks - last) > 0 ? ticks - last : 0;
+}
+
+/* Counts what is left of an interval, once this probe and `more` ticks are allowed for. */
+static inline void stopwatch_count(struct stopwatch *watch, uint64_t passed, enum probe_kind probe,
+                                   uint64_t more)
+{
+    uint64_t owed = probe_ticks[probe] + more + at_most(watch->owed, probe_ticks[probe]);
+    uint64_t allowed = at_most(passed, owed);
+
+    watch->owed = owed - allowed;
+    watch->allowance += allowed;
+    watch->readings++;
+    watch->seen_interval = passed - allowed;
+    watch->elapsed += passed - allowed;
+}
+
 /* Never less than the reading before. */
-uint64_t stopwatch_read(struct stopwatch *watch, enum probe_kind probe);
+static inline __attribute__((always_inline)) uint64_t stopwatch_read(struct stopwatch *watch,
+                                                                     enum probe_kind probe)
+{
+    if (UNLIKELY(!wall_tick_ns) || UNLIKELY(watch->untimed_calls | watch->has_called_out))
+        return stopwatch_read_any(watch, probe);
+
+    uint64_t ticks = tsc_read();
+    stopwatch_count(watch, ticks_since(watch->last, ticks), probe, 0);
+    watch->last = ticks;
+    return (uint64_t)((uint128)watch->elapsed * wall_tick_ns >> 32);
+}
 
 /* Leaves out all that has happened since the last reading. The first is for the runtime's own slow
  * work, which counts as the probes' cost. The second is for a watch that was not running. */

@@ -38,7 +38,7 @@ static void collect_work(struct qosprof_leaf_samples *leaf, struct leaf_gauge *g
 /* ---- Timing ---- */
 
 /* A signal handler is a callee of the leaf's host, and no part of the leaf. */
-static uint64_t read_without_callees(struct stack *stack)
+static inline uint64_t read_without_callees(struct stack *stack)
 {
     return stopwatch_read(&stack->watch, SLOT_PROBE) - stack->top->callee_work;
 }
@@ -113,6 +113,17 @@ static void decide_gap(const struct block *block, uint32_t slot, uint64_t calls)
         sampler_doubt(sampler);
 }
 
+/* Adds the call that is running to the totals, and returns its cost. */
+static inline uint64_t stop_timing(struct leaf_gauge *gauge, uint64_t work, struct stack *stack)
+{
+    uint64_t cost = ticks_since(gauge->began, read_without_callees(stack));
+
+    gauge->work += work;
+    if (!totals_try_to_tally(&gauge->totals, cost))
+        totals_add(&gauge->totals, cost, stack);
+    return cost;
+}
+
 /* `last` comes with the call's work as its cost, and leaves on the profile's clock if it was timed
  * or observers want it. */
 static void collect_times(const struct block *block, uint32_t slot, struct activation *last)
@@ -123,11 +134,8 @@ static void collect_times(const struct block *block, uint32_t slot, struct activ
     uint64_t work = last->cost;
 
     if (gauge->is_running) {
-        uint64_t cost = read_without_callees(stack) - gauge->began;
+        last->cost = stop_timing(gauge, work, stack);
         last->start = gauge->began + stack->top->callee_work;
-        last->cost = (int64_t)cost > 0 ? cost : 0;
-        gauge->work += work;
-        totals_add(&gauge->totals, last->cost, stack);
         if (samplers_take_calls() && sampler_add(&gauge->sampler, last->cost, work))
             decide_gap(block, slot, leaf->count);
     } else if (last->number >= gauge->subject.due) {
@@ -163,7 +171,7 @@ void leaves_follow_subject(const struct block *block, uint32_t slot)
         leaf->due = due + 1;
 }
 
-void leaves_end(const struct block *block, uint32_t slot)
+static __attribute__((noinline)) void end_any_call(const struct block *block, uint32_t slot)
 {
     struct qosprof_leaf_samples *leaf = slot_counters(block, slot);
     struct leaf_gauge *gauge = slot_gauge(block, slot);
@@ -179,6 +187,23 @@ void leaves_end(const struct block *block, uint32_t slot)
         observers_hear((struct place){.block = block, .slot = slot}, &gauge->totals, activation,
                        stack);
     leaves_follow_subject(block, slot);
+}
+
+void leaves_end(const struct block *block, uint32_t slot)
+{
+    struct qosprof_leaf_samples *leaf = slot_counters(block, slot);
+    struct leaf_gauge *gauge = slot_gauge(block, slot);
+    uint64_t number = leaf->count - 1;
+
+    if (clock_is_work() || samplers_take_calls() || !gauge->is_running ||
+        number != gauge->collected || number >= gauge->subject.due) {
+        end_any_call(block, slot);
+        return;
+    }
+    stop_timing(gauge, work_of(leaf, number), block->stack);
+    gauge->collected++;
+    gauge->is_running = false;
+    leaf->due = 0;
 }
 
 /* The work of the calls that are still in the ring. */

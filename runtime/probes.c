@@ -24,6 +24,14 @@ static struct qosprof_frame *spare_frame(const struct qosprof_function *function
     return frame;
 }
 
+static inline void note_start(const struct frame *frame, struct stack *stack)
+{
+    struct activity *activity = (struct activity *)frame->marks;
+
+    if (clock_kind == COUNTS_WALL && activity && UNLIKELY(!activity->pace.is_too_quick))
+        pace_note_call(&activity->pace, stack);
+}
+
 /* A folded call's loops count nowhere. */
 static inline __attribute__((always_inline)) struct frame *
 push_any_call(struct stack *stack, const struct edge *edge, const struct qosprof_function *function,
@@ -36,9 +44,8 @@ push_any_call(struct stack *stack, const struct edge *edge, const struct qosprof
     struct frame *frame = stack_push(stack, stack->top, edge, reading);
     if (edge == &stack->tree.folding)
         frame->visible.counters = spare_frame(function)->counters;
-    else if (clock_kind == COUNTS_WALL && frame->marks &&
-             !edge->function->activity->pace.is_too_quick)
-        pace_note_call(&edge->function->activity->pace, stack);
+    else
+        note_start(frame, stack);
     if (UNLIKELY(stack->interrupted_calls))
         interruption_avoid(stack);
     return frame;
@@ -152,6 +159,16 @@ static inline struct qosprof_frame *free_stack(struct stack *stack, struct frame
     return &frame->visible;
 }
 
+static __attribute__((noinline)) struct qosprof_frame *enter_timed_call(struct stack *stack,
+                                                                        const struct edge *edge)
+{
+    uint64_t reading = stopwatch_read(&stack->watch, CALL_PROBE);
+    struct frame *frame = stack_push(stack, stack->top, edge, reading);
+
+    note_start(frame, stack);
+    return free_stack(stack, frame);
+}
+
 EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *function)
 {
     struct stack *stack = thread_stack;
@@ -169,7 +186,11 @@ EXPORTED struct qosprof_frame *__qosprof_enter(const struct qosprof_function *fu
         return enter_by_search(function, stack);
     if (__builtin_expect(stack_is_quick(stack), true))
         return free_stack(stack, stack_push(stack, top, edge, top->visible.now));
-    if (UNLIKELY(!stack_may_skip(stack)) || UNLIKELY(!untimed_may_enter(edge)))
+    if (UNLIKELY(!stack_may_skip(stack)))
+        return enter_by_search(function, stack);
+    if (!samplers_take_calls())
+        return enter_timed_call(stack, edge);
+    if (UNLIKELY(!untimed_may_enter(edge)))
         return enter_by_search(function, stack);
     return free_stack(stack, untimed_push(stack, edge));
 }
@@ -235,34 +256,63 @@ static __attribute__((noinline)) void leave_inner_call(struct frame *frame, uint
         stack_set_busy(stack, false);
 }
 
-/* As stack_pop, for a plain call that no signal handler has lengthened. */
+static inline bool needs_care(const struct context *context)
+{
+    return UNLIKELY(context->may_have_open_loops) ||
+           UNLIKELY(context->activations >= context->subject.due);
+}
+
+/* As stack_pop, for a plain call that cost no less than its callees. */
+static inline void pop_plain_call(struct frame *frame, uint64_t now, uint64_t cost,
+                                  struct stack *stack)
+{
+    struct context *context = frame->context;
+    struct frame *caller = frame->caller;
+
+    context->totals.self += cost - frame->callee_work;
+    context->activations++;
+    *frame->marks = NULL;
+    context->totals.total += cost;
+    caller->callee_work += cost;
+    caller->visible.now = now;
+    atomic_signal_fence(memory_order_seq_cst);
+    stack->top = caller;
+    count_call(&context->totals, cost, stack);
+}
+
 static inline void leave_plain_call(struct frame *frame, uint64_t now, struct stack *stack)
 {
     stack_set_busy(stack, true);
-    struct context *context = frame->context;
-    struct frame *caller = frame->caller;
     uint64_t work = now - frame->start;
-    uint64_t self = work - frame->callee_work;
 
-    if (UNLIKELY((int64_t)self < 0) || UNLIKELY(context->may_have_open_loops) ||
-        UNLIKELY(context->activations >= context->subject.due)) {
+    if (UNLIKELY((int64_t)(work - frame->callee_work) < 0) || needs_care(frame->context)) {
         stack_set_busy(stack, false);
         leave_slowly(frame, now);
         return;
     }
-    context->activations++;
-    context->totals.self += self;
-    *frame->marks = NULL;
-    context->totals.total += work;
-    caller->callee_work += work;
-    caller->visible.now = now;
-    atomic_signal_fence(memory_order_seq_cst);
-    stack->top = caller;
-    count_call(&context->totals, work, stack);
+    pop_plain_call(frame, now, work, stack);
 }
 
-static inline void leave_untimed_call(struct frame *frame, uint64_t now, struct stack *stack)
+static __attribute__((noinline)) void leave_timed_call(struct frame *frame, uint64_t now,
+                                                       struct stack *stack)
 {
+    stack_set_busy(stack, true);
+    if (UNLIKELY(!stack_may_skip(stack)) || UNLIKELY(!frame->traits.is_plain) ||
+        needs_care(frame->context)) {
+        stack_set_busy(stack, false);
+        leave_slowly(frame, now);
+        return;
+    }
+    uint64_t reading = stopwatch_read(&stack->watch, CALL_PROBE);
+    pop_plain_call(frame, now, reading - frame->start, stack);
+}
+
+static inline void leave_on_other_clock(struct frame *frame, uint64_t now, struct stack *stack)
+{
+    if (!samplers_take_calls()) {
+        leave_timed_call(frame, now, stack);
+        return;
+    }
     stack_set_busy(stack, true);
     bool has_left = stack_may_skip(stack) && untimed_try_to_pop(stack, frame, now);
     stack_set_busy(stack, false);
@@ -278,7 +328,7 @@ EXPORTED void __qosprof_leave(struct qosprof_frame *frame, uint64_t now)
     if (UNLIKELY(whole != stack->top))
         leave_slowly(whole, now);
     else if (UNLIKELY(!stack_is_quick(stack)))
-        leave_untimed_call(whole, now, stack);
+        leave_on_other_clock(whole, now, stack);
     else if (UNLIKELY(!whole->traits.is_plain))
         leave_inner_call(whole, now, stack);
     else

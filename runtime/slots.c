@@ -91,7 +91,7 @@ void slots_alert(const struct block *block)
             poke_count(due_of(block, i), 0);
 }
 
-static void begin(const struct block *block, uint32_t slot)
+static inline void begin(const struct block *block, uint32_t slot)
 {
     stack_catch_up(block->stack);
     if (clock_is_work())
@@ -103,7 +103,7 @@ static void begin(const struct block *block, uint32_t slot)
 }
 
 /* An execution that began in an earlier epoch is forgotten with the rest. */
-static void end(const struct block *block, uint32_t slot)
+static inline void end(const struct block *block, uint32_t slot)
 {
     if (block->stack->epoch != present_epoch())
         stack_restart(block->stack);
@@ -126,38 +126,47 @@ static COLD void meter_leaf(const struct block *block, uint32_t slot, bool begin
     leaf->due = 0;
 }
 
+static __attribute__((noinline)) void follow(const struct block *block, uint32_t slot, bool begins)
+{
+    if (detection_has_begun() && !slot_is_loop(&block->function->slots[slot]) &&
+        detect_leaf(block, slot, begins))
+        *due_of(block, slot) = 0;
+    if (block->function->places[slot].traced) {
+        trace_leaf(block, slot, begins);
+        *due_of(block, slot) = 0;
+    }
+    if (block->function->places[slot].metered)
+        meter_leaf(block, slot, begins);
+}
+
 /* A spare frame's counters follow their own address. After a switch of stacks that the runtime did
  * not see, the counters may be another thread's. */
-static inline uint64_t hear(void *counters, uint32_t slot,
-                            void (*event)(const struct block *, uint32_t))
+static inline __attribute__((always_inline)) uint64_t hear(void *counters, uint32_t slot,
+                                                           bool begins)
 {
     if (__atomic_load_n((void **)counters - 1, __ATOMIC_RELAXED) == counters)
         return UINT64_MAX;
 
     const struct block *block = (void *)((char *)counters - offsetof(struct block, counters));
-    if (thread_has_stack(block->stack) && !block->stack->busy) {
-        stack_set_busy(block->stack, true);
-        event(block, slot);
-        if (UNLIKELY(detection_has_begun()) && !slot_is_loop(&block->function->slots[slot]) &&
-            detect_leaf(block, slot, event == begin))
-            *due_of(block, slot) = 0;
-        if (UNLIKELY(block->function->places[slot].traced)) {
-            trace_leaf(block, slot, event == begin);
-            *due_of(block, slot) = 0;
-        }
-        if (UNLIKELY(block->function->places[slot].metered))
-            meter_leaf(block, slot, event == begin);
-        stack_set_busy(block->stack, false);
-    }
-    return *due_of(block, slot);
+    const struct slot_place *place = &block->function->places[slot];
+    const uint64_t *due = due_of(block, slot);
+    struct stack *stack = block->stack;
+    if (UNLIKELY(!thread_has_stack(stack)) || UNLIKELY(stack->busy))
+        return *due;
+    stack_set_busy(stack, true);
+    (begins ? begin : end)(block, slot);
+    if (UNLIKELY(detection_has_begun() || place->traced || place->metered))
+        follow(block, slot, begins);
+    stack_set_busy(stack, false);
+    return *due;
 }
 
 EXPORTED uint64_t __qosprof_begin(void *counters, uint32_t slot)
 {
-    return hear(counters, slot, begin);
+    return hear(counters, slot, true);
 }
 
 EXPORTED uint64_t __qosprof_end(void *counters, uint32_t slot)
 {
-    return hear(counters, slot, end);
+    return hear(counters, slot, false);
 }

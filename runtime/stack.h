@@ -47,8 +47,7 @@ struct stack {
     /* Set while a probe changes the stack. A signal handler that finds it set uses the next stack,
      * where its calls start a root of their own. */
     volatile bool busy;
-    uint64_t
-        quick_epoch; /* epoch for the work clock's fast paths, ~epoch for untimed calls, or 0 */
+    uint64_t quick_epoch; /* epoch for the work clock's fast paths, ~epoch for the others', or 0 */
     uint64_t epoch;
     uint64_t tenancy; /* rises as a thread or a fibre gives the stack up */
     int interrupted_calls;
@@ -123,7 +122,7 @@ static inline bool stack_is_quick(const struct stack *stack)
     return stack->quick_epoch == present_epoch();
 }
 
-/* Calls may go untimed. */
+/* Those of the other clocks may be used, and so calls may go untimed. */
 static inline bool stack_may_skip(const struct stack *stack)
 {
     return stack->quick_epoch == ~present_epoch();

@@ -49,13 +49,14 @@ static COLD void widen(struct totals *totals, uint64_t cost, struct stack *stack
 }
 
 /* A tally takes only costs between those seen before, so it cannot change the extremes. */
-static COLD void start_tally(struct totals *totals, struct arena *arena)
+static COLD void start_tally(struct totals *totals, struct stack *stack)
 {
+    struct arena *arena = stack->tree.arena;
     const struct moments *calls = &totals->calls;
     uint32_t bucket = histogram_bucket(calls->min);
     struct guest_visit visit;
 
-    if (!clock_is_work() || !trees_are_small() || totals->histogram == &no_histogram ||
+    if (!trees_are_small() || totals->histogram == &no_histogram ||
         calls->min >= UINT32_MAX - TALLY_CAPACITY ||
         calls->sum / calls->count >= calls->min + TALLY_CAPACITY)
         return;
@@ -71,6 +72,7 @@ static COLD void start_tally(struct totals *totals, struct arena *arena)
         __atomic_store_n(&totals->tally, tally, __ATOMIC_RELEASE);
     }
     guest_end(&visit);
+    stopwatch_excuse(&stack->watch);
 }
 
 static inline void add_in_full(struct totals *totals, uint64_t cost, struct stack *stack)
@@ -79,7 +81,7 @@ static inline void add_in_full(struct totals *totals, uint64_t cost, struct stac
         widen(totals, cost, stack);
     moments_add(&totals->calls, cost);
     if (UNLIKELY(totals->calls.count == CALLS_BEFORE_TALLY))
-        start_tally(totals, stack->tree.arena);
+        start_tally(totals, stack);
 }
 
 void totals_add(struct totals *totals, uint64_t cost, struct stack *stack)

@@ -17,7 +17,7 @@
 
 /* One for each key of a function. */
 struct activity {
-    struct context *active; /* NULL while no call is on the stack */
+    struct context *active; /* NULL while no call is on the stack. First, so a mark leads here */
     uint64_t key;
     struct pace pace;
     const struct watch *watch; /* of the latest outermost call, for detection */
