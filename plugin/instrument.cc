@@ -88,6 +88,7 @@ public:
         if (probes) {
             Cursor at = Cursor::at_entry();
             probes->start(at);
+            probes->defer_work();
         }
     }
 

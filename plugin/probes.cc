@@ -1,5 +1,6 @@
 #include "plugin/probes.h"
 
+#include "plugin/arrears.h"
 #include "plugin/unit-data.h"
 #include "plugin/words.h"
 
@@ -255,7 +256,12 @@ void Probes::count_skip(Cursor &at, Region *loop)
 
 void Probes::add_work(Cursor &at, tree units)
 {
-    increase(at, now, units);
+    step_clock(at, now, units);
+}
+
+void Probes::defer_work()
+{
+    defer_steps(now);
 }
 
 /* The runtime ends the regions that it knows of, which leaves the sealed ones. */

@@ -28,6 +28,7 @@ public:
     void count_skip(Cursor &at, Region *loop);
 
     void add_work(Cursor &at, tree units);
+    void defer_work(); /* once all probes are written */
     void check_limit(Cursor &at, Region *region);
 
     void before_call(Cursor &at, const Step &call);

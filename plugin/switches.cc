@@ -219,12 +219,24 @@ tree Switches::decide_by_number(Cursor &at, const Marker &marker) const
     return at.value(fold_convert(unsigned_type_node, answer));
 }
 
-/* The mark at the end of a mask looks like a skip, so only a skip has to look for it. */
+/* Where the loop is likely to be off, its mask is only looked at, and so needs no register. */
 tree Switches::decide(Cursor &at, const Marker &marker, const State &state) const
 {
-    if (expect_skips)
-        make_skipping_likely(marker.result());
     tree skip = create_tmp_reg(unsigned_type_node, "skip");
+    if (expect_skips) {
+        make_skipping_likely(marker.result());
+        follow_mask(at, marker, state, skip);
+        return skip;
+    }
+    at.assign(skip, integer_zero_node);
+    at.when(is_nonzero(state.mask), odds_of_perforation(),
+            [&](Cursor &on) { follow_mask(on, marker, state, skip); });
+    return skip;
+}
+
+/* The mark at the end of a mask looks like a skip, so only a skip has to look for it. */
+void Switches::follow_mask(Cursor &at, const Marker &marker, const State &state, tree skip) const
+{
     if (!state.trips) {
         at.assign(skip, lowest_bit(state.mask));
     } else {
@@ -242,7 +254,6 @@ tree Switches::decide(Cursor &at, const Marker &marker, const State &state) cons
         });
     }
     at.assign(state.mask, compute(RSHIFT_EXPR, state.mask, u64(1)));
-    return skip;
 }
 
 } // namespace qosprof

@@ -34,6 +34,7 @@ private:
     void ask_for_mask(Cursor &at, const std::vector<tree> &arguments, const State &state) const;
     static void go_on_past_trips(Cursor &at, tree trips, const State &state);
     tree decide(Cursor &at, const Marker &marker, const State &state) const;
+    void follow_mask(Cursor &at, const Marker &marker, const State &state, tree skip) const;
     tree decide_by_number(Cursor &at, const Marker &marker) const;
     profile_probability odds_of_perforation() const;
 
