@@ -19,9 +19,9 @@
 
 static struct error error;
 
-static struct content content_of(struct input input)
+static struct span content_of(struct input input)
 {
-    return (struct content){input.bytes.text, input.bytes.length};
+    return (struct span){input.bytes.text, input.bytes.length};
 }
 
 /* Deferring does not change the verdict. */
@@ -55,7 +55,7 @@ void take_sentence(struct input input)
 }
 
 /* As the reference, and then as a trial's output. */
-static void pick_twice(struct picker picker, struct content text)
+static void pick_twice(struct picker picker, struct span text)
 {
     struct number_series first;
     struct number_series second = {0};
@@ -94,7 +94,7 @@ void take_path(struct input input)
     struct picker picker = {.path = path_compile(input.string, &error)};
 
     if (picker.path)
-        pick_twice(picker, (struct content){text, sizeof text - 1});
+        pick_twice(picker, (struct span){text, sizeof text - 1});
     picker_free(&picker);
 }
 

@@ -8,6 +8,7 @@
 #include "analysis/lib/base/file.h"
 #include "analysis/lib/base/output.h"
 #include "analysis/lib/base/printer.h"
+#include "analysis/lib/base/span.h"
 #include "runtime/common/encoding.h"
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
@@ -93,7 +94,7 @@ static json_t *parse(struct text *content, const char *path, const char *expecte
                      struct error *error)
 {
     file_decode(content);
-    struct span text = utf8_unmarked((struct span){content->data, content->length});
+    struct span text = utf8_unmarked(span_of_text(content));
     const char *kind = foreign_kind(text.text, text.length);
     if (kind) {
         error_set(error, "%s: found %s, expected %s", path, kind, expected);

@@ -9,6 +9,7 @@
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/number.h"
+#include "analysis/lib/base/span.h"
 #include "runtime/common/encoding.h"
 
 static bool refuse_size(const char *path, size_t limit_bytes, struct error *error)
@@ -67,7 +68,7 @@ bool file_read(const char *path, size_t limit_bytes, struct text *content, struc
 
 bool file_decode(struct text *content)
 {
-    struct span bytes = {content->data, content->length};
+    struct span bytes = span_of_text(content);
     if (!utf16_is_likely(bytes))
         return false;
 

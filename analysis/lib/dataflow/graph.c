@@ -6,6 +6,7 @@
 
 #include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/span.h"
 #include "analysis/lib/units/dimension.h"
 #include "runtime/common/encoding.h"
 
@@ -89,7 +90,7 @@ static bool read_content(struct dataflow *graph, struct text *content, const cha
                          double clock_hz, struct error *error)
 {
     bool was_utf16 = file_decode(content);
-    struct span text = span_trim(utf8_unmarked((struct span){content->data, content->length}));
+    struct span text = span_trim(utf8_unmarked(span_of_text(content)));
 
     if (text.length && text.text[0] == '<') {
         graph->clock_hz = clock_hz > 0 ? clock_hz : 1e9;

@@ -33,7 +33,7 @@ struct span csv_cell(const struct rows *rows, size_t column)
 {
     if (column >= rows->count)
         return span_of("");
-    return (struct span){rows->cells[column].bytes, rows->cells[column].size};
+    return (struct span){rows->cells[column].text, rows->cells[column].length};
 }
 
 static struct title simplify(struct span text)
@@ -292,13 +292,13 @@ static void take_units(struct csv_layout *layout, struct rows *header)
 
 static bool try_line(struct span rest, char separator, struct csv_layout *layout)
 {
-    struct rows rows = {.rest = {rest.text, rest.length}, .separator = separator};
+    struct rows rows = {.rest = rest, .separator = separator};
     bool found = rows_next(&rows) && rows.count > 1 && is_header(layout, &rows);
 
     if (found) {
         layout->separator = separator;
         take_units(layout, &rows);
-        layout->header_bytes += rest.length - rows.rest.size;
+        layout->header_bytes += rest.length - rows.rest.length;
         layout->header_lines += rows.lines_passed;
         keep_titles(layout, &rows);
         find_decimal_mark(layout, &rows);

@@ -49,9 +49,9 @@ static struct span cell_text(struct reader *reader, struct span cell)
 {
     const char *before = cell.text;
 
-    while (cell.length && before > reader->rows.text.bytes && before[-1] == ' ')
+    while (cell.length && before > reader->rows.text.text && before[-1] == ' ')
         before--;
-    bool is_quoted = cell.length && before > reader->rows.text.bytes && before[-1] == '"';
+    bool is_quoted = cell.length && before > reader->rows.text.text && before[-1] == '"';
 
     reader->scratch.length = 0;
     for (const char *quote; is_quoted && (quote = memmem(cell.text, cell.length, "\"\"", 2));) {
@@ -258,7 +258,7 @@ static void add_row(struct reader *reader)
 /* A spreadsheet's #N/A is none, and a name may be anything. */
 static bool is_comment(const struct reader *reader)
 {
-    const char *row = reader->rows.text.bytes;
+    const char *row = reader->rows.text.text;
     return reader->rows.count == 1
                ? row[0] == '#'
                : starts_with(row, "# ") && reader->layout.columns[ROLE_NAME] != 0;
@@ -279,7 +279,7 @@ static void read_row(struct reader *reader)
 {
     struct rows *rows = &reader->rows;
 
-    while (rows->count > 0 && rows->cells[rows->count - 1].size == 0)
+    while (rows->count > 0 && rows->cells[rows->count - 1].length == 0)
         rows->count--;
     if (holds_nothing(reader))
         return;
@@ -311,11 +311,10 @@ static size_t split_row(struct reader *reader)
 
     for (size_t size = ROW_GUESS_BYTES;;) {
         struct span bytes = input_peek(reader->decoding->input, size);
-        *rows = (struct rows){
-            .rest = {bytes.text, bytes.length}, .separator = rows->separator, .cells = rows->cells};
+        *rows = (struct rows){.rest = bytes, .separator = rows->separator, .cells = rows->cells};
         rows_next(rows);
-        if (rows->rest.size > 0 || bytes.length < size || bytes.length >= ROW_LIMIT_BYTES)
-            return bytes.length - rows->rest.size;
+        if (rows->rest.length > 0 || bytes.length < size || bytes.length >= ROW_LIMIT_BYTES)
+            return bytes.length - rows->rest.length;
         size = 2 * bytes.length;
     }
 }

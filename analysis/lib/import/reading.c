@@ -14,57 +14,6 @@ enum {
     EXPONENT_LIMIT = 9999,
 };
 
-bool span_drop_prefix(struct span *span, const char *prefix)
-{
-    size_t length = strlen(prefix);
-
-    if (span->length < length || memcmp(span->text, prefix, length) != 0)
-        return false;
-    *span = (struct span){span->text + length, span->length - length};
-    return true;
-}
-
-bool span_drop_suffix(struct span *span, const char *suffix)
-{
-    size_t length = strlen(suffix);
-
-    if (span->length < length || memcmp(span_end(*span) - length, suffix, length) != 0)
-        return false;
-    span->length -= length;
-    return true;
-}
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-struct span span_take_word(struct span *span)
-{
-    const char *start = span->text;
-
-    while (start < span_end(*span) && is_blank(*start))
-        start++;
-    const char *end = start;
-    while (end < span_end(*span) && !is_blank(*end))
-        end++;
-    *span = span_between(end, span_end(*span));
-    return span_between(start, end);
-}
-
-bool span_take_line(struct span *span, struct span *line)
-{
-    const char *end = span->text;
-
-    if (span->length == 0)
-        return false;
-    while (end < span_end(*span) && *end != '\n' && *end != '\r')
-        end++;
-    *line = span_between(span->text, end);
-    *span = span_between(end + (end < span_end(*span)), span_end(*span));
-    return true;
-}
-
 bool read_natural(struct span text, int64_t *number)
 {
     uint64_t read;

@@ -4,49 +4,17 @@
 
 #include <string.h>
 
-#include "analysis/lib/base/text.h"
-#include "runtime/common/text.h"
+#include "analysis/lib/base/span.h"
 
 #define MICROSECOND_NS INT64_C(1000)
 #define SECOND_NS INT64_C(1000000000)
 #define HOUR_NS (3600 * SECOND_NS)
 #define DAY_NS (24 * HOUR_NS)
 
-/* The arguments of "%.*s" for the start of a span, in a message. */
-#define EXCERPT(span) (int)((span).length < 60 ? (span).length : 60), (span).text
-
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
-
-static inline struct span span_between(const char *start, const char *end)
-{
-    return (struct span){start, (size_t)(end - start)};
-}
-
-static inline struct span span_of_text(const struct text *text)
-{
-    return (struct span){text->data ? text->data : "", text->length};
-}
-
-static inline const char *span_end(struct span span)
-{
-    return span.text + span.length;
-}
-
-static inline bool span_equals(struct span span, const char *text)
-{
-    return span.length == strlen(text) && memcmp(span.text, text, span.length) == 0;
-}
-
-/* Each removes the text from the span, if it is there. */
-bool span_drop_prefix(struct span *span, const char *prefix);
-bool span_drop_suffix(struct span *span, const char *suffix);
-
-/* Both take it from the start of the span. A word is empty, and a line false, at the end. */
-struct span span_take_word(struct span *span);
-bool span_take_line(struct span *span, struct span *line);
 
 /* Each of these reads a whole span, and leaves the result alone if it cannot. */
 

@@ -5,8 +5,8 @@
 #include "analysis/lib/media/picture.h"
 
 /* Each takes picture_read's arguments, with a zeroed picture. */
-typedef bool picture_reader(struct content file, const struct picture *like,
-                            struct picture *picture, struct error *error);
+typedef bool picture_reader(struct span file, const struct picture *like, struct picture *picture,
+                            struct error *error);
 picture_reader read_png, read_jpeg, read_pnm, read_y4m;
 
 /* Gives the picture 1 to 4 interleaved planes, of big-endian samples if the peak needs two bytes.
@@ -22,7 +22,7 @@ bool picture_check_shape(const struct picture *picture, const struct picture *li
 unsigned char *picture_allocate(struct picture *picture);
 
 /* Takes a frame off the front of `rest`. */
-bool picture_take_frame(struct picture *picture, const struct picture *like, struct content *rest,
+bool picture_take_frame(struct picture *picture, const struct picture *like, struct span *rest,
                         struct error *error);
 
 #endif

@@ -30,7 +30,7 @@ static void on_message(j_common_ptr jpeg, int level)
         on_error(jpeg);
 }
 
-static bool decode(struct decoder *decoder, struct content file, const struct picture *like,
+static bool decode(struct decoder *decoder, struct span file, const struct picture *like,
                    struct picture *picture)
 {
     struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
@@ -38,7 +38,7 @@ static bool decode(struct decoder *decoder, struct content file, const struct pi
     if (setjmp(decoder->escape))
         return false;
     jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, (const unsigned char *)file.bytes, file.size);
+    jpeg_mem_src(jpeg, (const unsigned char *)file.text, file.length);
     jpeg_read_header(jpeg, TRUE);
 
     size_t channels = jpeg->num_components == 1 ? 1 : 3;
@@ -56,7 +56,7 @@ static bool decode(struct decoder *decoder, struct content file, const struct pi
     return true;
 }
 
-bool read_jpeg(struct content file, const struct picture *like, struct picture *picture,
+bool read_jpeg(struct span file, const struct picture *like, struct picture *picture,
                struct error *error)
 {
     struct decoder decoder = {.error = error};

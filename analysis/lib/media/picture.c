@@ -26,12 +26,12 @@ static bool check_frame_count(const struct picture *picture, const struct pictur
     return picture->frame_count > 0 || error_set(error, "it has no frames");
 }
 
-bool picture_read(struct content file, const struct picture *like, struct picture *picture,
+bool picture_read(struct span file, const struct picture *like, struct picture *picture,
                   struct error *error)
 {
     *picture = (struct picture){0};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (content_starts_with(file, formats[i].magic))
+        if (span_starts_with(file, formats[i].magic))
             return (formats[i].read(file, like, picture, error) &&
                     check_frame_count(picture, like, error)) ||
                    error_prefix(error, "%s", formats[i].name);
@@ -100,17 +100,17 @@ unsigned char *picture_allocate(struct picture *picture)
     return picture->decoded;
 }
 
-bool picture_take_frame(struct picture *picture, const struct picture *like, struct content *rest,
+bool picture_take_frame(struct picture *picture, const struct picture *like, struct span *rest,
                         struct error *error)
 {
     size_t bytes = picture_frame_bytes(picture);
     if (like && picture->frame_count == like->frame_count)
         return error_set(error, "found more frames than %zu", like->frame_count);
-    if (rest->size < bytes)
+    if (rest->length < bytes)
         return error_set(error, "frame %zu has %zu bytes of %zu", picture->frame_count + 1,
-                         rest->size, bytes);
-    *APPEND(picture->frames, picture->frame_count) = (const unsigned char *)rest->bytes;
-    *rest = content_after(*rest, bytes);
+                         rest->length, bytes);
+    *APPEND(picture->frames, picture->frame_count) = (const unsigned char *)rest->text;
+    *rest = span_after(*rest, bytes);
     return true;
 }
 

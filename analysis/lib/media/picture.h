@@ -3,8 +3,8 @@
 #ifndef QOSPROF_MEDIA_PICTURE_H
 #define QOSPROF_MEDIA_PICTURE_H
 
-#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/base/span.h"
 
 enum {
     PICTURE_MOST_PLANES = 4,
@@ -40,7 +40,7 @@ struct picture {
 /* Reads PNG, JPEG, PGM, PPM or Y4M. The picture may borrow from `file`. If `like` is not NULL, any
  * other shape is refused before memory is taken for it. Whatever the result, end with
  * picture_free. */
-bool picture_read(struct content file, const struct picture *like, struct picture *picture,
+bool picture_read(struct span file, const struct picture *like, struct picture *picture,
                   struct error *error);
 void picture_free(struct picture *picture);
 

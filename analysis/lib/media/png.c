@@ -20,11 +20,11 @@ static void on_warning(png_structp png, png_const_charp message)
 
 static void on_read(png_structp png, png_bytep to, size_t count)
 {
-    struct content *rest = png_get_io_ptr(png);
-    if (count > rest->size)
+    struct span *rest = png_get_io_ptr(png);
+    if (count > rest->length)
         png_error(png, "the file is cut short");
-    memcpy(to, rest->bytes, count);
-    *rest = content_after(*rest, count);
+    memcpy(to, rest->text, count);
+    *rest = span_after(*rest, count);
 }
 
 static bool decode(png_structp png, png_infop info, const struct picture *like,
@@ -54,7 +54,7 @@ static bool decode(png_structp png, png_infop info, const struct picture *like,
     return true;
 }
 
-bool read_png(struct content file, const struct picture *like, struct picture *picture,
+bool read_png(struct span file, const struct picture *like, struct picture *picture,
               struct error *error)
 {
     png_structp png =

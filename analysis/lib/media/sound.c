@@ -45,17 +45,17 @@ double sound_sample(const struct sound *sound, size_t index)
     return (double)(bytes == 1 ? bits : bits ^ half) / (double)half - 1;
 }
 
-static bool read_format(struct content chunk, struct sound *sound, struct error *error)
+static bool read_format(struct span chunk, struct sound *sound, struct error *error)
 {
-    if (chunk.size < FORMAT_BYTES)
+    if (chunk.length < FORMAT_BYTES)
         return error_set(error, "the format chunk is cut short");
 
-    unsigned format = little_endian(chunk.bytes, 2);
-    unsigned bits = little_endian(chunk.bytes + 14, 2);
-    if (format == FORMAT_EXTENSIBLE && chunk.size >= SUBFORMAT_OFFSET + 2)
-        format = little_endian(chunk.bytes + SUBFORMAT_OFFSET, 2);
-    sound->channels = little_endian(chunk.bytes + 2, 2);
-    sound->rate_hz = little_endian(chunk.bytes + 4, 4);
+    unsigned format = little_endian(chunk.text, 2);
+    unsigned bits = little_endian(chunk.text + 14, 2);
+    if (format == FORMAT_EXTENSIBLE && chunk.length >= SUBFORMAT_OFFSET + 2)
+        format = little_endian(chunk.text + SUBFORMAT_OFFSET, 2);
+    sound->channels = little_endian(chunk.text + 2, 2);
+    sound->rate_hz = little_endian(chunk.text + 4, 4);
     sound->sample_bytes = (bits + 7) / 8;
     sound->is_floating = format == FORMAT_FLOATING;
     if (sound->is_floating ? bits == 32 || bits == 64
@@ -65,15 +65,15 @@ static bool read_format(struct content chunk, struct sound *sound, struct error 
                      bits);
 }
 
-static bool read_data(struct content rest, size_t size, struct sound *sound, struct error *error)
+static bool read_data(struct span rest, size_t size, struct sound *sound, struct error *error)
 {
     if (sound->channels == 0)
         return error_set(error, "the data comes before its format");
-    if (size == 0 || (size > rest.size && size >= UNKNOWN_SIZE))
-        size = rest.size;
-    if (size > rest.size)
-        return error_set(error, "the data has %zu bytes of %zu", rest.size, size);
-    sound->samples = (const unsigned char *)rest.bytes;
+    if (size == 0 || (size > rest.length && size >= UNKNOWN_SIZE))
+        size = rest.length;
+    if (size > rest.length)
+        return error_set(error, "the data has %zu bytes of %zu", rest.length, size);
+    sound->samples = (const unsigned char *)rest.text;
     sound->count = size / sound->sample_bytes;
     /* Squares of larger ones could overflow. */
     for (size_t i = 0; sound->is_floating && i < sound->count; i++)
@@ -82,20 +82,20 @@ static bool read_data(struct content rest, size_t size, struct sound *sound, str
     return true;
 }
 
-static bool read_chunks(struct content rest, struct sound *sound, struct error *error)
+static bool read_chunks(struct span rest, struct sound *sound, struct error *error)
 {
-    while (rest.size >= CHUNK_HEADER_BYTES) {
-        struct content header = rest;
-        size_t size = little_endian(header.bytes + 4, 4);
-        rest = content_after(rest, CHUNK_HEADER_BYTES);
-        if (content_starts_with(header, "data"))
+    while (rest.length >= CHUNK_HEADER_BYTES) {
+        struct span header = rest;
+        size_t size = little_endian(header.text + 4, 4);
+        rest = span_after(rest, CHUNK_HEADER_BYTES);
+        if (span_starts_with(header, "data"))
             return read_data(rest, size, sound, error);
-        if (size + size % 2 > rest.size)
+        if (size + size % 2 > rest.length)
             break;
-        if (content_starts_with(header, "fmt ") &&
-            !read_format((struct content){rest.bytes, size}, sound, error))
+        if (span_starts_with(header, "fmt ") &&
+            !read_format((struct span){rest.text, size}, sound, error))
             return false;
-        rest = content_after(rest, size + size % 2);
+        rest = span_after(rest, size + size % 2);
     }
     return error_set(error, "the file ends before its data");
 }
@@ -109,15 +109,15 @@ static bool check_shape(const struct sound *sound, const struct sound *like, str
            error_set(error, "found %zu samples, expected %zu", sound->count, like->count);
 }
 
-bool sound_read(struct content file, const struct sound *like, struct sound *sound,
+bool sound_read(struct span file, const struct sound *like, struct sound *sound,
                 struct error *error)
 {
     *sound = (struct sound){0};
-    if (file.size < FILE_HEADER_BYTES || !content_starts_with(file, "RIFF") ||
-        memcmp(file.bytes + 8, "WAVE", 4) != 0)
+    if (file.length < FILE_HEADER_BYTES || !span_starts_with(file, "RIFF") ||
+        memcmp(file.text + 8, "WAVE", 4) != 0)
         return error_set(error, "found no WAV%s",
                          like ? "" : "; --decode can convert other formats");
-    return (read_chunks(content_after(file, FILE_HEADER_BYTES), sound, error) &&
+    return (read_chunks(span_after(file, FILE_HEADER_BYTES), sound, error) &&
             (!like || check_shape(sound, like, error))) ||
            error_prefix(error, "WAV");
 }

@@ -2,8 +2,8 @@
 #ifndef QOSPROF_MEDIA_SOUND_H
 #define QOSPROF_MEDIA_SOUND_H
 
-#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/base/span.h"
 
 /* Owns no memory. */
 struct sound {
@@ -16,7 +16,7 @@ struct sound {
 };
 
 /* If `like` is not NULL, the channels, the rate and the length must be the same as its. */
-bool sound_read(struct content file, const struct sound *like, struct sound *sound,
+bool sound_read(struct span file, const struct sound *like, struct sound *sound,
                 struct error *error);
 
 /* Finite. Full scale is from -1 to 1. */

@@ -23,13 +23,14 @@ static const struct sampling {
 };
 
 /* The caller frees it. NULL if there is none. */
-static char *take_line(struct content *rest)
+static char *take_line(struct span *rest)
 {
-    const char *start = rest->bytes;
-    const char *end = memchr(start, '\n', rest->size < LONGEST_LINE ? rest->size : LONGEST_LINE);
+    const char *start = rest->text;
+    const char *end =
+        memchr(start, '\n', rest->length < LONGEST_LINE ? rest->length : LONGEST_LINE);
     if (!end)
         return NULL;
-    *rest = content_after(*rest, (size_t)(end + 1 - start));
+    *rest = span_after(*rest, (size_t)(end + 1 - start));
     return xstrndup(start, (size_t)(end - start));
 }
 
@@ -78,14 +79,14 @@ static bool read_header(const char *header, struct picture *picture, struct erro
                      (int)strcspn(colours, " "), colours);
 }
 
-bool read_y4m(struct content file, const struct picture *like, struct picture *picture,
+bool read_y4m(struct span file, const struct picture *like, struct picture *picture,
               struct error *error)
 {
     char *line = take_line(&file);
     bool ok = line ? read_header(line, picture, error) && picture_check_shape(picture, like, error)
                    : error_set(error, "the header has no end");
 
-    while (ok && file.size > 0) {
+    while (ok && file.length > 0) {
         free(line);
         line = take_line(&file);
         ok = line && starts_with(line, "FRAME")

@@ -22,21 +22,21 @@ static const char separators[] = "\t;,| ";
 
 struct layout {
     struct rows rows; /* what is left of them is the data */
-    struct content headings;
+    struct span headings;
     size_t width;
     size_t *places; /* of the picker's columns */
 };
 
-static struct content without_comment_mark(struct content line)
+static struct span without_comment_mark(struct span line)
 {
-    return content_after(line, content_starts_with(line, "# ") ? 2 : 0);
+    return span_after(line, span_starts_with(line, "# ") ? 2 : 0);
 }
 
 /* #1 and #ff0000 can start a row of data. */
 static bool is_comment(const struct rows *rows)
 {
-    return content_starts_with(rows->text, "# ") || content_starts_with(rows->text, "##") ||
-           (content_starts_with(rows->text, "#") && rows->count == 1);
+    return span_starts_with(rows->text, "# ") || span_starts_with(rows->text, "##") ||
+           (span_starts_with(rows->text, "#") && rows->count == 1);
 }
 
 static bool is_filler(const struct rows *rows)
@@ -44,8 +44,8 @@ static bool is_filler(const struct rows *rows)
     size_t dashes = 0;
     size_t others = 0;
     for (size_t i = 0; i < rows->count; i++)
-        for (size_t at = 0; at < rows->cells[i].size; at++) {
-            char c = rows->cells[i].bytes[at];
+        for (size_t at = 0; at < rows->cells[i].length; at++) {
+            char c = rows->cells[i].text[at];
             dashes += c == '-' || c == '=';
             others += !c || !strchr("-=+|: ", c);
         }
@@ -53,12 +53,12 @@ static bool is_filler(const struct rows *rows)
 }
 
 /* In either notation. */
-static bool is_figure(struct content cell)
+static bool is_figure(struct span cell)
 {
     struct number_series nowhere = {0};
     struct error ignored;
-    return cell.size > 0 && (series_add_figure(&nowhere, cell, DECIMAL_POINT, &ignored) ||
-                             series_add_figure(&nowhere, cell, DECIMAL_COMMA, &ignored));
+    return cell.length > 0 && (series_add_figure(&nowhere, cell, DECIMAL_POINT, &ignored) ||
+                               series_add_figure(&nowhere, cell, DECIMAL_COMMA, &ignored));
 }
 
 static bool has_figure(const struct rows *rows)
@@ -69,12 +69,12 @@ static bool has_figure(const struct rows *rows)
     return false;
 }
 
-static bool is_heading(struct content cell, const char *heading)
+static bool is_heading(struct span cell, const char *heading)
 {
-    for (size_t at = 0; at < cell.size; at++, heading++) {
-        if (!*heading || tolower((unsigned char)cell.bytes[at]) != tolower((unsigned char)*heading))
+    for (size_t at = 0; at < cell.length; at++, heading++) {
+        if (!*heading || tolower((unsigned char)cell.text[at]) != tolower((unsigned char)*heading))
             return false;
-        at += content_starts_with(content_after(cell, at), "\"\"");
+        at += span_starts_with(span_after(cell, at), "\"\"");
     }
     return !*heading;
 }
@@ -97,16 +97,16 @@ static bool has_headings(const struct picker *picker, const struct rows *rows)
     return true;
 }
 
-static bool has_other_separator(struct content line)
+static bool has_other_separator(struct span line)
 {
     for (const char *separator = separators; *separator != ' '; separator++)
-        if (memchr(line.bytes, *separator, line.size))
+        if (memchr(line.text, *separator, line.length))
             return true;
     return false;
 }
 
 /* Leaves `rows` on the line, split so that it has the headings among at least `least` cells. */
-static bool split_headings(const struct picker *picker, struct content line, size_t least,
+static bool split_headings(const struct picker *picker, struct span line, size_t least,
                            struct rows *rows)
 {
     for (const char *separator = separators; *separator; separator++) {
@@ -121,7 +121,7 @@ static bool split_headings(const struct picker *picker, struct content line, siz
 }
 
 /* A title such as "Mean price" also splits into cells, but the row below it does not fit them. */
-static bool data_follows(const struct rows *headings, struct content rest)
+static bool data_follows(const struct rows *headings, struct span rest)
 {
     struct rows rows = {.rest = rest, .separator = headings->separator};
     bool found = false;
@@ -132,13 +132,13 @@ static bool data_follows(const struct rows *headings, struct content rest)
     return fits;
 }
 
-static bool find_headings_among(const struct picker *picker, struct content text, size_t least,
+static bool find_headings_among(const struct picker *picker, struct span text, size_t least,
                                 bool needs_data, struct layout *layout)
 {
     struct rows *rows = &layout->rows;
-    struct content line;
+    struct span line;
 
-    for (size_t number = 1; number <= TITLE_LINES && take_line(&text, &line); number++)
+    for (size_t number = 1; number <= TITLE_LINES && span_take_line(&text, &line); number++)
         if (split_headings(picker, line, least, rows) &&
             (!needs_data || data_follows(rows, text))) {
             rows->rest = text;
@@ -150,12 +150,12 @@ static bool find_headings_among(const struct picker *picker, struct content text
     return false;
 }
 
-static bool refuse_headings(const struct picker *picker, struct content text, struct error *error)
+static bool refuse_headings(const struct picker *picker, struct span text, struct error *error)
 {
-    struct content first = {"", 0};
+    struct span first = {"", 0};
     struct text names = {0};
 
-    take_line(&text, &first);
+    span_take_line(&text, &first);
     for (size_t i = 0; i < picker->column_count; i++)
         if (picker->columns[i].heading)
             text_format(&names, "%s'%s'", names.data ? " and " : "", picker->columns[i].heading);
@@ -165,7 +165,7 @@ static bool refuse_headings(const struct picker *picker, struct content text, st
     return false;
 }
 
-static bool find_headings(const struct picker *picker, struct content text, struct layout *layout,
+static bool find_headings(const struct picker *picker, struct span text, struct layout *layout,
                           struct error *error)
 {
     return find_headings_among(picker, text, 1, true, layout) ||
@@ -174,10 +174,10 @@ static bool find_headings(const struct picker *picker, struct content text, stru
            refuse_headings(picker, text, error);
 }
 
-static struct content last_row(struct content text)
+static struct span last_row(struct span text)
 {
     struct rows rows = {.rest = text, .separator = ','};
-    struct content last = {0};
+    struct span last = {0};
     while (rows_next(&rows))
         if (!is_filler(&rows))
             last = rows.text;
@@ -187,12 +187,12 @@ static struct content last_row(struct content text)
 
 /* With no heading to go by, the data starts at the first row that has a number and is as
  * wide as the last. */
-static void find_data(const struct picker *picker, struct content text, struct layout *layout)
+static void find_data(const struct picker *picker, struct span text, struct layout *layout)
 {
     struct rows *rows = &layout->rows;
-    struct content last = last_row(text);
-    bool commas_separate =
-        picker->decimal != DECIMAL_COMMA || (last.size > 0 && memchr(last.bytes, '"', last.size));
+    struct span last = last_row(text);
+    bool commas_separate = picker->decimal != DECIMAL_COMMA ||
+                           (last.length > 0 && memchr(last.text, '"', last.length));
 
     for (const char *separator = separators; *separator && layout->width < 2; separator++) {
         rows->rest = last;
@@ -204,7 +204,7 @@ static void find_data(const struct picker *picker, struct content text, struct l
     rows->lines_passed = 0;
     while (rows_next(rows))
         if (!is_filler(rows) && rows->count == layout->width && has_figure(rows)) {
-            rows->rest = content_after(text, (size_t)(rows->text.bytes - text.bytes));
+            rows->rest = span_after(text, (size_t)(rows->text.text - text.text));
             rows->lines_passed = rows->line - 1;
             return;
         }
@@ -231,7 +231,7 @@ static bool check_width(const struct layout *layout, size_t needed, struct error
 {
     const struct rows *rows = &layout->rows;
     size_t filled = rows->count;
-    while (filled > 0 && rows->cells[filled - 1].size == 0)
+    while (filled > 0 && rows->cells[filled - 1].length == 0)
         filled--;
     if (rows->has_open_quote)
         return error_set(error, "a quote is never closed");
@@ -258,16 +258,14 @@ static bool pick_rows(const struct picker *picker, struct layout *layout,
 {
     struct rows *rows = &layout->rows;
     while (rows_next(rows))
-        if (!is_filler(rows) &&
-            content_first_difference(rows->text, layout->headings) != SIZE_MAX &&
+        if (!is_filler(rows) && span_first_difference(rows->text, layout->headings) != SIZE_MAX &&
             !pick_row(picker, layout, series, error))
             return error_prefix(error, "line %zu", rows->line);
     return true;
 }
 
-bool pick_columns(const struct picker *picker, struct content text,
-                  const struct number_series *like, struct number_series *series,
-                  struct error *error)
+bool pick_columns(const struct picker *picker, struct span text, const struct number_series *like,
+                  struct number_series *series, struct error *error)
 {
     struct layout layout = {.places = xcalloc(picker->column_count, sizeof *layout.places)};
     bool by_heading = false;

@@ -3,10 +3,10 @@
 #ifndef QOSPROF_PICK_COMMAS_H
 #define QOSPROF_PICK_COMMAS_H
 
-#include "analysis/lib/base/content.h"
+#include "analysis/lib/base/span.h"
 
 /* Names the first place that could hold a decimal comma or grouped digits, or returns NULL. The
  * caller frees it. */
-char *commas_caveat(struct content reference);
+char *commas_caveat(struct span reference);
 
 #endif

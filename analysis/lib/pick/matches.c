@@ -67,7 +67,7 @@ void regex_free(struct regex *pattern)
 }
 
 /* Whether the number goes on to the left of `start`. The dash of 10-20 is no sign. */
-static bool starts_late(struct content line, size_t start)
+static bool starts_late(struct span line, size_t start)
 {
     unsigned char before = peek(line, start - 1);
     unsigned char earlier = peek(line, start - 2);
@@ -80,7 +80,7 @@ static bool starts_late(struct content line, size_t start)
            ((before == '-' || before == '+') && in_exponent);
 }
 
-static bool ends_early(struct content line, size_t end)
+static bool ends_early(struct span line, size_t end)
 {
     unsigned char next = peek(line, end);
     bool has_sign = peek(line, end + 1) == '-' || peek(line, end + 1) == '+';
@@ -92,20 +92,20 @@ static bool ends_early(struct content line, size_t end)
             isdigit(peek(line, end + 1 + has_sign)));
 }
 
-static bool is_comma_in_digits(struct content line, size_t at)
+static bool is_comma_in_digits(struct span line, size_t at)
 {
     return peek(line, at) == ',' && isdigit(peek(line, at - 1)) && isdigit(peek(line, at + 1));
 }
 
 /* ([0-9.]+) would take 1.5 from -1.5e+20, and a ruined result could then pass. */
-static bool add_group(struct number_series *series, struct content line, const size_t span[2],
+static bool add_group(struct number_series *series, struct span line, const size_t span[2],
                       enum decimal_mark decimal, struct error *error)
 {
-    struct content group = {line.bytes + span[0], span[1] - span[0]};
+    struct span group = {line.text + span[0], span[1] - span[0]};
     bool at_comma = is_comma_in_digits(line, span[0] - 1) || is_comma_in_digits(line, span[1]);
 
-    if (group.size > 0 && (starts_late(line, span[0]) || ends_early(line, span[1]) ||
-                           (at_comma && decimal == DECIMAL_COMMA)))
+    if (group.length > 0 && (starts_late(line, span[0]) || ends_early(line, span[1]) ||
+                             (at_comma && decimal == DECIMAL_COMMA)))
         return error_set(error, "the group '%.*s' is only part of a number; (\\S+) takes it all",
                          EXCERPT(group));
     if (at_comma && decimal == DECIMAL_UNSTATED)
@@ -116,19 +116,19 @@ static bool add_group(struct number_series *series, struct content line, const s
     return series_add_figure(series, group, decimal, error);
 }
 
-static int match_from(const struct regex *pattern, struct content line, size_t start)
+static int match_from(const struct regex *pattern, struct span line, size_t start)
 {
-    return pcre2_match(pattern->code, (PCRE2_SPTR)line.bytes, line.size, start, PCRE2_NOTEMPTY,
+    return pcre2_match(pattern->code, (PCRE2_SPTR)line.text, line.length, start, PCRE2_NOTEMPTY,
                        pattern->match, pattern->limits);
 }
 
-static bool pick_in_line(const struct picker *picker, struct content line,
+static bool pick_in_line(const struct picker *picker, struct span line,
                          struct number_series *series, struct error *error)
 {
     const struct regex *pattern = picker->pattern;
     const size_t *spans = pcre2_get_ovector_pointer(pattern->match);
 
-    for (size_t at = 0; at < line.size; at = at < spans[1] ? spans[1] : at + 1) {
+    for (size_t at = 0; at < line.length; at = at < spans[1] ? spans[1] : at + 1) {
         int count = match_from(pattern, line, at);
         if (count < 0)
             return count == PCRE2_ERROR_NOMATCH || explain(count, error);
@@ -145,31 +145,30 @@ static bool pick_in_line(const struct picker *picker, struct content line,
 }
 
 /* Lines that do not match are left empty, so that the rest keep their place. */
-static char *caveat_of_matching_lines(const struct regex *pattern, struct content text)
+static char *caveat_of_matching_lines(const struct regex *pattern, struct span text)
 {
     struct text kept = {0};
-    for (struct content line; take_line(&text, &line); text_append(&kept, "\n"))
+    for (struct span line; span_take_line(&text, &line); text_append(&kept, "\n"))
         if (match_from(pattern, line, 0) > 0)
-            text_append_bytes(&kept, line.bytes, line.size);
-    char *caveat = commas_caveat((struct content){kept.data, kept.length});
+            text_append_bytes(&kept, line.text, line.length);
+    char *caveat = commas_caveat(span_of_text(&kept));
     free(kept.data);
     return caveat;
 }
 
-bool pick_matches(const struct picker *picker, struct content text,
-                  const struct number_series *like, struct number_series *series,
-                  struct error *error)
+bool pick_matches(const struct picker *picker, struct span text, const struct number_series *like,
+                  struct number_series *series, struct error *error)
 {
     size_t limit = like ? LINE_GROWTH * like->longest_line + LINE_ALLOWANCE_BYTES : SIZE_MAX;
-    struct content line;
+    struct span line;
 
     if (!like && picker->pattern->groups == 0 && picker->decimal == DECIMAL_UNSTATED)
         series->caveat = caveat_of_matching_lines(picker->pattern, text);
-    for (size_t number = 1; take_line(&text, &line); number++) {
-        if (line.size > limit)
-            return error_set(error, "line %zu has grown to %zu bytes", number, line.size);
-        if (line.size > series->longest_line)
-            series->longest_line = line.size;
+    for (size_t number = 1; span_take_line(&text, &line); number++) {
+        if (line.length > limit)
+            return error_set(error, "line %zu has grown to %zu bytes", number, line.length);
+        if (line.length > series->longest_line)
+            series->longest_line = line.length;
         if (!pick_in_line(picker, line, series, error))
             return error_prefix(error, "line %zu", number);
     }

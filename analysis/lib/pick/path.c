@@ -135,7 +135,7 @@ static void add_numbers_within(struct number_series *series, json_t *value)
 
 static bool add_value(const struct walker *walker, json_t *value)
 {
-    struct content figure = {json_string_value(value), json_string_length(value)};
+    struct span figure = {json_string_value(value), json_string_length(value)};
     if (json_is_string(value))
         return series_add_figure(walker->series, figure, walker->picker->decimal, walker->error) ||
                error_prefix(walker->error, "%s", walker->picker->path->expression);
@@ -171,27 +171,28 @@ static bool walk(const struct walker *walker, size_t depth, json_t *value)
     return ok;
 }
 
-static bool refuse_syntax(struct content text, struct content rest, const json_error_t *fault,
+static bool refuse_syntax(struct span text, struct span rest, const json_error_t *fault,
                           struct error *error)
 {
     int line = fault->line;
-    for (const char *at = text.bytes; at < rest.bytes; at++)
+    for (const char *at = text.text; at < rest.text; at++)
         line += *at == '\n';
     return error_set(error, "line %d: found text that is not JSON (%s)", line, fault->text);
 }
 
-bool pick_path(const struct picker *picker, struct content text, const struct number_series *like,
+bool pick_path(const struct picker *picker, struct span text, const struct number_series *like,
                struct number_series *series, struct error *error)
 {
     size_t limit = like ? GROWTH * like->text_bytes + ALLOWANCE_BYTES : REFERENCE_LIMIT_BYTES;
     struct walker walker = {picker, series, error};
     bool ok = true;
 
-    if (text.size > limit)
-        return error_set(error, "found %zu bytes of JSON, expected at most %zu", text.size, limit);
-    for (struct content rest = trim_spaces(text); ok && rest.size > 0;) {
+    if (text.length > limit)
+        return error_set(error, "found %zu bytes of JSON, expected at most %zu", text.length,
+                         limit);
+    for (struct span rest = trim_spaces(text); ok && rest.length > 0;) {
         json_error_t fault;
-        json_t *document = json_loadb(rest.bytes, rest.size,
+        json_t *document = json_loadb(rest.text, rest.length,
                                       JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL |
                                           JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
                                       &fault);
@@ -199,7 +200,7 @@ bool pick_path(const struct picker *picker, struct content text, const struct nu
             return refuse_syntax(text, rest, &fault, error);
         ok = walk(&walker, 0, document);
         json_decref(document);
-        rest = trim_spaces(content_after(rest, (size_t)fault.position));
+        rest = trim_spaces(span_after(rest, (size_t)fault.position));
     }
     return ok;
 }

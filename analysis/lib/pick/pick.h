@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/base/span.h"
 
 enum decimal_mark {
     DECIMAL_UNSTATED, /* a point; a comma within a number is refused, or else gets a caveat */
@@ -41,7 +41,7 @@ struct number_series {
 
 /* `like` is the reference's series, which bounds the time and memory that a ruined text can take;
  * or NULL for the reference itself. Whatever the result, end with series_free. */
-bool pick(const struct picker *picker, struct content text, const struct number_series *like,
+bool pick(const struct picker *picker, struct span text, const struct number_series *like,
           struct number_series *series, struct error *error);
 void series_free(struct number_series *series);
 

@@ -15,50 +15,50 @@ static bool separates(const struct rows *rows, char c)
 
 static void skip_padding(struct rows *rows)
 {
-    while (content_starts_with(rows->rest, " ") ||
-           (rows->separator != '\t' && content_starts_with(rows->rest, "\t")))
-        rows->rest = content_after(rows->rest, 1);
+    while (span_starts_with(rows->rest, " ") ||
+           (rows->separator != '\t' && span_starts_with(rows->rest, "\t")))
+        rows->rest = span_after(rows->rest, 1);
 }
 
 /* Where the quoted part of the next cell ends: 0 if it has none. */
 static size_t pass_quotes(struct rows *rows)
 {
-    struct content text = rows->rest;
+    struct span text = rows->rest;
     size_t at = 0;
 
-    while (at < text.size && text.bytes[at] == '"') {
-        for (at++; at < text.size && text.bytes[at] != '"'; at++)
-            rows->lines_passed += text.bytes[at] == '\n';
-        rows->has_open_quote = at == text.size;
-        at += at < text.size;
+    while (at < text.length && text.text[at] == '"') {
+        for (at++; at < text.length && text.text[at] != '"'; at++)
+            rows->lines_passed += text.text[at] == '\n';
+        rows->has_open_quote = at == text.length;
+        at += at < text.length;
     }
     return at;
 }
 
-static struct content take_cell(struct rows *rows)
+static struct span take_cell(struct rows *rows)
 {
-    struct content cell = rows->rest;
+    struct span cell = rows->rest;
     size_t quoted = pass_quotes(rows);
     size_t end = quoted;
 
-    while (end < cell.size && !ends_line(cell.bytes[end]) && !separates(rows, cell.bytes[end]))
+    while (end < cell.length && !ends_line(cell.text[end]) && !separates(rows, cell.text[end]))
         end++;
-    rows->rest = content_after(cell, end);
-    cell = trim_spaces((struct content){cell.bytes, end});
-    if (quoted >= 2 && quoted == cell.size)
-        return trim_spaces((struct content){cell.bytes + 1, quoted - 2});
+    rows->rest = span_after(cell, end);
+    cell = trim_spaces((struct span){cell.text, end});
+    if (quoted >= 2 && quoted == cell.length)
+        return trim_spaces((struct span){cell.text + 1, quoted - 2});
     return cell;
 }
 
 static bool at_end_of_row(const struct rows *rows)
 {
-    return rows->rest.size == 0 || ends_line(rows->rest.bytes[0]);
+    return rows->rest.length == 0 || ends_line(rows->rest.text[0]);
 }
 
 bool rows_next(struct rows *rows)
 {
-    struct content line_end;
-    if (rows->rest.size == 0)
+    struct span line_end;
+    if (rows->rest.length == 0)
         return false;
     rows->text = rows->rest;
     rows->line = ++rows->lines_passed;
@@ -67,14 +67,14 @@ bool rows_next(struct rows *rows)
         skip_padding(rows);
         if (rows->separator == ' ' && at_end_of_row(rows))
             break;
-        struct content cell = take_cell(rows);
+        struct span cell = take_cell(rows);
         if (rows->count < ROW_MOST_CELLS)
             *APPEND(rows->cells, rows->count) = cell;
         if (at_end_of_row(rows))
             break;
-        rows->rest = content_after(rows->rest, 1);
+        rows->rest = span_after(rows->rest, 1);
     }
-    rows->text.size -= rows->rest.size;
-    take_line(&rows->rest, &line_end);
+    rows->text.length -= rows->rest.length;
+    span_take_line(&rows->rest, &line_end);
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef QOSPROF_PICK_ROWS_H
 #define QOSPROF_PICK_ROWS_H
 
-#include "analysis/lib/base/content.h"
+#include "analysis/lib/base/span.h"
 
 enum {
     ROW_MOST_CELLS = 1 << 16
@@ -11,14 +11,14 @@ enum {
 /* Starts with only `rest` and `separator`, where a space stands for any run of spaces and tabs.
  * Free it with free(rows.cells). */
 struct rows {
-    struct content rest;
+    struct span rest;
     char separator;
     size_t lines_passed;
 
     /* The latest row. A cell has lost its outer spaces and quotes; inner quotes stay doubled. */
-    struct content text;
+    struct span text;
     size_t line;
-    struct content *cells;
+    struct span *cells;
     size_t count;        /* cells past ROW_MOST_CELLS are dropped */
     bool has_open_quote; /* so the row took the rest of the text */
 };

@@ -18,14 +18,14 @@ static bool in_word(unsigned char c)
     return isalnum(c) || c == '_';
 }
 
-static size_t end_of_word(struct content text, size_t at)
+static size_t end_of_word(struct span text, size_t at)
 {
     while (in_word(peek(text, at)))
         at++;
     return at;
 }
 
-static size_t end_of_escape(struct content text, size_t at)
+static size_t end_of_escape(struct span text, size_t at)
 {
     if (peek(text, ++at) != '[')
         return at;
@@ -37,7 +37,7 @@ static size_t end_of_escape(struct content text, size_t at)
 
 /* The length of what could belong to one number. It stops at a second point and at a sign that
  * follows no exponent mark, so that 1-2-3-4... is not copied again for each of its numbers. */
-static size_t measure_number(struct content text, size_t start)
+static size_t measure_number(struct span text, size_t start)
 {
     size_t at = start + (peek(text, start) == '-' || peek(text, start) == '+');
     bool point = false;
@@ -52,7 +52,7 @@ static size_t measure_number(struct content text, size_t start)
     return at - start;
 }
 
-static bool is_digest(struct content text, size_t start, size_t end)
+static bool is_digest(struct span text, size_t start, size_t end)
 {
     for (size_t at = start; at < end; at++)
         if (!isxdigit(peek(text, at)))
@@ -61,7 +61,7 @@ static bool is_digest(struct content text, size_t start, size_t end)
 }
 
 /* Whether the letters in [start, end) leave the number before them a number. */
-static bool is_unit(struct content text, size_t number, size_t start, size_t end)
+static bool is_unit(struct span text, size_t number, size_t start, size_t end)
 {
     unsigned char last = peek(text, start - 1);
     if (!isdigit(last) && last != '.')
@@ -80,14 +80,14 @@ static void respell_exponent(char *number)
         *mark = 'e';
 }
 
-static bool follows_typeset_minus(struct content text, size_t start)
+static bool follows_typeset_minus(struct span text, size_t start)
 {
-    return start >= 3 && memcmp(text.bytes + start - 3, TYPESET_MINUS, 3) == 0;
+    return start >= 3 && memcmp(text.text + start - 3, TYPESET_MINUS, 3) == 0;
 }
 
 /* Most numbers are short decimals, which this reads several times faster than strtod. Both terms
  * of the quotient are exact, so it rounds as strtod does. Returns `start` for any other number. */
-static size_t read_plain_decimal(struct content text, size_t start, double *value)
+static size_t read_plain_decimal(struct span text, size_t start, double *value)
 {
     bool is_negative = peek(text, start) == '-';
     size_t at = start + is_negative;
@@ -110,14 +110,14 @@ static size_t read_plain_decimal(struct content text, size_t start, double *valu
 }
 
 /* Returns where the number at `start` ends, or `start` if there is none. */
-static size_t read_any_number(struct content text, size_t start, double *value)
+static size_t read_any_number(struct span text, size_t start, double *value)
 {
     char copy[LONGEST_NUMBER + 1];
     char *rest = NULL;
     size_t length = measure_number(text, start);
     if (length > LONGEST_NUMBER)
         return start;
-    memcpy(copy, text.bytes + start, length);
+    memcpy(copy, text.text + start, length);
     copy[length] = '\0';
     respell_exponent(copy);
     *value = strtod(copy, &rest);
@@ -127,7 +127,7 @@ static size_t read_any_number(struct content text, size_t start, double *value)
     return end == start || word_end == end || is_unit(text, start, end, word_end) ? end : start;
 }
 
-static size_t read_number(struct content text, size_t start, double *value)
+static size_t read_number(struct span text, size_t start, double *value)
 {
     unsigned char first = peek(text, start);
     if (!isdigit(first) && !(first && strchr("+-.nNiI", first)))
@@ -149,14 +149,14 @@ static void pass_word(struct scanner *scanner)
         scanner->words = scanner->words * 1000003 + peek(scanner->text, scanner->at);
 }
 
-struct scanner scanner_start(struct content text)
+struct scanner scanner_start(struct span text)
 {
     return (struct scanner){.text = text};
 }
 
 bool scanner_next(struct scanner *scanner, double *value)
 {
-    while (scanner->at < scanner->text.size) {
+    while (scanner->at < scanner->text.length) {
         size_t start = scanner->at;
         scanner->at = read_number(scanner->text, start, value);
         bool found = scanner->at > start;

@@ -6,18 +6,18 @@
 #ifndef QOSPROF_PICK_SCANNER_H
 #define QOSPROF_PICK_SCANNER_H
 
-#include "analysis/lib/base/content.h"
+#include "analysis/lib/base/span.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 struct scanner {
-    struct content text;
+    struct span text;
     size_t at;
     uint64_t words; /* a hash of the words and units passed so far */
 };
 
-struct scanner scanner_start(struct content text);
+struct scanner scanner_start(struct span text);
 
 /* False at the end of the text. */
 bool scanner_next(struct scanner *scanner, double *value);

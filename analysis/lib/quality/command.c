@@ -6,7 +6,7 @@
 
 static const double largest_loss = 1e12;
 
-static void *read_score(const struct criterion *criterion, struct content content, const void *like,
+static void *read_score(const struct criterion *criterion, struct span content, const void *like,
                         struct error *error)
 {
     struct number_series *series = numbers_read(criterion, content, like, error);

@@ -4,9 +4,9 @@
 static struct measure compare(const struct criterion *criterion, const void *reference,
                               const void *output)
 {
-    const struct content *expected = reference;
-    const struct content *found = output;
-    bool is_same = content_first_difference(*expected, *found) == SIZE_MAX;
+    const struct span *expected = reference;
+    const struct span *found = output;
+    bool is_same = span_first_difference(*expected, *found) == SIZE_MAX;
 
     (void)criterion;
     return measure_of(is_same, !is_same);

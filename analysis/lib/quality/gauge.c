@@ -17,7 +17,7 @@ static bool run_on_reference(struct gauge *gauge, struct artefact *artefact, str
         if (script_run_first(script, *artefact, &gauge->results[stage], error) != SCRIPT_PASSED ||
             !source_find(SOURCE_OUTPUT, &gauge->results[stage], artefact, error))
             return false;
-        if (artefact->content.size == 0)
+        if (artefact->content.length == 0)
             return error_set(
                 error, "%s printed nothing%s", script->role,
                 stage == STAGE_DECODE ? "; it may write " DECODED_PLACEHOLDER " instead" : "");
@@ -25,7 +25,7 @@ static bool run_on_reference(struct gauge *gauge, struct artefact *artefact, str
     return true;
 }
 
-static bool read_standard(struct gauge *gauge, struct content standard, struct error *error)
+static bool read_standard(struct gauge *gauge, struct span standard, struct error *error)
 {
     const struct metric *metric = gauge->criterion->metric;
     gauge->standard = standard;
@@ -50,13 +50,12 @@ static bool read_original(struct gauge *gauge, const char *input, struct error *
     char *path = fill_in_input(gauge->criterion->against, input);
     struct text *file = &gauge->original;
     bool ok = file_read(path, ORIGINAL_LIMIT_BYTES, file, error) &&
-              (read_standard(gauge, (struct content){file->data, file->length}, error) ||
-               error_prefix(error, "%s", path));
+              (read_standard(gauge, span_of_text(file), error) || error_prefix(error, "%s", path));
     free(path);
     return ok;
 }
 
-static struct measure compare_with_standard(const struct gauge *gauge, struct content content)
+static struct measure compare_with_standard(const struct gauge *gauge, struct span content)
 {
     const struct criterion *criterion = gauge->criterion;
     const struct metric *metric = criterion->metric;
@@ -125,7 +124,7 @@ void gauge_free(struct gauge *gauge)
     free(gauge->original.data);
 }
 
-static struct measure measure_content(const struct gauge *gauge, struct content content)
+static struct measure measure_content(const struct gauge *gauge, struct span content)
 {
     const struct metric *metric = gauge->criterion->metric;
     struct measure measure = compare_with_standard(gauge, content);

@@ -17,7 +17,7 @@ struct gauge {
     struct script scripts[STAGE_COUNT];       /* one with no text is passed over */
     struct trial_result results[STAGE_COUNT]; /* of the scripts, on the reference */
     struct text original;                     /* the file that `against` names */
-    struct content standard;                  /* what outputs are compared with */
+    struct span standard;                     /* what outputs are compared with */
     void *reading;                            /* of that, or NULL */
     void (*release)(void *reading);
     struct measure own; /* of the reference */

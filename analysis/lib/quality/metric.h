@@ -3,8 +3,8 @@
 #ifndef QOSPROF_QUALITY_METRIC_H
 #define QOSPROF_QUALITY_METRIC_H
 
-#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/base/span.h"
 #include "analysis/lib/pick/pick.h"
 
 enum direction {
@@ -74,8 +74,8 @@ struct metric {
 
     /* Turns bytes into a reading, or fails with the cause. `like` is the reading that it will be
      * compared with, or NULL for that one itself. If there is no `read`, a reading is the struct
-     * content. The bytes outlive the reading. */
-    void *(*read)(const struct criterion *criterion, struct content content, const void *like,
+     * span. The bytes outlive the reading. */
+    void *(*read)(const struct criterion *criterion, struct span content, const void *like,
                   struct error *error);
     void (*release)(void *reading);
     struct measure (*compare)(const struct criterion *criterion, const void *reference,
@@ -84,7 +84,7 @@ struct metric {
     /* The rest may be NULL. */
 
     /* Why a criterion that has no other setting should fall back on `exact`, or NULL. */
-    const char *(*objection)(struct content reference);
+    const char *(*objection)(struct span reference);
     /* How the reference may have been misread, or NULL. */
     const char *(*caveat)(const void *reading);
     /* The loss that goes with a value, whatever the reference. */

@@ -142,16 +142,15 @@ json_t *model_to_json(const struct model *model)
     return document;
 }
 
-static struct content content_of(const char *source, const struct trial_result *result)
+static struct span content_of(const char *source, const struct trial_result *result)
 {
     struct artefact artefact;
     struct error ignored;
-    return source_find(source, result, &artefact, &ignored) ? artefact.content
-                                                            : (struct content){0};
+    return source_find(source, result, &artefact, &ignored) ? artefact.content : (struct span){0};
 }
 
-struct content model_source(const struct model *model, size_t criterion,
-                            const struct trial_result *result)
+struct span model_source(const struct model *model, size_t criterion,
+                         const struct trial_result *result)
 {
     return content_of(model->criteria[criterion].source, result);
 }
@@ -162,8 +161,8 @@ static uint64_t hash_source(uint64_t hash, const char *source, const struct tria
     struct error ignored;
     if (!source_find(source, result, &artefact, &ignored))
         return hash_mix(hash + 1);
-    struct content content = artefact.content;
-    return hash_mix(hash) ^ hash_bytes(content.size ? content.bytes : "", content.size);
+    struct span content = artefact.content;
+    return hash_mix(hash) ^ hash_bytes(content.length ? content.text : "", content.length);
 }
 
 uint64_t model_hash_outputs(const struct model *model, const struct trial_result *result)

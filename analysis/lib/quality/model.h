@@ -7,8 +7,8 @@
 #ifndef QOSPROF_QUALITY_MODEL_H
 #define QOSPROF_QUALITY_MODEL_H
 
-#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/span.h"
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/trial/trial.h"
 
@@ -85,8 +85,8 @@ char *model_summary(const struct model *model);
 json_t *model_to_json(const struct model *model);
 
 /* The bytes that a criterion starts from, borrowed from the result. */
-struct content model_source(const struct model *model, size_t criterion,
-                            const struct trial_result *result);
+struct span model_source(const struct model *model, size_t criterion,
+                         const struct trial_result *result);
 
 /* Of all that the criteria and validators read. Runs with the same hash are assessed alike. */
 uint64_t model_hash_outputs(const struct model *model, const struct trial_result *result);

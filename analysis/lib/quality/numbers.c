@@ -18,14 +18,14 @@
 /* Keeps the sums finite. One such error still fails any bound, among a billion exact numbers. */
 static const double largest_error = 1e12;
 
-static const char *objection(struct content reference)
+static const char *objection(struct span reference)
 {
-    char *converted = content_decode(&reference);
+    char *converted = span_decode(&reference);
     struct scanner scanner = scanner_start(reference);
     double first = 0;
     const char *reason = NULL;
 
-    if (content_is_binary(reference))
+    if (span_is_binary(reference))
         reason = "the output is binary";
     else if (!scanner_next(&scanner, &first))
         reason = "the output has no numbers";
@@ -47,7 +47,7 @@ static bool check_reference(const struct criterion *criterion, const struct numb
     return true;
 }
 
-void *numbers_read(const struct criterion *criterion, struct content content, const void *like,
+void *numbers_read(const struct criterion *criterion, struct span content, const void *like,
                    struct error *error)
 {
     struct number_series *series = xcalloc(1, sizeof *series);

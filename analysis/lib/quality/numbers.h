@@ -5,7 +5,7 @@
 
 #include "analysis/lib/quality/metric.h"
 
-void *numbers_read(const struct criterion *criterion, struct content content, const void *like,
+void *numbers_read(const struct criterion *criterion, struct span content, const void *like,
                    struct error *error);
 void numbers_release(void *reading);
 struct measure numbers_compare(const struct criterion *criterion, const void *reference,

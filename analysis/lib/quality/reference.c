@@ -33,7 +33,7 @@ static bool refuse_emptiness(const char *source, struct error *error)
 }
 
 /* A user who has said more than a metric's name is told of a problem, not given another metric. */
-static void consider_fallback(struct model *model, struct content reference)
+static void consider_fallback(struct model *model, struct span reference)
 {
     struct criterion *only = model->criteria;
     const json_t *settings = json_array_get(json_object_get(model->definition, "criteria"), 0);
@@ -58,7 +58,7 @@ static bool prepare_gauge(struct model *model, size_t index, struct gauge *gauge
 
     if (!find_reference(criterion->source, run, &artefact, error))
         return false;
-    if (artefact.content.size == 0 && (criterion->metric != &exact_metric || model->fallback))
+    if (artefact.content.length == 0 && (criterion->metric != &exact_metric || model->fallback))
         return refuse_emptiness(criterion->source, error);
     consider_fallback(model, artefact.content);
     if (!gauge_set_up(gauge, criterion, setting->runner, setting->input, artefact, error))

@@ -24,7 +24,7 @@ double ratio_of(double decibels)
     return pow(10, -decibels / 20);
 }
 
-void *pictures_read(const struct criterion *criterion, struct content content, const void *like,
+void *pictures_read(const struct criterion *criterion, struct span content, const void *like,
                     struct error *error)
 {
     struct picture *picture = xcalloc(1, sizeof *picture);

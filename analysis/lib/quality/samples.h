@@ -34,7 +34,7 @@ double decibels_of(double ratio);
 double ratio_of(double decibels);
 
 /* A metric's `read` and `release`, where a reading is a struct picture. */
-void *pictures_read(const struct criterion *criterion, struct content content, const void *like,
+void *pictures_read(const struct criterion *criterion, struct span content, const void *like,
                     struct error *error);
 void pictures_release(void *reading);
 

@@ -33,7 +33,7 @@ static bool load_source(struct saved_run *run, const char *source, const char *p
 
     if (!file_read(path, SAVED_LIMIT_BYTES, &file, error))
         return false;
-    struct content content = {file.data, file.length};
+    struct span content = span_of_text(&file);
     /* The user's suffix goes with the output, for a decoder that needs one. */
     char *name = is_output ? xformat("/%s", path) : xstrdup(source);
     strings_add_owned(&run->buffers, file.data);

@@ -40,18 +40,18 @@ static void add_file(struct operands *operands, const char *script, const char *
 /* The last line of standard error, or else of standard output, where cmp and diff complain. */
 static char *last_line(const struct trial_result *result)
 {
-    struct content text =
-        result->standard_error.size ? result->standard_error : result->standard_output;
-    size_t end = text.size;
+    struct span text =
+        result->standard_error.length ? result->standard_error : result->standard_output;
+    size_t end = text.length;
 
-    while (end > 0 && isspace((unsigned char)text.bytes[end - 1]))
+    while (end > 0 && isspace((unsigned char)text.text[end - 1]))
         end--;
     size_t start = end;
-    while (start > 0 && end - start < 1000 && text.bytes[start - 1] != '\n')
+    while (start > 0 && end - start < 1000 && text.text[start - 1] != '\n')
         start--;
-    if (end == start || content_is_binary((struct content){text.bytes + start, end - start}))
+    if (end == start || span_is_binary((struct span){text.text + start, end - start}))
         return xstrdup("");
-    return xstrndup(text.bytes + start, end - start);
+    return xstrndup(text.text + start, end - start);
 }
 
 /* A scratch folder has a new name each time, and a report must repeat. */
@@ -120,7 +120,7 @@ enum script_end script_run_first(struct script *script, struct artefact referenc
     script->limits = (struct resources){
         .wall_ns = 20 * result->used.wall_ns + UINT64_C(10000000000),
         .memory_bytes = 4 * result->used.memory_bytes + 1024 * MIB,
-        .written_bytes = 4 * (result->used.written_bytes + reference.content.size) + 64 * MIB,
+        .written_bytes = 4 * (result->used.written_bytes + reference.content.length) + 64 * MIB,
         .processes = 4 * result->used.processes + 512,
     };
     return end;

@@ -6,8 +6,8 @@
 static struct measure compare(const struct criterion *criterion, const void *reference,
                               const void *output)
 {
-    double expected = (double)((const struct content *)reference)->size;
-    double found = (double)((const struct content *)output)->size;
+    double expected = (double)((const struct span *)reference)->length;
+    double found = (double)((const struct span *)output)->length;
     double change = change_for_worse(criterion->better, expected, found);
     struct measure measure = measure_of(found, change / expected);
 

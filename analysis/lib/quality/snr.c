@@ -19,7 +19,7 @@ static bool has_signal(const struct sound *sound, struct error *error)
     return error_set(error, "the sound is silent, so it has no signal to measure noise by");
 }
 
-static void *read_sound(const struct criterion *criterion, struct content content, const void *like,
+static void *read_sound(const struct criterion *criterion, struct span content, const void *like,
                         struct error *error)
 {
     struct sound *sound = xcalloc(1, sizeof *sound);

@@ -14,7 +14,7 @@ static bool find_output(const struct trial_result *result, struct artefact *arte
 {
     artefact->content = result->output;
     for (size_t i = 0; i < result->file_count; i++)
-        if (result->output.size > 0 && result->files[i].content.bytes == result->output.bytes)
+        if (result->output.length > 0 && result->files[i].content.text == result->output.text)
             artefact->suffix = suffix_of(result->files[i].name);
     return !result->output_problem || error_set(error, "%s", result->output_problem);
 }
@@ -22,10 +22,9 @@ static bool find_output(const struct trial_result *result, struct artefact *arte
 bool source_find(const char *source, const struct trial_result *result, struct artefact *artefact,
                  struct error *error)
 {
-    const struct content *content = strcmp(source, SOURCE_STDOUT) == 0 ? &result->standard_output
-                                    : strcmp(source, SOURCE_STDERR) == 0
-                                        ? &result->standard_error
-                                        : trial_file(result, source);
+    const struct span *content = strcmp(source, SOURCE_STDOUT) == 0   ? &result->standard_output
+                                 : strcmp(source, SOURCE_STDERR) == 0 ? &result->standard_error
+                                                                      : trial_file(result, source);
     *artefact = (struct artefact){0};
     if (strcmp(source, SOURCE_OUTPUT) == 0)
         return find_output(result, artefact, error);

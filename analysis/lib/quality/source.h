@@ -11,7 +11,7 @@
 
 /* Borrowed from a result. */
 struct artefact {
-    struct content content;
+    struct span content;
     const char *suffix; /* of the file's name, with its point; or NULL */
 };
 

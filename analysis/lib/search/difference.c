@@ -7,25 +7,25 @@ enum {
 };
 
 /* The part of the line around the offset. */
-static char *excerpt(struct content content, size_t offset)
+static char *excerpt(struct span content, size_t offset)
 {
     size_t start = offset;
     size_t end = offset;
-    while (start > 0 && offset - start < EXCERPT_BYTES && content.bytes[start - 1] != '\n')
+    while (start > 0 && offset - start < EXCERPT_BYTES && content.text[start - 1] != '\n')
         start--;
-    while (end < content.size && end - offset < EXCERPT_BYTES && content.bytes[end] != '\n')
+    while (end < content.length && end - offset < EXCERPT_BYTES && content.text[end] != '\n')
         end++;
-    return end > start ? xstrndup(content.bytes + start, end - start) : xstrdup("(nothing)");
+    return end > start ? xstrndup(content.text + start, end - start) : xstrdup("(nothing)");
 }
 
-static char *describe_difference(struct content first, struct content later)
+static char *describe_difference(struct span first, struct span later)
 {
-    size_t offset = content_first_difference(first, later);
+    size_t offset = span_first_difference(first, later);
     size_t line = 1;
-    if (content_is_binary(first))
+    if (span_is_binary(first))
         return xformat("The first difference is at byte %zu.", offset + 1);
     for (size_t i = 0; i < offset; i++)
-        line += first.bytes[i] == '\n';
+        line += first.text[i] == '\n';
     char *before = excerpt(first, offset);
     char *after = excerpt(later, offset);
     char *description =
@@ -39,9 +39,9 @@ char *difference_describe(const struct model *model, const struct trial_result *
                           const struct trial_result *later)
 {
     for (size_t i = 0; i < model->criterion_count; i++) {
-        struct content before = model_source(model, i, first);
-        struct content after = model_source(model, i, later);
-        if (content_first_difference(before, after) != SIZE_MAX)
+        struct span before = model_source(model, i, first);
+        struct span after = model_source(model, i, later);
+        if (span_first_difference(before, after) != SIZE_MAX)
             return describe_difference(before, after);
     }
     return xstrdup("What the criteria read is the same, so a command of the model's may vary.");

@@ -109,16 +109,16 @@ int feed_connect(const struct feed *feed)
 bool feed_save(const struct feed *feed, const char *path, struct error *error)
 {
     char *name = xformat("%d", feed->fd);
-    struct content all;
-    struct content rest = {0};
+    struct span all;
+    struct span rest = {0};
     int problem = content_map("/proc/self/fd", name, &all);
 
     free(name);
     errno = problem;
     if (problem)
         return error_set_errno(error, "standard input");
-    if ((size_t)feed->offset < all.size)
-        rest = (struct content){all.bytes + feed->offset, all.size - (size_t)feed->offset};
+    if ((size_t)feed->offset < all.length)
+        rest = (struct span){all.text + feed->offset, all.length - (size_t)feed->offset};
     bool ok = content_save(rest, path) || error_set_errno(error, "%s: cannot write it", path);
     content_release(all);
     return ok;

@@ -19,11 +19,11 @@ enum {
 /* NULL unless it is a regular file that can be read. */
 static char *digest_of(const char *path)
 {
-    struct content content;
+    struct span content;
     if (content_map(".", path, &content) != 0)
         return NULL;
-    char *digest = xformat("%zu-%016" PRIx64, content.size,
-                           hash_bytes(content.size ? content.bytes : "", content.size));
+    char *digest = xformat("%zu-%016" PRIx64, content.length,
+                           hash_bytes(content.length ? content.text : "", content.length));
     content_release(content);
     return digest;
 }

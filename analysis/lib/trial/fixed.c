@@ -46,7 +46,7 @@ void fixed_files_collect(const struct trial *trial, const struct timespec *befor
     for (size_t i = 0; trial->fixed_files && trial->fixed_files[i]; i++) {
         char *path = expand_word(trial->fixed_files[i], trial, NULL);
         struct timespec now = last_change(path);
-        struct content content;
+        struct span content;
         if ((now.tv_sec != before[i].tv_sec || now.tv_nsec != before[i].tv_nsec) &&
             content_map(".", path, &content) == 0) {
             /* A copy, since the next trial writes over the file. */

@@ -55,7 +55,7 @@ static void collect_files(const char *judged, const char *prefix, struct trial_r
 static void collect_entry(const char *judged, const char *name, struct trial_result *result)
 {
     char *path = xformat("%s/%s", judged, name);
-    struct content content;
+    struct span content;
     struct stat status;
     int problem = 0;
 
@@ -102,7 +102,7 @@ static void collect_output_file(const char *folder, struct trial_result *result)
     if (result->output_problem)
         return;
 
-    const struct content *named = trial_file(result, OUTPUT_PLACEHOLDER);
+    const struct span *named = trial_file(result, OUTPUT_PLACEHOLDER);
     if (named || result->file_count == 1)
         result->output = named ? *named : result->files[0].content;
     else if (result->file_count == 0)
@@ -112,15 +112,15 @@ static void collect_output_file(const char *folder, struct trial_result *result)
             "wrote %zu files named after " OUTPUT_PLACEHOLDER ", not one", result->file_count);
 }
 
-static char *last_words_of(struct content all)
+static char *last_words_of(struct span all)
 {
-    if (all.size == 0)
+    if (all.length == 0)
         return xstrdup("");
-    size_t start = all.size > LAST_WORDS_BYTES ? all.size - LAST_WORDS_BYTES : 0;
-    const char *newline = memchr(all.bytes + start, '\n', all.size - start - 1);
+    size_t start = all.length > LAST_WORDS_BYTES ? all.length - LAST_WORDS_BYTES : 0;
+    const char *newline = memchr(all.text + start, '\n', all.length - start - 1);
     if (start > 0 && newline)
-        start = (size_t)(newline + 1 - all.bytes);
-    return xstrndup(all.bytes + start, all.size - start);
+        start = (size_t)(newline + 1 - all.text);
+    return xstrndup(all.text + start, all.length - start);
 }
 
 static void collect_profile(const char *folder, struct trial_result *result)

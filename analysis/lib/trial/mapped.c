@@ -11,7 +11,7 @@
 #include "analysis/lib/base/alloc.h"
 
 /* O_NONBLOCK is for a command that left a FIFO in the file's place. */
-int content_map(const char *folder, const char *name, struct content *content)
+int content_map(const char *folder, const char *name, struct span *content)
 {
     char *path = name[0] == '/' ? xstrdup(name) : xformat("%s/%s", folder, name);
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -19,7 +19,7 @@ int content_map(const char *folder, const char *name, struct content *content)
     struct stat status;
 
     free(path);
-    *content = (struct content){0};
+    *content = (struct span){0};
     if (fd < 0)
         return problem;
     if (fstat(fd, &status) != 0) {
@@ -31,35 +31,35 @@ int content_map(const char *folder, const char *name, struct content *content)
         if (bytes == MAP_FAILED)
             problem = errno;
         else
-            *content = (struct content){bytes, (size_t)status.st_size};
+            *content = (struct span){bytes, (size_t)status.st_size};
     }
     close(fd);
     return problem;
 }
 
-struct content content_copy(struct content original)
+struct span content_copy(struct span original)
 {
-    if (original.size == 0)
-        return (struct content){0};
+    if (original.length == 0)
+        return (struct span){0};
     void *bytes =
-        mmap(NULL, original.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memcpy(checked(bytes == MAP_FAILED ? NULL : bytes), original.bytes, original.size);
-    return (struct content){bytes, original.size};
+        mmap(NULL, original.length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memcpy(checked(bytes == MAP_FAILED ? NULL : bytes), original.text, original.length);
+    return (struct span){bytes, original.length};
 }
 
-void content_release(struct content content)
+void content_release(struct span content)
 {
-    if (content.size > 0)
-        munmap((void *)content.bytes, content.size);
+    if (content.length > 0)
+        munmap((void *)content.text, content.length);
 }
 
-bool content_save(struct content content, const char *path)
+bool content_save(struct span content, const char *path)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     ssize_t written = 0;
     if (fd < 0)
         return false;
-    for (size_t done = 0; written >= 0 && done < content.size; done += (size_t)written)
-        written = write(fd, content.bytes + done, content.size - done);
+    for (size_t done = 0; written >= 0 && done < content.length; done += (size_t)written)
+        written = write(fd, content.text + done, content.length - done);
     return close(fd) == 0 && written >= 0;
 }

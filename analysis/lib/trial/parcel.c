@@ -25,7 +25,7 @@ static const char *const end_names[] = {
     [TRIAL_CUT_SHORT] = "cut-short",
 };
 
-static struct content part_of(const struct trial_result *result, size_t number)
+static struct span part_of(const struct trial_result *result, size_t number)
 {
     if (number >= STREAM_COUNT)
         return result->files[number - STREAM_COUNT].content;
@@ -35,8 +35,8 @@ static struct content part_of(const struct trial_result *result, size_t number)
 /* Which part `output` is. */
 static json_t *output_json(const struct trial_result *result)
 {
-    for (size_t i = 0; result->output.size && i < STREAM_COUNT + result->file_count; i++)
-        if (part_of(result, i).bytes == result->output.bytes)
+    for (size_t i = 0; result->output.length && i < STREAM_COUNT + result->file_count; i++)
+        if (part_of(result, i).text == result->output.text)
             return json_count(i);
     return json_null();
 }
@@ -48,7 +48,7 @@ static bool save_description(const char *folder, const struct trial_result *resu
     for (size_t i = 0; i < result->file_count; i++)
         json_array_append_new(files,
                               JSON_RECORD({"name", wire_string(result->files[i].name)},
-                                          {"bytes", json_count(result->files[i].content.size)}));
+                                          {"bytes", json_count(result->files[i].content.length)}));
     json_t *document = document_new(PARCEL_FORMAT, PARCEL_VERSION);
     json_object_update_new(document,
                            JSON_RECORD({"end", json_text(end_names[result->end])},
@@ -56,8 +56,8 @@ static bool save_description(const char *folder, const struct trial_result *resu
                                        {"used", wire_resources(&result->used)},
                                        {"has_profile", json_boolean(result->profile.processes > 0)},
                                        {"profile_problem", wire_string(result->profile_problem)},
-                                       {"stdout_bytes", json_count(result->standard_output.size)},
-                                       {"stderr_bytes", json_count(result->standard_error.size)},
+                                       {"stdout_bytes", json_count(result->standard_output.length)},
+                                       {"stderr_bytes", json_count(result->standard_error.length)},
                                        {"files", files}, {"output", output_json(result)},
                                        {"output_problem", wire_string(result->output_problem)},
                                        {"last_words", wire_string(result->last_words)},
@@ -113,20 +113,20 @@ struct unpacking {
 };
 
 /* A copy, because a mapping of a file on a network does not outlive its removal. */
-static struct content read_part(struct fields *fields, const json_t *record, const char *key,
-                                const char *folder, size_t number)
+static struct span read_part(struct fields *fields, const json_t *record, const char *key,
+                             const char *folder, size_t number)
 {
     uint64_t size = field_number(fields, record, key, 0, INT64_MAX);
     char *name = xformat("%zu", number);
-    struct content mapped;
+    struct span mapped;
     int problem = content_map(folder, name, &mapped);
 
     if (problem)
         fields_fail(fields, key, "cannot read part %s: %s", name, strerror(problem));
-    else if (mapped.size != size)
-        fields_fail(fields, key, "found %zu bytes in part %s, expected %zu", mapped.size, name,
+    else if (mapped.length != size)
+        fields_fail(fields, key, "found %zu bytes in part %s, expected %zu", mapped.length, name,
                     (size_t)size);
-    struct content copy = content_copy(mapped);
+    struct span copy = content_copy(mapped);
     content_release(mapped);
     free(name);
     return copy;

@@ -218,11 +218,11 @@ static bool await_results(struct shipment *shipment, int dispatcher, struct erro
 /* A scheduler's complaint, or else a job's, is the log's first line. */
 static void explain_loss(struct shipment *shipment)
 {
-    struct content log;
+    struct span log;
     if (!shipment->loss.message[0] && content_map(shipment->folder, ROUND_LOG, &log) == 0) {
-        const char *end = log.size ? memchr(log.bytes, '\n', log.size) : NULL;
+        const char *end = log.length ? memchr(log.text, '\n', log.length) : NULL;
         if (end)
-            error_set(&shipment->loss, "%.*s", (int)(end - log.bytes), log.bytes);
+            error_set(&shipment->loss, "%.*s", (int)(end - log.text), log.text);
         content_release(log);
     }
     if (!shipment->loss.message[0])

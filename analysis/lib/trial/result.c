@@ -6,7 +6,7 @@
 
 #include "analysis/lib/trial/mapped.h"
 
-const struct content *trial_file(const struct trial_result *result, const char *name)
+const struct span *trial_file(const struct trial_result *result, const char *name)
 {
     for (size_t i = 0; i < result->file_count; i++)
         if (strcmp(result->files[i].name, name) == 0)

@@ -59,7 +59,7 @@ static bool submit_to_slurm(const struct round *round, struct strings *words, st
     strings_add_owned(words, path);
     strings_add(words, round->qosprof);
     strings_add(words, round->folder);
-    return content_save((struct content){script, strlen(script)}, path) ||
+    return content_save((struct span){script, strlen(script)}, path) ||
            error_set_errno(error, "%s: cannot write it", path);
 }
 

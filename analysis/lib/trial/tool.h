@@ -13,7 +13,7 @@ struct tool {
     /* The placeholder of a file for the script to write, or NULL. It may take a suffix, as {output}
      * does. If the script has it, that file is the result's `output`; otherwise stdout is. */
     const char *written;
-    const struct content *standard_input; /* NULL for an empty one */
+    const struct span *standard_input; /* NULL for an empty one */
     struct resources limits;
 };
 

@@ -12,8 +12,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "analysis/lib/base/content.h"
 #include "analysis/lib/base/error.h"
+#include "analysis/lib/base/span.h"
 #include "analysis/lib/profile/profile.h"
 #include "analysis/lib/trial/memcheck.h"
 
@@ -42,7 +42,7 @@ enum trial_kind {
 struct operand {
     const char *placeholder; /* "{reference}" */
     const char *text;
-    struct content content;
+    struct span content;
     const char *suffix; /* ".png", or NULL */
 };
 
@@ -82,7 +82,7 @@ enum trial_end {
 
 struct trial_file {
     char *name; /* "{output}", "{output}.png", "{output}/a/b", or as in `fixed_files` */
-    struct content content;
+    struct span content;
 };
 
 /* Owns all that it points to. */
@@ -92,11 +92,11 @@ struct trial_result {
     struct resources used;
     struct profile profile; /* `processes` is 0 if none was written */
     char *profile_problem;  /* why one that was written could not be read, or NULL */
-    struct content output;  /* the {output} file, or else standard output */
+    struct span output;     /* the {output} file, or else standard output */
     char *output_problem;   /* completes "the command ...", or NULL */
     char *last_words;       /* the end of standard error */
-    struct content standard_output;
-    struct content standard_error;
+    struct span standard_output;
+    struct span standard_error;
     /* Only after success. If the command has "{output}/", {output} starts as an empty folder. With
      * several files and none named {output}, output_problem is set, yet all are here. */
     struct trial_file *files;
@@ -105,7 +105,7 @@ struct trial_result {
 };
 
 /* NULL if the trial did not write it. */
-const struct content *trial_file(const struct trial_result *result, const char *name);
+const struct span *trial_file(const struct trial_result *result, const char *name);
 
 bool trial_succeeded(const struct trial_result *result);
 

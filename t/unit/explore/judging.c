@@ -6,15 +6,15 @@
 
 #include "analysis/lib/base/alloc.h"
 
-static struct content copy_bytes(struct content original)
+static struct span copy_bytes(struct span original)
 {
-    return (struct content){memcpy(xcalloc(original.size, 1), original.bytes, original.size),
-                            original.size};
+    return (struct span){memcpy(xcalloc(original.length, 1), original.text, original.length),
+                         original.length};
 }
 
-struct content copy_of(const char *text)
+struct span copy_of(const char *text)
 {
-    return copy_bytes((struct content){text, strlen(text)});
+    return copy_bytes((struct span){text, strlen(text)});
 }
 
 bool read_model(const char *definition, struct model *model, struct error *error)
@@ -41,8 +41,7 @@ struct model model_of(const char *definition)
     return model;
 }
 
-struct assessment judge_bytes(const char *definition, struct content reference,
-                              struct content output)
+struct assessment judge_bytes(const char *definition, struct span reference, struct span output)
 {
     struct model model = model_of(definition);
     struct trial_result before = {.output = copy_bytes(reference)};
@@ -55,15 +54,15 @@ struct assessment judge_bytes(const char *definition, struct content reference,
         cr_assert_fail("%s: %s", definition, error.message);
     reference_free(prepared);
     model_free(&model);
-    free((void *)before.output.bytes);
-    free((void *)after.output.bytes);
+    free((void *)before.output.text);
+    free((void *)after.output.text);
     return assessment;
 }
 
 struct assessment judge_texts(const char *definition, const char *reference, const char *output)
 {
-    return judge_bytes(definition, (struct content){reference, strlen(reference)},
-                       (struct content){output, strlen(output)});
+    return judge_bytes(definition, (struct span){reference, strlen(reference)},
+                       (struct span){output, strlen(output)});
 }
 
 void expect_figures(struct assessment found, double loss, double bias)
@@ -79,7 +78,7 @@ void expect_ruin(struct assessment found, const char *part)
               "loss %g for '%s', expected 1 for '%s'", found.loss, found.detail, part);
 }
 
-void expect_refusal(const char *definition, struct content reference, const char *part)
+void expect_refusal(const char *definition, struct span reference, const char *part)
 {
     struct model model;
     struct trial_result run = {.output = reference};
@@ -91,20 +90,20 @@ void expect_refusal(const char *definition, struct content reference, const char
     model_free(&model);
 }
 
-void expect_to_survive_damage(const char *definition, struct content reference)
+void expect_to_survive_damage(const char *definition, struct span reference)
 {
     unsigned seed = 1;
     int ruined = 0;
 
     for (int round = 0; round < 1500; round++) {
-        char *bytes = (char *)copy_bytes(reference).bytes;
-        size_t size = round % 3 ? reference.size : (size_t)rand_r(&seed) % reference.size;
+        char *bytes = (char *)copy_bytes(reference).text;
+        size_t size = round % 3 ? reference.length : (size_t)rand_r(&seed) % reference.length;
         for (int i = round % 4; i > 0; i--) {
-            size_t from = (size_t)rand_r(&seed) % reference.size;
-            size_t to = (size_t)rand_r(&seed) % reference.size;
-            bytes[to] = (char)(round % 2 ? reference.bytes[from] : rand_r(&seed));
+            size_t from = (size_t)rand_r(&seed) % reference.length;
+            size_t to = (size_t)rand_r(&seed) % reference.length;
+            bytes[to] = (char)(round % 2 ? reference.text[from] : rand_r(&seed));
         }
-        struct assessment found = judge_bytes(definition, reference, (struct content){bytes, size});
+        struct assessment found = judge_bytes(definition, reference, (struct span){bytes, size});
         if (!isfinite(found.loss + found.bias + found.compensated_loss) || found.loss < 0)
             cr_assert_fail("%s, round %d: loss %g", definition, round, found.loss);
         ruined += found.loss == 1 && found.detail[0];

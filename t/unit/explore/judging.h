@@ -4,18 +4,17 @@
 
 #include "analysis/lib/quality/model.h"
 
-#define BYTES(literal) ((struct content){literal, sizeof(literal) - 1})
+#define BYTES(literal) ((struct span){literal, sizeof(literal) - 1})
 
 /* A copy with no NUL after it, so that the sanitizer sees a read past the end. Free its bytes. */
-struct content copy_of(const char *text);
+struct span copy_of(const char *text);
 
 /* `definition` is a whole model if it has 'criteria', and otherwise its criteria. */
 bool read_model(const char *definition, struct model *model, struct error *error);
 struct model model_of(const char *definition);
 
 /* These judge exact copies, for the sanitizer's sake. */
-struct assessment judge_bytes(const char *definition, struct content reference,
-                              struct content output);
+struct assessment judge_bytes(const char *definition, struct span reference, struct span output);
 struct assessment judge_texts(const char *definition, const char *reference, const char *output);
 
 void expect_figures(struct assessment found, double loss, double bias);
@@ -24,9 +23,9 @@ void expect_figures(struct assessment found, double loss, double bias);
 void expect_ruin(struct assessment found, const char *part);
 
 /* The model, or else the reference, is refused for a cause that includes `part`. */
-void expect_refusal(const char *definition, struct content reference, const char *part);
+void expect_refusal(const char *definition, struct span reference, const char *part);
 
 /* Judges many seeded mutations of the reference. Each must give finite figures. */
-void expect_to_survive_damage(const char *definition, struct content reference);
+void expect_to_survive_damage(const char *definition, struct span reference);
 
 #endif

@@ -26,7 +26,7 @@ struct file {
     size_t size;
 };
 
-#define CONTENT(file) ((struct content){(file).bytes, (file).size})
+#define CONTENT(file) ((struct span){(file).bytes, (file).size})
 
 static void put(struct file *file, const void *bytes, size_t size)
 {
@@ -79,13 +79,13 @@ static struct file jpeg(struct file grey)
 }
 
 /* One channel at 8,000 Hz. */
-static struct file wav(char format, char bits, struct content samples)
+static struct file wav(char format, char bits, struct span samples)
 {
     struct file file = {"RIFF\0\0\0\0WAVELIST\1\0\0\0x\0fmt \20\0\0\0", 30};
     char fields[16] = {format, 0, 1, 0, 0x40, 0x1f, [14] = bits};
     put(&file, fields, sizeof fields);
-    put(&file, (char[8]){'d', 'a', 't', 'a', (char)samples.size}, 8);
-    put(&file, samples.bytes, samples.size);
+    put(&file, (char[8]){'d', 'a', 't', 'a', (char)samples.length}, 8);
+    put(&file, samples.text, samples.length);
     return file;
 }
 

@@ -11,7 +11,7 @@ TestSuite(pickers, .timeout = 120);
 static void expect_picked(const char *criterion, const char *text, const char *expected)
 {
     struct model model = model_of(criterion);
-    struct content content = copy_of(text);
+    struct span content = copy_of(text);
     struct text found = {0};
     struct number_series series;
     struct error error;
@@ -23,7 +23,7 @@ static void expect_picked(const char *criterion, const char *text, const char *e
     cr_expect(ok ? strcmp(found.data, expected) == 0 : strstr(found.data, expected) != NULL,
               "%s in '%s': found '%s', expected '%s'", criterion, text, found.data, expected);
     free(found.data);
-    free((void *)content.bytes);
+    free((void *)content.text);
     series_free(&series);
     model_free(&model);
 }

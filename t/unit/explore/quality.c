@@ -26,17 +26,17 @@ static void expect_numbers(const char *text, const char *expected)
         snprintf(found + strlen(found), sizeof found - strlen(found), *found ? " %g" : "%g", value);
     cr_expect_str_eq(found, expected, "in '%.80s': found '%s', expected '%s'", text, found,
                      expected);
-    free((void *)scanner.text.bytes);
+    free((void *)scanner.text.text);
 }
 
 static void expect_caveat(const char *text, const char *part)
 {
-    struct content content = copy_of(text);
+    struct span content = copy_of(text);
     char *caveat = commas_caveat(content);
     cr_expect(part ? caveat && strstr(caveat, part) : !caveat, "for '%s': %s", text,
               caveat ? caveat : "no caveat");
     free(caveat);
-    free((void *)content.bytes);
+    free((void *)content.text);
 }
 
 Test(quality, numbers_are_read_in_every_usual_spelling)
@@ -124,7 +124,7 @@ Test(quality, exact_allows_no_change_and_size_looks_only_at_the_length)
     expect_figures(compare("size", "abcd", "ab"), 0.5, 0.5);
 }
 
-static void expect_fallback(struct content reference, const char *cause)
+static void expect_fallback(struct span reference, const char *cause)
 {
     struct model model = model_of("{'metric': 'numbers'}");
     struct trial_result run = {.output = reference};
@@ -162,7 +162,7 @@ Test(quality, a_plain_decimal_is_read_exactly_as_strtod_reads_it)
     for (int round = 0; round < 20000; round++) {
         double number = (rand_r(&seed) - RAND_MAX / 2.0) / (1 + rand_r(&seed) % 1000);
         char *text = xformat("%.*f\n", round % 14, number);
-        struct scanner scanner = scanner_start((struct content){text, strlen(text)});
+        struct scanner scanner = scanner_start((struct span){text, strlen(text)});
         if (!scanner_next(&scanner, &number) || number != strtod(text, NULL))
             cr_assert_fail("read %.17g from %s", number, text);
         free(text);

@@ -46,10 +46,10 @@ static void run(const char *script, struct trial trial)
     run_words((char *[]){"bash", "-c", (char *)script, NULL}, trial);
 }
 
-static void expect_content(const struct content *content, const char *expected)
+static void expect_content(const struct span *content, const char *expected)
 {
     cr_assert(content, "nothing holds '%s'", expected);
-    char *found = xstrndup(content->size ? content->bytes : "", content->size);
+    char *found = xstrndup(content->length ? content->text : "", content->length);
     cr_expect_str_eq(found, expected, "found '%s', expected '%s'", found, expected);
     free(found);
 }
@@ -141,7 +141,7 @@ Test(trial, no_process_or_file_outlives_a_trial_even_in_a_session_of_its_own)
 {
     run("touch $TMPDIR/litter; (setsid bash -c 'echo $$; exec sleep 30' &) | head -1",
         (struct trial){0});
-    char *number = xstrndup(result.output.bytes, result.output.size);
+    char *number = xstrndup(result.output.text, result.output.length);
     pid_t pid = (pid_t)strtol(number, NULL, 10);
     free(number);
     cr_assert_gt(pid, 1);
@@ -231,7 +231,7 @@ static void run_tool(const char *script)
         {"{output}.txt", .content = {"text", 4}},
     };
     struct tool tool = {script, operands, COUNT_OF(operands), "{decoded}",
-                        .standard_input = &(struct content){"fed", 3}};
+                        .standard_input = &(struct span){"fed", 3}};
     struct runner runner;
     trial_result_free(&result);
     cr_assert(runner_open(&runner, (char *[]){"false", NULL}, &error));
