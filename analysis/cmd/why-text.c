@@ -4,6 +4,7 @@
 
 #include "analysis/cmd/hiding-options.h"
 #include "analysis/cmd/why.h"
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/number.h"
 #include "analysis/lib/base/table.h"
@@ -102,21 +103,11 @@ static void print_causes(const struct page *page, const struct explanation *expl
     table_print(&table, page->out);
 }
 
-static int compare_branches(const void *left, const void *right, void *data)
-{
-    const struct branch *branches = data;
-    size_t a = *(const size_t *)left;
-    size_t b = *(const size_t *)right;
-    int order = COMPARE(branches[b].share, branches[a].share);
-
-    return order ? order : COMPARE(a, b);
-}
-
 /* The branches with a notable share, and those that lead to them. */
 static struct forest notable_tree(const struct shares *shares)
 {
     struct forest tree = forest_new(shares->branch_count);
-    size_t *order = sorted_indexes(shares->branch_count, compare_branches, shares->branches);
+    size_t *order = falling_indexes(shares->branch_count, BY_MEMBER(shares->branches, share));
     bool *is_shown = xcalloc(shares->branch_count, sizeof *is_shown);
 
     for (size_t i = shares->branch_count; i-- > 1;) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/profile/profile.h"
 #include "runtime/common/histogram.h"
 
@@ -96,16 +97,10 @@ struct range costs_within(const struct costs *costs, struct range allowed)
     return count;
 }
 
-static int compare_falling(const void *a, const void *b, void *data)
-{
-    const double *values = data;
-    return COMPARE(values[*(const size_t *)b], values[*(const size_t *)a]);
-}
-
 /* `values` has one for each group. */
 static double value_at_rank(const struct costs *costs, const double *values, uint64_t rank)
 {
-    size_t *order = sorted_indexes(costs->group_count, compare_falling, values);
+    size_t *order = falling_indexes(costs->group_count, BY_VALUE(values));
     const size_t *group = order;
 
     for (; rank > costs->groups[*group].count; group++)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/report/heading.h"
 #include "analysis/lib/report/outline.h"
 #include "runtime/common/strategy.h"
@@ -282,18 +283,12 @@ void page_add_heading(struct page *page, const struct report *report)
     free(heading);
 }
 
-static int compare_totals(const void *left, const void *right, void *data)
-{
-    const struct profile_context *contexts = data;
-    return COMPARE(contexts[*(const size_t *)right].total, contexts[*(const size_t *)left].total);
-}
-
 double page_least_share(const struct profile *profile, double wanted)
 {
     if (profile->context_count <= PAGE_CONTEXT_LIMIT)
         return wanted;
 
-    size_t *order = sorted_indexes(profile->context_count, compare_totals, profile->contexts);
+    size_t *order = falling_indexes(profile->context_count, BY_MEMBER(profile->contexts, total));
     struct summary all = {.total = profile_total(profile)};
     double first_left_out = summary_share(&all, profile->contexts[order[PAGE_CONTEXT_LIMIT]].total);
     free(order);

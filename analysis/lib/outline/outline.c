@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/outline/expression.h"
 #include "analysis/lib/outline/job.h"
 
@@ -91,15 +92,6 @@ static double weight_of(const struct job *job, const struct outline_line *line)
     return sum;
 }
 
-static int compare_weights(const void *a, const void *b, void *data)
-{
-    const double *weights = data;
-    size_t left = *(const size_t *)a, right = *(const size_t *)b;
-    int order = COMPARE(weights[right], weights[left]);
-
-    return order ? order : COMPARE(left, right);
-}
-
 static void keep_greatest(struct job *job, size_t limit)
 {
     struct outline *outline = job->outline;
@@ -109,7 +101,7 @@ static void keep_greatest(struct job *job, size_t limit)
     for (size_t i = 0; i < outline->line_count; i++)
         weights[i] = weight_of(job, &outline->lines[i]);
 
-    size_t *order = sorted_indexes(outline->line_count, compare_weights, weights);
+    size_t *order = falling_indexes(outline->line_count, BY_VALUE(weights));
     for (size_t i = limit; i < outline->line_count; i++) {
         struct outline_line *line = &outline->lines[order[i]];
         free(line->name);

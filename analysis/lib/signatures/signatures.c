@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/statistics/deviation.h"
 
 const struct signature_settings signature_defaults = {
@@ -91,19 +92,9 @@ double call_costs_cov(const struct call_costs *costs)
     return variation(costs->mean, costs->stddev);
 }
 
-static int compare_totals(const void *left, const void *right, void *data)
-{
-    const struct signature *signatures = data;
-    size_t a = *(const size_t *)left;
-    size_t b = *(const size_t *)right;
-    int order = COMPARE(signatures[b].costs.total, signatures[a].costs.total);
-
-    return order ? order : COMPARE(a, b);
-}
-
 size_t *signatures_by_total(const struct signature_set *set)
 {
-    return sorted_indexes(set->signature_count, compare_totals, set->signatures);
+    return falling_indexes(set->signature_count, BY_MEMBER(set->signatures, costs.total));
 }
 
 void signature_free(struct signature *signature)

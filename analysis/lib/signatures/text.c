@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/number.h"
 #include "analysis/lib/report/heading.h"
@@ -57,16 +58,6 @@ static void print_heading(const struct page *page)
 
 /* ---- The tree ---- */
 
-static int compare_siblings(const void *left, const void *right, void *data)
-{
-    const struct survey *survey = data;
-    size_t i = *(const size_t *)left;
-    size_t j = *(const size_t *)right;
-    int order = COMPARE(survey->tree.contexts[j].total, survey->tree.contexts[i].total);
-
-    return order ? order : COMPARE(i, j);
-}
-
 /* The significant contexts. After a filter, only those on the way to a signature that it kept. */
 static bool *choose_contexts(const struct survey *survey, const size_t *numbers)
 {
@@ -92,7 +83,7 @@ static size_t link_chosen(const struct survey *survey, const size_t *numbers, st
     for (size_t i = 0; i < tree->count; i++)
         if (is_shown[i])
             *APPEND(shown, count) = i;
-    array_sort(shown, count, sizeof *shown, compare_siblings, (void *)survey);
+    sort_falling(shown, count, BY_MEMBER(tree->contexts, total));
     for (size_t i = count; i-- > 0;)
         forest_link(forest, shown[i], tree->contexts[shown[i]].parent);
     free(shown);

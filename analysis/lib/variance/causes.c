@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/base/forest.h"
 #include "analysis/lib/base/map.h"
 #include "analysis/lib/statistics/deviation.h"
@@ -86,16 +87,6 @@ static void rank_causes(const struct named_profile *named, struct explanation *e
     map_free(&ranking.places);
 }
 
-static int compare_contexts(const void *left, const void *right, void *data)
-{
-    const struct profile_context *contexts = data;
-    size_t a = *(const size_t *)left;
-    size_t b = *(const size_t *)right;
-    int order = COMPARE(contexts[b].total, contexts[a].total);
-
-    return order ? order : COMPARE(a, b);
-}
-
 void explain(const struct variance_source *source, const size_t *contexts, size_t count,
              struct explanation *explanation)
 {
@@ -105,8 +96,7 @@ void explain(const struct variance_source *source, const size_t *contexts, size_
         explanation->contexts[i] = contexts[i];
         explanation->is_recursive |= source->is_recursive[contexts[i]];
     }
-    array_sort(explanation->contexts, count, sizeof *contexts, compare_contexts,
-               source->named->profile->contexts);
+    sort_falling(explanation->contexts, count, BY_MEMBER(source->named->profile->contexts, total));
     shares_compute(source, explanation->contexts, count, &explanation->shares);
     rank_causes(source->named, explanation);
 }
@@ -116,16 +106,6 @@ void explanation_free(struct explanation *explanation)
     free(explanation->contexts);
     free(explanation->shares.branches);
     free(explanation->causes);
-}
-
-static int compare_functions(const void *left, const void *right, void *data)
-{
-    const struct function_summary *functions = data;
-    size_t a = *(const size_t *)left;
-    size_t b = *(const size_t *)right;
-    int order = COMPARE(functions[b].total, functions[a].total);
-
-    return order ? order : COMPARE(a, b);
 }
 
 /* `owners` has a root for each function, after the contexts, whose children are its contexts. */
@@ -157,7 +137,7 @@ struct explanation *explain_erratic(const struct variance_source *source,
 {
     const struct profile *profile = source->named->profile;
     const struct summary *summary = &source->named->summary;
-    size_t *order = sorted_indexes(profile->function_count, compare_functions, summary->functions);
+    size_t *order = falling_indexes(profile->function_count, BY_MEMBER(summary->functions, total));
     struct forest owners = forest_new(profile->context_count + profile->function_count);
     struct explanation *list = NULL;
 

@@ -74,9 +74,6 @@ static inline json_t *json_offset(const struct trace_database *database, int64_t
 /* NULL if it has no thread. */
 const char *series_thread_label(const struct trace_database *database, const struct series *series);
 
-/* The indexes of the counts, the greatest first. The caller frees them. */
-size_t *commonest_first(const uint64_t *counts, size_t count);
-
 /* The name, kind, thread and CPU of a series' events. */
 json_t *series_json(const struct trace_database *database, const struct series *series);
 

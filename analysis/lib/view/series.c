@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/view/answers.h"
 
 #define NAMES_SHOWN 50
@@ -40,21 +41,6 @@ bool tally_window(struct trace_database *database, size_t series, struct window 
     return trace_tally(database, series, &grid, tally, error);
 }
 
-static int compare_counts(const void *a, const void *b, void *data)
-{
-    const uint64_t *counts = data;
-    size_t first = *(const size_t *)a;
-    size_t second = *(const size_t *)b;
-    int order = COMPARE(counts[second], counts[first]);
-
-    return order ? order : COMPARE(first, second);
-}
-
-size_t *commonest_first(const uint64_t *counts, size_t count)
-{
-    return sorted_indexes(count, compare_counts, counts);
-}
-
 json_t *answer_names(struct desk *desk, const struct request *request, struct error *error)
 {
     const struct trace_database *database = &desk->database;
@@ -71,7 +57,7 @@ json_t *answer_names(struct desk *desk, const struct request *request, struct er
             total += series->event_count;
         }
     }
-    size_t *order = commonest_first(counts, database->names.count);
+    size_t *order = falling_indexes(database->names.count, BY_VALUE(counts));
     for (size_t i = 0; i < database->names.count && i < NAMES_SHOWN && counts[order[i]]; i++)
         json_array_append_new(names, json_text(database->names.items[order[i]]));
     free(order);

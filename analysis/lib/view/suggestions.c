@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/falling.h"
 #include "analysis/lib/trace/scan.h"
 #include "analysis/lib/view/answers.h"
 
@@ -31,7 +32,7 @@ static size_t find_commonest(const struct trace_database *database, struct mark 
     for (size_t i = 0; i < database->series_count; i++)
         if (database->series[i].key.kind == EVENT_MARK)
             counts[database->series[i].key.name] += database->series[i].event_count;
-    size_t *order = commonest_first(counts, database->names.count);
+    size_t *order = falling_indexes(database->names.count, BY_VALUE(counts));
     for (; count < database->names.count && count < MARKS_COMPARED; count++) {
         if (counts[order[count]] < LEAST_COUNT)
             break;
