@@ -5,6 +5,7 @@
 #include "analysis/cmd/deadlines.h"
 #include "analysis/cmd/hiding-options.h"
 #include "analysis/lib/base/number.h"
+#include "analysis/lib/base/phrase.h"
 #include "analysis/lib/base/table.h"
 
 enum {
@@ -13,34 +14,11 @@ enum {
     PROFILES_SHOWN = 3,
 };
 
-/* Short text that needs no freeing. */
-struct phrase {
-    char text[120];
-};
-
 typedef double rounding(double number);
-
-static struct phrase PRINTF_LIKE(1) phrase(const char *format, ...)
-{
-    struct phrase result;
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
-    return result;
-}
-
-static struct phrase signed_phrase(bool is_negative, char *owned)
-{
-    struct phrase result = phrase("%s%s", is_negative ? "-" : "", owned);
-    free(owned);
-    return result;
-}
 
 static struct phrase count_of(uint64_t count)
 {
-    return signed_phrase(false, with_commas(count));
+    return phrase_of("", with_commas(count));
 }
 
 static struct phrase from_to(bool is_exact, struct phrase least, struct phrase most)
@@ -85,8 +63,8 @@ static double to_digits(double number, int digits, rounding *direction)
 
 static struct phrase time_of(double time_ns, rounding *direction)
 {
-    return signed_phrase(time_ns < 0,
-                         with_time_unit(fabs(round(to_digits(time_ns, 3, direction)))));
+    return phrase_of(time_ns < 0 ? "-" : "",
+                     with_time_unit(fabs(round(to_digits(time_ns, 3, direction)))));
 }
 
 static struct phrase rate_of(double rate, rounding *direction)
@@ -98,8 +76,8 @@ static struct phrase cost_of(const struct deadline *deadline, double cost, round
 {
     if (deadline->requirement->budget.is_time || deadline->requirement->pace.rate)
         return time_of(cost, direction);
-    return signed_phrase(
-        cost < 0, with_commas(fabs(cost) < 0x1p64 ? (uint64_t)round(fabs(cost)) : UINT64_MAX));
+    return phrase_of(cost < 0 ? "-" : "",
+                     with_commas(fabs(cost) < 0x1p64 ? (uint64_t)round(fabs(cost)) : UINT64_MAX));
 }
 
 static const char *noun_of(const struct deadline *deadline, uint64_t count)

@@ -37,9 +37,8 @@ struct rows {
     double max_loss;
 };
 
-struct percent percent_of(double fraction)
+struct phrase percent_of(double fraction)
 {
-    struct percent percent;
     double size = fabs(100 * fraction);
     const char *format = size == 0      ? "0%%"
                          : size < 0.005 ? "~0%%"
@@ -47,8 +46,7 @@ struct percent percent_of(double fraction)
                          : size < 999.5 ? "%.1f%%"
                          : fraction > 0 ? ">999%%"
                                         : "<-999%%";
-    snprintf(percent.text, sizeof percent.text, format, 100 * fraction);
-    return percent;
+    return phrase(format, 100 * fraction);
 }
 
 static void add_figures(struct table *table, const struct judgement *judgement)

@@ -3,6 +3,7 @@
 #define QOSPROF_CMD_EXPLORE_H
 
 #include "analysis/lib/base/json.h"
+#include "analysis/lib/base/phrase.h"
 #include "analysis/lib/search/saved.h"
 #include "analysis/lib/search/setting.h"
 
@@ -39,9 +40,6 @@ void explore_print_tables(const struct findings *findings, FILE *out);
 void explore_print_advice(const struct findings *findings, FILE *out);
 
 /* A loss or a bias as the text shows it: "0%", "~0%", "4.20%", "-12.5%", ">999%". */
-struct percent {
-    char text[16];
-};
-struct percent percent_of(double fraction);
+struct phrase percent_of(double fraction);
 
 #endif

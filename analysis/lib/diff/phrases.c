@@ -8,15 +8,6 @@
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/number.h"
 
-static struct phrase phrase_of(const char *prefix, char *owned)
-{
-    struct phrase phrase;
-
-    snprintf(phrase.text, sizeof phrase.text, "%s%s", prefix, owned);
-    free(owned);
-    return phrase;
-}
-
 struct phrase phrase_amount(const struct diff *diff, double amount)
 {
     return phrase_of("", clock_amount(diff->unit, amount));
@@ -33,7 +24,7 @@ struct phrase phrase_signed(const struct diff *diff, double amount)
 struct phrase phrase_count(double count)
 {
     if ((count != floor(count) && count < 1000) || count >= 0x1p63)
-        return phrase_of("", xformat("%.6g", count));
+        return phrase("%.6g", count);
     return phrase_of("", with_commas((uint64_t)round(count)));
 }
 
@@ -44,13 +35,13 @@ struct phrase phrase_growth(double growth)
     if (!isfinite(percent))
         return phrase_of("", xstrdup(isnan(percent) ? "" : "new"));
     if (percent != 0 && fabs(percent) < 0.05)
-        return phrase_of("", xformat("%+.1g%%", percent));
-    return phrase_of("", xformat("%+.*f%%", fabs(percent) < 1000, percent));
+        return phrase("%+.1g%%", percent);
+    return phrase("%+.*f%%", fabs(percent) < 1000, percent);
 }
 
 struct phrase phrase_counts(double old, double new)
 {
-    return phrase_of("", xformat("%s -> %s", phrase_count(old).text, phrase_count(new).text));
+    return phrase("%s -> %s", phrase_count(old).text, phrase_count(new).text);
 }
 
 struct phrase phrase_amounts(const struct diff *diff, double old, double new)
@@ -60,7 +51,7 @@ struct phrase phrase_amounts(const struct diff *diff, double old, double new)
 
     if (diff->is_exact && new != old && strcmp(before.text, after.text) == 0)
         return phrase_counts(old, new);
-    return phrase_of("", xformat("%s -> %s", before.text, after.text));
+    return phrase("%s -> %s", before.text, after.text);
 }
 
 struct phrase phrase_figure(const struct diff_figure *figure, enum diff_side side)

@@ -2,12 +2,8 @@
 #ifndef QOSPROF_DIFF_PHRASES_H
 #define QOSPROF_DIFF_PHRASES_H
 
+#include "analysis/lib/base/phrase.h"
 #include "analysis/lib/diff/diff.h"
-
-/* A few words that need no freeing. They last to the end of the full expression that made them. */
-struct phrase {
-    char text[96];
-};
 
 struct phrase phrase_amount(const struct diff *diff, double amount); /* "1.23k" */
 struct phrase phrase_signed(const struct diff *diff, double amount); /* "+1.23k" */
