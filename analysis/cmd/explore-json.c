@@ -44,7 +44,7 @@ static json_t *candidate_json(const struct candidate *candidate)
         {"share", json_rounded(candidate->share, DECIMALS)},
         {"strategies", strategies_json(candidate->strategies)},
         {"reason", json_text(candidate->reason)}, {"repairs", repairs_json(candidate->repairs)},
-        {"fingerprint", json_text(candidate->fingerprint)},
+        {"fingerprint", candidate->fingerprint ? json_hash(candidate->fingerprint) : json_null()},
         {"callers", json_texts(&candidate->callers)});
 }
 

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/lib/base/alloc.h"
 #include "analysis/lib/base/deferred.h"
+#include "runtime/common/text.h"
 
 void fields_fail(struct fields *fields, const char *key, const char *format, ...)
 {
@@ -83,6 +85,50 @@ uint128 field_wide(struct fields *fields, const json_t *record, const char *key)
     return number;
 }
 
+uint64_t field_hash(struct fields *fields, const json_t *record, const char *key)
+{
+    uint64_t hash = 0;
+
+    if (span_to_number(span_of(field_string(fields, record, key)), 16, &hash))
+        return hash;
+    fields_reject(fields, key, json_object_get(record, key), "up to 16 hexadecimal digits");
+    return 0;
+}
+
+size_t field_choice(struct fields *fields, const json_t *record, const char *key,
+                    const char *const *names, size_t count)
+{
+    const char *name = field_string(fields, record, key);
+    struct strings choices = {0};
+
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && strcmp(name, names[i]) == 0)
+            return i;
+    for (size_t i = 0; i < count; i++)
+        if (names[i])
+            strings_add(&choices, names[i]);
+
+    char *expected = alternatives((const char *const *)choices.items, choices.count);
+    fields_fail(fields, key, "found '%.100s', expected %s", name, expected);
+    free(expected);
+    strings_free(&choices);
+    return 0;
+}
+
+struct strings field_strings(struct fields *fields, const json_t *record, const char *key)
+{
+    const json_t *array = json_object_get(record, key);
+    struct strings strings = {0};
+
+    while (json_is_string(json_array_get(array, strings.count)))
+        strings_add(&strings, json_string_value(json_array_get(array, strings.count)));
+    if (strings.count < json_array_size(array))
+        fields_reject(fields, key, json_array_get(array, strings.count), "only strings");
+    else if (!json_is_array(array) && !field_is_absent(record, key))
+        fields_reject(fields, key, array, "an array of strings");
+    return strings;
+}
+
 size_t field_reference(struct fields *fields, const json_t *record, const char *key, size_t first,
                        size_t count, const char *expected)
 {
@@ -113,6 +159,11 @@ uint64_t field_number(struct fields *fields, const json_t *object, const char *k
     fields_reject(fields, key, value, expected);
     free(expected);
     return least;
+}
+
+uint64_t field_count(struct fields *fields, const json_t *object, const char *key)
+{
+    return field_number(fields, object, key, 0, INT64_MAX);
 }
 
 static void read_record(struct fields *fields, const json_t *record, const char *key, size_t index,

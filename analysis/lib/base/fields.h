@@ -38,6 +38,9 @@ char *field_copy_or_null(struct fields *fields, const json_t *object, const char
 uint64_t field_number(struct fields *fields, const json_t *object, const char *key, uint64_t least,
                       uint64_t most);
 
+/* The same from 0, up to the most that JSON's integers hold. */
+uint64_t field_count(struct fields *fields, const json_t *object, const char *key);
+
 /* Any number that is not negative. */
 double field_figure(struct fields *fields, const json_t *object, const char *key);
 
@@ -47,6 +50,16 @@ double field_figure_or(struct fields *fields, const json_t *object, const char *
 
 /* A string of decimal digits. Gives 0 on a fault. */
 uint128 field_wide(struct fields *fields, const json_t *record, const char *key);
+
+/* A string of hexadecimal digits. Gives 0 on a fault. */
+uint64_t field_hash(struct fields *fields, const json_t *record, const char *key);
+
+/* The index of the member's value among the names, of which any may be NULL. Gives 0 on a fault. */
+size_t field_choice(struct fields *fields, const json_t *record, const char *key,
+                    const char *const *names, size_t count);
+
+/* An array of strings, or none if the member is absent. The caller frees the list. */
+struct strings field_strings(struct fields *fields, const json_t *record, const char *key);
 
 /* One of `count` things that are numbered from `first`, as an index from 0. Gives NO_INDEX on a
  * fault. */

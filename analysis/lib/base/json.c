@@ -1,5 +1,6 @@
 #include "analysis/lib/base/json.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,13 @@ json_t *json_rounded(double number, int decimals)
     return json_double(isfinite(number * scale) ? round(number * scale) / scale : number);
 }
 
+json_t *json_amount(double number)
+{
+    return number == floor(number) && fabs(number) <= 0x1p53
+               ? checked(json_integer((json_int_t)number))
+               : json_double(number);
+}
+
 json_t *json_count(uint64_t number)
 {
     return checked(number > INT64_MAX ? json_real((double)number)
@@ -77,6 +85,11 @@ json_t *json_wide(uint128 number)
 {
     char digits[UINT128_TEXT_BYTES];
     return json_text(uint128_format(number, digits));
+}
+
+json_t *json_hash(uint64_t hash)
+{
+    return checked(json_sprintf("%016" PRIx64, hash));
 }
 
 json_t *json_record(const struct record_member *members, size_t count)

@@ -25,6 +25,9 @@ json_t *json_texts(const struct strings *list);
 json_t *json_double(double number);
 json_t *json_rounded(double number, int decimals);
 
+/* An integer if it is whole and exact, so that a count looks like one. */
+json_t *json_amount(double number);
+
 /* An integer, or from 2^63 the nearest double. */
 json_t *json_count(uint64_t number);
 
@@ -34,6 +37,9 @@ json_t *json_positive(double number);
 
 /* A string of decimal digits. */
 json_t *json_wide(uint128 number);
+
+/* A string of 16 hexadecimal digits. */
+json_t *json_hash(uint64_t hash);
 
 struct record_member {
     const char *key;

@@ -38,24 +38,6 @@ static double field_signed(struct fields *fields, const json_t *record, const ch
     return 0;
 }
 
-/* The index of the member's value among the names, of which any may be NULL. */
-static size_t field_choice(struct fields *fields, const json_t *record, const char *key,
-                           const char *const *names, size_t count)
-{
-    const char *name = field_string(fields, record, key);
-    struct text expected = {0};
-
-    for (size_t i = 0; i < count; i++)
-        if (names[i] && strcmp(name, names[i]) == 0)
-            return i;
-    for (size_t i = 0; i < count; i++)
-        if (names[i])
-            text_format(&expected, "%s\"%s\"", expected.length ? ", " : "one of ", names[i]);
-    fields_reject(fields, key, json_object_get(record, key), expected.data);
-    free(expected.data);
-    return 0;
-}
-
 static char *field_new_name(struct fields *fields, const json_t *record, struct map *names,
                             size_t index)
 {
@@ -294,7 +276,7 @@ static void read_growth(struct fields *fields, const json_t *record, void *data)
     curve->constant = field_signed(fields, record, "constant");
     curve->factor = field_signed(fields, record, "factor");
     curve->error = field_figure(fields, record, "error");
-    curve->point_count = field_number(fields, record, "points", 0, INT64_MAX);
+    curve->point_count = field_count(fields, record, "points");
     curve->from = field_signed(fields, record, "from");
     curve->upto = field_signed(fields, record, "upto");
     if (curve->upto < curve->from)

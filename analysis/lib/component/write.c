@@ -7,12 +7,9 @@
 #include "analysis/lib/base/printer.h"
 #include "analysis/lib/machine/platform-json.h"
 
-/* Whole numbers stay integers, so that exact counts look it. */
-static json_t *json_amount(double number, int decimals)
+static json_t *json_measure(double number, int decimals)
 {
-    if (number == floor(number) && fabs(number) < 0x1p53)
-        return checked(json_integer((json_int_t)number));
-    return decimals ? json_rounded(number, decimals) : json_double(number);
+    return number == floor(number) ? json_amount(number) : json_rounded(number, decimals);
 }
 
 static json_t *json_figure(const struct call_figure *figure, enum figure_id id)
@@ -21,9 +18,9 @@ static json_t *json_figure(const struct call_figure *figure, enum figure_id id)
 
     if (figure->source == SOURCE_NONE)
         return json_null();
-    return JSON_RECORD({"avg", json_amount(figure->avg, decimals)},
-                       {"min", json_amount(figure->min, decimals)},
-                       {"max", json_amount(figure->max, decimals)},
+    return JSON_RECORD({"avg", json_measure(figure->avg, decimals)},
+                       {"min", json_measure(figure->min, decimals)},
+                       {"max", json_measure(figure->max, decimals)},
                        {"source", json_text(figure_source_names[figure->source])});
 }
 
@@ -39,9 +36,8 @@ static json_t *with_figures(json_t *record, const struct call_figure *figures,
         if (figure_kinds[id].group != group)
             continue;
         json_object_set_new(record, key, json_figure(figure, id));
-        if (figure->reason || figure->source == SOURCE_NONE)
-            json_object_set_new(reasons, key,
-                                json_text(figure->reason ? figure->reason : FIGURE_NO_REASON));
+        if (figure_remark(figure))
+            json_object_set_new(reasons, key, json_text(figure_remark(figure)));
     }
     json_object_set_new(record, "reasons", reasons);
     return record;
@@ -92,8 +88,8 @@ static json_t *json_condition(const struct component_model *model,
 {
     const struct call_usage *usage = &condition->usage;
     json_t *record = JSON_RECORD({"parameter", json_text(condition->parameter)},
-                                 {"intervalFrom", json_amount(condition->from, 0)},
-                                 {"intervalUpto", json_amount(condition->upto, 0)});
+                                 {"intervalFrom", json_amount(condition->from)},
+                                 {"intervalUpto", json_amount(condition->upto)});
 
     for (enum figure_group group = 0; group < GROUP_COUNT; group++)
         json_object_set_new(
@@ -112,9 +108,9 @@ static json_t *json_growth(const char *platform, const struct figure_growth *gro
         {"platform", json_text(platform)}, {"parameter", json_text(growth->parameter)},
         {"figure", json_text(figure_kinds[growth->figure].name)},
         {"shape", json_text(growth_shape_names[curve->shape])},
-        {"constant", json_amount(curve->constant, 0)}, {"factor", json_amount(curve->factor, 0)},
-        {"error", json_amount(curve->error, 6)}, {"points", json_count(curve->point_count)},
-        {"from", json_amount(curve->from, 0)}, {"upto", json_amount(curve->upto, 0)});
+        {"constant", json_amount(curve->constant)}, {"factor", json_amount(curve->factor)},
+        {"error", json_measure(curve->error, 6)}, {"points", json_count(curve->point_count)},
+        {"from", json_amount(curve->from)}, {"upto", json_amount(curve->upto)});
 }
 
 static void print_function(struct printer *printer, const struct component_model *model,

@@ -121,8 +121,7 @@ bool dataflow_read_json(struct dataflow *graph, struct text *content, const char
     struct fields fields = {.error = error};
     struct reading reading = {graph, !field_is_absent(document, "actors")};
     REFUSE_UNKNOWN(&fields, document, "format", "version", "name", "actors", "channels", "require");
-    if (!field_is_absent(document, "name"))
-        graph->name = xstrdup(field_string(&fields, document, "name"));
+    graph->name = field_copy_or_null(&fields, document, "name");
     graph->iterations_per_second =
         field_dimension(&fields, document, "require", DIMENSION_RATE, false);
     spell_out_actors(json_object_get(document, "actors"));

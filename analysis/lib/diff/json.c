@@ -15,14 +15,6 @@ static const char *const table_keys[DIFF_TABLE_COUNT] = {
     [DIFF_REGIONS] = "regions",     [DIFF_SIGNATURES] = "signatures",
 };
 
-/* Whole numbers stay so. */
-static json_t *amount_json(double amount)
-{
-    return amount == floor(amount) && fabs(amount) < 0x1p53
-               ? checked(json_integer((json_int_t)amount))
-               : json_double(amount);
-}
-
 static void put(json_t *record, const char *key, json_t *value)
 {
     json_object_set_new_nocheck(record, key, value);
@@ -34,12 +26,12 @@ static json_t *figures_json(const struct diff_figures *figures, enum diff_table_
         return json_null();
 
     json_t *record =
-        JSON_RECORD({table == DIFF_LOOPS ? "invocations" : "count", amount_json(figures->count)},
-                    {"total", amount_json(figures->total)});
+        JSON_RECORD({table == DIFF_LOOPS ? "invocations" : "count", json_amount(figures->count)},
+                    {"total", json_amount(figures->total)});
     if (table == DIFF_FUNCTIONS || table == DIFF_CONTEXTS)
-        put(record, "self", amount_json(figures->self));
+        put(record, "self", json_amount(figures->self));
     if (table == DIFF_LOOPS) {
-        put(record, "iterations", amount_json(figures->iterations));
+        put(record, "iterations", json_amount(figures->iterations));
     } else {
         put(record, "mean", json_rounded(figures->mean, 6));
         put(record, "stddev", json_rounded(figures->stddev, 6));
@@ -85,9 +77,9 @@ static json_t *row_json(const struct diff_table *rows, enum diff_table_kind tabl
 
 static json_t *range_json(const struct diff_figure *figure, enum diff_side side)
 {
-    return JSON_RECORD({"avg", amount_json(figure->avg[side])},
-                       {"min", amount_json(figure->min[side])},
-                       {"max", amount_json(figure->max[side])});
+    return JSON_RECORD({"avg", json_amount(figure->avg[side])},
+                       {"min", json_amount(figure->min[side])},
+                       {"max", json_amount(figure->max[side])});
 }
 
 static json_t *condition_json(const struct diff_figure *figure)
@@ -125,17 +117,17 @@ static json_t *finding_json(const struct diff_finding *finding)
     return JSON_RECORD(
         {"rule", json_text(finding->rule->name)}, {"level", json_text(level_names[finding->level])},
         {"subject", json_text(finding->subject)}, {"message", json_text(finding->message)},
-        {"effect", amount_json(round(finding->effect))}, {"old", amount_json(finding->values[OLD])},
-        {"new", amount_json(finding->values[NEW])},
+        {"effect", json_amount(round(finding->effect))}, {"old", json_amount(finding->values[OLD])},
+        {"new", json_amount(finding->values[NEW])},
         {"file", json_text(finding->file ? portable_path(finding->file) : NULL)},
         {"line", json_known_count(finding->line)});
 }
 
 static json_t *side_json(const struct diff *diff, enum diff_side side)
 {
-    return JSON_RECORD({"total", amount_json(diff->whole.sides[side].total)},
+    return JSON_RECORD({"total", json_amount(diff->whole.sides[side].total)},
                        {"runs", json_count(diff->runs[side])},
-                       {"least_total", amount_json(diff->floors[side])});
+                       {"least_total", json_amount(diff->floors[side])});
 }
 
 void diff_print_json(const struct diff *diff, size_t limit, FILE *out)

@@ -67,22 +67,9 @@ static json_t *copy_number(struct fields *fields, const json_t *record, const ch
                        "a number");
 }
 
-/* None if the member is absent. The caller frees the list. */
-static struct strings read_texts(struct fields *fields, const json_t *record, const char *key)
-{
-    const json_t *array = json_object_get(record, key);
-    struct strings texts = {0};
-
-    while (json_is_string(json_array_get(array, texts.count)))
-        strings_add(&texts, json_string_value(json_array_get(array, texts.count)));
-    if (json_is_array(array) ? texts.count < json_array_size(array) : !field_is_absent(record, key))
-        fields_reject(fields, key, array, "an array of strings");
-    return texts;
-}
-
 static json_t *copy_texts(struct fields *fields, const json_t *record, const char *key)
 {
-    struct strings texts = read_texts(fields, record, key);
+    struct strings texts = field_strings(fields, record, key);
     json_t *array = json_texts(&texts);
     strings_free(&texts);
     return array;
@@ -131,11 +118,10 @@ static void read_candidate(struct fields *fields, const json_t *record, void *da
     struct reading *reading = data;
     const char *file = field_string(fields, record, "file");
     struct line_span span = {(uint32_t)field_number(fields, record, "line", 0, UINT32_MAX), 0};
-    const char *digits =
-        field_is_absent(record, "fingerprint") ? "0" : field_string(fields, record, "fingerprint");
+    uint64_t fingerprint =
+        field_is_absent(record, "fingerprint") ? 0 : field_hash(fields, record, "fingerprint");
     const char *path = reading->paths ? reading->paths[json_array_size(reading->result)] : file;
-    json_t *source =
-        page_sources_quote(&reading->page->sources, path, span, strtoull(digits, NULL, 16));
+    json_t *source = page_sources_quote(&reading->page->sources, path, span, fingerprint);
 
     json_array_append_new(
         reading->result,
@@ -173,7 +159,7 @@ static json_t *front_json(struct fields *fields, const struct saved_front *front
 static void add_words(struct page *page, struct fields *fields, const json_t *report,
                       const char *key, const char *label)
 {
-    struct strings words = read_texts(fields, report, key);
+    struct strings words = field_strings(fields, report, key);
 
     if (words.count > 0) {
         char *line = shell_join(words.items);
@@ -202,7 +188,7 @@ static void add_facts(struct page *page, struct fields *fields, const json_t *re
 
 static void look_near_command(struct page *page, struct fields *fields, const json_t *report)
 {
-    struct strings words = read_texts(fields, report, "command");
+    struct strings words = field_strings(fields, report, "command");
 
     for (size_t i = 0; i < words.count; i++)
         if (strchr(words.items[i], '/'))

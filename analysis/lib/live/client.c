@@ -257,7 +257,7 @@ static bool read_status(json_t *document, struct live_status *status, struct err
         .is_light = strcmp(field_string(&fields, document, "control"), "light") == 0,
         .clock = field_string(&fields, document, "clock"),
         .perforate = field_string(&fields, document, "perforate"),
-        .since_ns = field_number(&fields, document, "since_ns", 0, INT64_MAX),
+        .since_ns = field_count(&fields, document, "since_ns"),
         .loop_count = field_number(&fields, document, "loops", 0, UINT32_MAX)};
     if (fields.failed)
         json_decref(document);

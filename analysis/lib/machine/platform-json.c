@@ -19,10 +19,8 @@ static uint64_t field_known(struct fields *fields, const json_t *record, const c
 
 struct platform platform_from_json(struct fields *fields, const json_t *record)
 {
-    struct platform platform = {0};
+    struct platform platform = {.cpu = field_copy_or_null(fields, record, "cpu")};
 
-    if (!field_is_absent(record, "cpu"))
-        platform.cpu = xstrdup(field_string(fields, record, "cpu"));
     platform.frequency_hz = field_known(fields, record, "frequency_hz");
     platform.core_count = field_known(fields, record, "cores");
     platform.thread_count = field_known(fields, record, "threads");

@@ -3,17 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint64_t field_function_id(struct fields *fields, const json_t *record)
-{
-    return strtoull(field_string(fields, record, "id"), NULL, 16);
-}
-
 static void read_function(struct fields *fields, const json_t *record, void *data)
 {
     struct inventory *inventory = data;
 
     *APPEND(inventory->functions, inventory->function_count) = (struct listed_function){
-        .id = field_function_id(fields, record),
+        .id = field_hash(fields, record, "id"),
         .module = inventory->module_count - 1,
         .name = xstrdup(field_string(fields, record, "name")),
         .parameters = xstrdup(field_string(fields, record, "parameters")),

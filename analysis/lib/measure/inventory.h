@@ -36,9 +36,6 @@ struct inventory {
 /* Adds one process's modules, but for those that it has. A record_reader, over an inventory. */
 void inventory_add(struct fields *fields, const json_t *reading, void *data);
 
-/* The `id` of a record of the meter's. */
-uint64_t field_function_id(struct fields *fields, const json_t *record);
-
 void inventory_free(struct inventory *inventory);
 
 #endif

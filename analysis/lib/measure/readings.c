@@ -97,7 +97,7 @@ static void read_function(struct fields *fields, const json_t *record, void *dat
 {
     struct intake *intake = data;
     struct reader reader = {
-        intake, evidence_witness(intake->evidence, field_function_id(fields, record)), ALL_CALLS};
+        intake, evidence_witness(intake->evidence, field_hash(fields, record, "id")), ALL_CALLS};
 
     if (!reader.witness ||
         (intake->is_repeated && saturation_is_reached(&reader.witness->saturation)))

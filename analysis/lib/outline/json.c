@@ -9,19 +9,12 @@ static const char *const unit_names[] = {
     [UNIT_RATE] = "per-second", [UNIT_NUMBER] = "number",
 };
 
-/* A whole number keeps all its digits, and has no fraction. */
-static json_t *value_json(double value)
-{
-    return fabs(value) <= 0x1p53 && value == trunc(value) ? json_integer((json_int_t)value)
-                                                          : json_double(value);
-}
-
 static json_t *peak_json(const struct outline *outline, const struct outline_line *line,
                          int64_t origin_ns)
 {
     if (line->peak == NO_INDEX)
         return json_null();
-    return JSON_RECORD({"value", value_json(line->values[line->peak])},
+    return JSON_RECORD({"value", json_amount(line->values[line->peak])},
                        {"segment", json_count(line->peak)},
                        {"from", json_time(grid_boundary(&outline->grid, line->peak), origin_ns)},
                        {"to", json_time(grid_boundary(&outline->grid, line->peak + 1), origin_ns)});
@@ -33,7 +26,7 @@ static json_t *line_json(const struct outline *outline, const struct outline_lin
     json_t *values = json_array();
 
     for (size_t i = 0; i < outline->grid.segment_count; i++)
-        json_array_append_new(values, value_json(line->values[i]));
+        json_array_append_new(values, json_amount(line->values[i]));
     return JSON_RECORD({"name", json_text(line->name)},
                        {"peak", peak_json(outline, line, origin_ns)}, {"values", values});
 }
@@ -51,7 +44,7 @@ json_t *outline_json(const struct outline *outline, int64_t origin_ns)
                               {"from", json_time(outline->grid.window.from_ns, origin_ns)},
                               {"to", json_time(outline->grid.window.to_ns, origin_ns)},
                               {"segments", json_count(outline->grid.segment_count)},
-                              {"threshold", value_json(outline->threshold)}, {"series", lines},
+                              {"threshold", json_amount(outline->threshold)}, {"series", lines},
                               {"omitted", json_count(outline->omitted_count)},
                               {"notes", json_texts(&outline->notes)}));
     return document;

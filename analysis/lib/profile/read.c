@@ -25,11 +25,6 @@ struct reader {
     struct call_site *site; /* the one being read */
 };
 
-static uint64_t read_count(struct fields *fields, const json_t *record, const char *key)
-{
-    return field_number(fields, record, key, 0, INT64_MAX);
-}
-
 static uint32_t read_small(struct fields *fields, const json_t *record, const char *key)
 {
     return (uint32_t)field_number(fields, record, key, 0, UINT32_MAX);
@@ -38,14 +33,6 @@ static uint32_t read_small(struct fields *fields, const json_t *record, const ch
 static char *read_string(struct fields *fields, const json_t *record, const char *key)
 {
     return xstrdup(field_string(fields, record, key));
-}
-
-static uint64_t read_hash(struct fields *fields, const json_t *record, const char *key)
-{
-    uint64_t hash = 0;
-    if (!span_to_number(span_of(field_string(fields, record, key)), 16, &hash))
-        fields_reject(fields, key, json_object_get(record, key), "up to 16 hexadecimal digits");
-    return hash;
 }
 
 static size_t read_optional_loop(struct fields *fields, const json_t *record, const char *key,
@@ -106,9 +93,9 @@ static void read_loop(struct fields *fields, const json_t *record, void *data)
 
     field_number(fields, record, "id", profile->loop_count, profile->loop_count);
     loop->name = read_string(fields, record, "name");
-    loop->key = read_hash(fields, record, "key");
+    loop->key = field_hash(fields, record, "key");
     loop->function = read_string(fields, record, "function");
-    loop->signature = read_hash(fields, record, "signature");
+    loop->signature = field_hash(fields, record, "signature");
     loop->ordinal = read_small(fields, record, "ordinal");
     if (!field_is_absent(record, "label"))
         loop->label = read_string(fields, record, "label");
@@ -117,7 +104,7 @@ static void read_loop(struct fields *fields, const json_t *record, void *data)
     loop->column = read_small(fields, record, "column");
     if (!field_is_absent(record, "fingerprint")) {
         loop->last_line = read_small(fields, record, "last_line");
-        loop->fingerprint = read_hash(fields, record, "fingerprint");
+        loop->fingerprint = field_hash(fields, record, "fingerprint");
     }
     loop->parent = read_optional_loop(fields, record, "parent", reader);
     loop->strategies = read_strategies(fields, record);
@@ -150,7 +137,7 @@ static void read_site_fields(struct fields *fields, const json_t *record, void *
 
     reader->site->line = read_small(fields, record, "line");
     reader->site->column = read_small(fields, record, "column");
-    reader->site->detail = read_count(fields, record, "detail");
+    reader->site->detail = field_count(fields, record, "detail");
     reader->site->loop = read_optional_loop(fields, record, "loop", reader);
 }
 
@@ -171,10 +158,10 @@ static void read_run(struct fields *fields, const json_t *record, void *data)
     struct loop_run *run = APPEND(context->runs, context->run_count);
 
     run->loop = field_reference(fields, record, "id", 1, reader->loop_count, "a loop's id");
-    run->invocations = read_count(fields, record, "invocations");
-    run->iterations = read_count(fields, record, "iterations");
-    run->skipped = read_count(fields, record, "skipped");
-    run->total = read_count(fields, record, "total");
+    run->invocations = field_count(fields, record, "invocations");
+    run->iterations = field_count(fields, record, "iterations");
+    run->skipped = field_count(fields, record, "skipped");
+    run->total = field_count(fields, record, "total");
     run->is_estimated = field_flag(fields, record, "estimated");
     if (fields->failed)
         return;
@@ -212,10 +199,10 @@ _Static_assert(HISTOGRAM_BUCKETS == 976, "the format and the message above give 
 
 static void read_moments(struct fields *fields, const json_t *record, struct moments *calls)
 {
-    calls->count = read_count(fields, record, "count");
+    calls->count = field_count(fields, record, "count");
     calls->sum = field_wide(fields, record, "sum");
     calls->squares = field_wide(fields, record, "squares");
-    calls->min = read_count(fields, record, "min");
+    calls->min = field_count(fields, record, "min");
     calls->max = field_number(fields, record, "max", calls->min, INT64_MAX);
 }
 
@@ -238,9 +225,9 @@ static void read_function(struct fields *fields, const json_t *record, void *dat
     struct profile *profile = data;
     struct profile_function *function = APPEND(profile->functions, profile->function_count);
 
-    function->key = read_hash(fields, record, "key");
+    function->key = field_hash(fields, record, "key");
     function->name = read_string(fields, record, "name");
-    function->signature = read_hash(fields, record, "signature");
+    function->signature = field_hash(fields, record, "signature");
     function->file = read_string(fields, record, "file");
     function->line = read_small(fields, record, "line");
     read_periods(fields, record, &function->periods);
@@ -263,7 +250,7 @@ static void read_context(struct fields *fields, const json_t *record, void *data
     read_site(fields, record, reader, &context->site);
     read_moments(fields, record, &context->calls);
     read_histogram(fields, record, &context->spread);
-    context->total = read_count(fields, record, "total");
+    context->total = field_count(fields, record, "total");
     context->self = field_number(fields, record, "self", 0, context->total);
     context->is_estimated = field_flag(fields, record, "estimated");
     field_records(fields, record, "loops", read_run, reader);
@@ -290,7 +277,7 @@ static void read_region(struct fields *fields, const json_t *record, void *data)
     region->name = read_string(fields, record, "name");
     read_moments(fields, record, &region->calls);
     read_histogram(fields, record, &region->spread);
-    region->total = read_count(fields, record, "total");
+    region->total = field_count(fields, record, "total");
     read_periods(fields, record, &region->periods);
 
     /* Names that are not UTF-8 can differ in the program and be written alike. */
@@ -334,7 +321,7 @@ static void read_thread(struct fields *fields, const json_t *record, void *data)
     thread->kind = read_kind(fields, record);
     thread->name =
         field_is_absent(record, "name") ? xstrdup("") : read_string(fields, record, "name");
-    thread->calls.threads = read_count(fields, record, "threads");
+    thread->calls.threads = field_count(fields, record, "threads");
     reader->profile = &thread->calls;
     read_calls(fields, record, reader);
     reader->profile = whole;
@@ -359,8 +346,8 @@ static void read_clock(struct fields *fields, const json_t *document, struct pro
     if (!field_is_absent(document, "clock_source"))
         profile->clock_source = read_string(fields, document, "clock_source");
     if (!field_is_absent(document, "probe_readings")) {
-        profile->probe_readings = read_count(fields, document, "probe_readings");
-        profile->probe_allowance = read_count(fields, document, "probe_allowance");
+        profile->probe_readings = field_count(fields, document, "probe_readings");
+        profile->probe_allowance = field_count(fields, document, "probe_allowance");
     }
 }
 
@@ -375,14 +362,14 @@ static void read_document(struct fields *fields, const json_t *document, struct 
     profile->processes = field_is_absent(document, "processes")
                              ? 1
                              : field_number(fields, document, "processes", 1, INT64_MAX);
-    profile->threads = read_count(fields, document, "threads");
-    profile->cpu_ns = read_count(fields, document, "cpu_ns");
+    profile->threads = field_count(fields, document, "threads");
+    profile->cpu_ns = field_count(fields, document, "cpu_ns");
     profile->has_queued_ns = !field_is_absent(document, "queued_ns");
-    profile->queued_ns = profile->has_queued_ns ? read_count(fields, document, "queued_ns") : 0;
+    profile->queued_ns = profile->has_queued_ns ? field_count(fields, document, "queued_ns") : 0;
     provenance_read(fields, document, &profile->provenance);
     if (!field_is_absent(document, "folded_calls")) {
-        profile->folded_calls = read_count(fields, document, "folded_calls");
-        profile->folded_work = read_count(fields, document, "folded_work");
+        profile->folded_calls = field_count(fields, document, "folded_calls");
+        profile->folded_work = field_count(fields, document, "folded_work");
     }
     profile->perforate = read_string(fields, document, "perforate");
     field_records(fields, document, "loops", read_loop, &reader);

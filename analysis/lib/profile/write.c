@@ -1,16 +1,9 @@
 /* Writes a raw profile, as the runtime does. */
 #include "analysis/lib/profile/profile.h"
 
-#include <inttypes.h>
-
 #include "analysis/lib/base/json.h"
 #include "analysis/lib/base/printer.h"
 #include "analysis/lib/profile/threads.h"
-
-static json_t *hash_json(uint64_t hash)
-{
-    return json_sprintf("%016" PRIx64, hash);
-}
 
 static json_t *site_json(const struct call_site *site)
 {
@@ -23,9 +16,9 @@ static json_t *loop_json(const struct profile_loop *loop, size_t index)
     const struct record_member members[] = {
         {"id", loop_id_json(index)},
         {"name", json_text(loop->name)},
-        {"key", hash_json(loop->key)},
+        {"key", json_hash(loop->key)},
         {"function", json_text(loop->function)},
-        {"signature", hash_json(loop->signature)},
+        {"signature", json_hash(loop->signature)},
         {"ordinal", json_count(loop->ordinal)},
         {"file", json_text(loop->file)},
         {"line", json_count(loop->line)},
@@ -38,7 +31,7 @@ static json_t *loop_json(const struct profile_loop *loop, size_t index)
     loop_add_repairs_json(loop, record);
     if (loop->fingerprint) {
         json_object_set_new(record, "last_line", json_count(loop->last_line));
-        json_object_set_new(record, "fingerprint", hash_json(loop->fingerprint));
+        json_object_set_new(record, "fingerprint", json_hash(loop->fingerprint));
     }
     if (loop->label)
         json_object_set_new(record, "label", json_text(loop->label));
@@ -100,9 +93,9 @@ static json_t *with_periods(json_t *record, const struct periods *periods)
 static json_t *function_json(const struct profile_function *function)
 {
     const struct record_member members[] = {
-        {"key", hash_json(function->key)},
+        {"key", json_hash(function->key)},
         {"name", json_text(function->name)},
-        {"signature", hash_json(function->signature)},
+        {"signature", json_hash(function->signature)},
         {"file", json_text(function->file)},
         {"line", json_count(function->line)},
     };

@@ -87,16 +87,10 @@ static double optional_number(struct fields *fields, const json_t *object, const
 }
 
 /* The place of the member's value among the words, or 0 if it is absent. A NULL is no word. */
-static int optional_word(struct fields *fields, const json_t *object, const char *key,
-                         const char *const words[3], const char *expected)
+static size_t optional_word(struct fields *fields, const json_t *object, const char *key,
+                            const char *const words[3])
 {
-    const char *word = optional_text(fields, object, key);
-    for (int i = 0; word && i < 3; i++)
-        if (words[i] && strcmp(word, words[i]) == 0)
-            return i;
-    if (word)
-        fields_fail(fields, key, "found '%s', expected %s", word, expected);
-    return 0;
+    return field_is_absent(object, key) ? 0 : field_choice(fields, object, key, words, 3);
 }
 
 static const char *read_source(struct fields *fields, const json_t *object, struct model *model)
@@ -156,8 +150,8 @@ static void read_picker(struct fields *fields, const json_t *object, struct pick
     if ((pattern != NULL) + (path != NULL) + (picker->columns != NULL) > 1)
         fields_fail(fields, pattern ? "match" : "column",
                     "a criterion takes only one of a pattern, columns and a JSON path");
-    picker->decimal = optional_word(fields, object, "decimal",
-                                    (const char *[]){NULL, "point", "comma"}, "point or comma");
+    picker->decimal =
+        optional_word(fields, object, "decimal", (const char *[]){NULL, "point", "comma"});
 }
 
 static void read_weights(struct fields *fields, const json_t *list, struct criterion *criterion)
@@ -223,8 +217,7 @@ static void read_criterion(struct fields *fields, const json_t *object, void *da
     criterion->measure = optional_text(fields, object, "measure");
     criterion->against = optional_text(fields, object, "against");
     criterion->better =
-        optional_word(fields, object, "better", (const char *[]){"same", "lower", "higher"},
-                      "same, lower or higher");
+        optional_word(fields, object, "better", (const char *[]){"same", "lower", "higher"});
     read_picker(fields, object, &criterion->picker);
     if (!field_is_absent(object, "weights"))
         read_weights(fields, json_object_get(object, "weights"), criterion);
@@ -297,8 +290,8 @@ bool model_read(struct model *model, const json_t *definition, struct error *err
     *model = (struct model){.definition = own};
     check_members(&fields, own, model_members);
     model->max_loss = optional_number(&fields, own, "max_loss", 0);
-    model->takes_mean = optional_word(&fields, own, "combine",
-                                      (const char *[]){"worst", "mean", NULL}, "worst or mean");
+    model->takes_mean =
+        optional_word(&fields, own, "combine", (const char *[]){"worst", "mean", NULL});
     if (json_array_size(json_object_get(own, "criteria")) > MODEL_MOST_CRITERIA)
         fields_fail(&fields, "criteria", "expected at most %d", MODEL_MOST_CRITERIA);
     field_records(&fields, own, "criteria", read_criterion, model);

@@ -1,6 +1,5 @@
 #include "analysis/lib/search/candidates.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +19,7 @@ static struct candidate *find_or_add(struct search *search, struct map *by_name,
             .file = xstrdup(loop->file),
             .line = loop->line,
             .last_line = loop->last_line,
-            .fingerprint = loop->fingerprint ? xformat("%016" PRIx64, loop->fingerprint) : NULL,
+            .fingerprint = loop->fingerprint,
             .strategies = loop->strategies,
             .repairs = loop->repairs,
             .reason = loop->reason ? xstrdup(loop->reason) : NULL,
@@ -126,6 +125,5 @@ void candidate_free(struct candidate *candidate)
     free(candidate->function);
     free(candidate->file);
     free(candidate->reason);
-    free(candidate->fingerprint);
     strings_free(&candidate->callers);
 }

@@ -25,8 +25,7 @@ static bool open_source(struct source_file *file, const struct candidate *candid
     source_file_open(file, candidate->file, &folders);
     strings_free(&folders);
 
-    enum source_state state = source_file_find(
-        file, candidate->fingerprint ? strtoull(candidate->fingerprint, NULL, 16) : 0, &span);
+    enum source_state state = source_file_find(file, candidate->fingerprint, &span);
     return state == SOURCE_SAME || state == SOURCE_UNCHECKED;
 }
 

@@ -1,11 +1,11 @@
 #include "analysis/lib/search/reading.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/lib/base/fields.h"
+#include "analysis/lib/trial/wire.h"
 
 static const struct {
     const char *name; /* in the journal */
@@ -39,22 +39,11 @@ static json_t *failure_record(bool hung, const char *detail)
     return JSON_RECORD({"hung", json_boolean(hung)}, {"failure", json_text(detail)});
 }
 
-static json_t *memcheck_record(const struct memcheck *memcheck)
-{
-    json_t *errors = json_array();
-    for (size_t i = 0; i < memcheck->error_count; i++)
-        json_array_append_new(errors, JSON_RECORD({"kind", json_text(memcheck->errors[i].kind)},
-                                                  {"place", json_text(memcheck->errors[i].place)}));
-    return JSON_RECORD({"errors", errors}, {"unchecked", json_text(memcheck->unchecked)},
-                       {"unfit", json_boolean(memcheck->is_unfit)});
-}
-
 /* NULL if the output could not be assessed. */
 static json_t *run_record(const struct sitting *sitting, const struct reading *reading,
                           const struct trial_result *result)
 {
     struct assessment assessment;
-    char hash[17];
 
     if (!trial_succeeded(result)) {
         char *end = trial_describe_end(result);
@@ -68,27 +57,9 @@ static json_t *run_record(const struct sitting *sitting, const struct reading *r
         return failure_record(false, "never reached its exit");
     if (!lab_assess(sitting->lab, reading->baseline, result, &assessment, sitting->error))
         return NULL;
-    snprintf(hash, sizeof hash, "%016" PRIx64,
-             model_hash_outputs(sitting->lab->request->model, result));
-    return JSON_RECORD({"cost", json_count(result->used.work)}, {"output", json_text(hash)},
+    uint64_t hash = model_hash_outputs(sitting->lab->request->model, result);
+    return JSON_RECORD({"cost", json_count(result->used.work)}, {"output", json_hash(hash)},
                        {"assessment", assessment_save(&assessment)});
-}
-
-static void restore_error(struct fields *fields, const json_t *record, void *data)
-{
-    struct memcheck *memcheck = data;
-    *APPEND(memcheck->errors, memcheck->error_count) = (struct memory_error){
-        .kind = xstrdup(field_string(fields, record, "kind")),
-        .place = xstrdup(field_string(fields, record, "place")),
-    };
-}
-
-static void restore_memcheck(struct fields *fields, const json_t *record, struct memcheck *memcheck)
-{
-    field_records(fields, record, "errors", restore_error, memcheck);
-    memcheck->is_unfit = field_flag(fields, record, "unfit");
-    if (memcheck->is_unfit || !field_is_absent(record, "unchecked"))
-        memcheck->unchecked = xstrdup(field_string(fields, record, "unchecked"));
 }
 
 /* Fresh readings take this way too, so a resumed search cannot tell them from inherited ones. */
@@ -101,14 +72,14 @@ static bool restore(const struct lab *lab, const json_t *record, struct reading 
     *reading = (struct reading){
         .kind = reading->kind, .baseline = reading->baseline, .perforate = reading->perforate};
     if (kinds[reading->kind].trial == TRIAL_MEMCHECK) {
-        restore_memcheck(&fields, record, &reading->memcheck);
+        wire_read_memcheck(&fields, record, &reading->memcheck);
     } else if (!field_is_absent(record, "failure")) {
         reading->failure = field_flag(&fields, record, "hung") ? VERDICT_HANG : VERDICT_CRASH;
         snprintf(reading->detail, DETAIL_SIZE, "%s", field_string(&fields, record, "failure"));
     } else {
-        reading->cost = (double)field_number(&fields, record, "cost", 0, INT64_MAX);
+        reading->cost = (double)field_count(&fields, record, "cost");
         if (reading->kind != READING_COST) {
-            reading->output_hash = strtoull(field_string(&fields, record, "output"), NULL, 16);
+            reading->output_hash = field_hash(&fields, record, "output");
             fields.failed |= !assessment_restore(
                 lab->request->model, json_object_get(record, "assessment"), &reading->assessment);
         }
@@ -148,7 +119,7 @@ static void on_trial(size_t index, struct trial_result *result, void *data)
         return;
 
     json_t *record = kinds[reading->kind].trial == TRIAL_MEMCHECK
-                         ? memcheck_record(&result->memcheck)
+                         ? wire_memcheck(&result->memcheck)
                          : run_record(sitting, reading, result);
     if (record)
         keep(sitting->lab, reading, record);

@@ -123,8 +123,8 @@ struct candidate {
     char *function;
     char *file;
     uint32_t line;
-    uint32_t last_line; /* 0 if it is unknown */
-    char *fingerprint;  /* of its source, or NULL */
+    uint32_t last_line;   /* 0 if it is unknown */
+    uint64_t fingerprint; /* of its source, or 0 */
     unsigned strategies;
     unsigned repairs;
     char *reason; /* why it lacks some strategies, or NULL */

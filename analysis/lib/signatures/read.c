@@ -17,11 +17,6 @@ struct reader {
     struct map signature_names;
 };
 
-static uint64_t read_count(struct fields *fields, const json_t *record, const char *key)
-{
-    return field_number(fields, record, key, 0, INT64_MAX);
-}
-
 static uint64_t read_optional_count(struct fields *fields, const json_t *record, const char *key,
                                     uint64_t most)
 {
@@ -53,7 +48,6 @@ static char *read_unique_name(struct fields *fields, const json_t *record, struc
 static void read_settings(struct fields *fields, const json_t *record, void *data)
 {
     struct signature_settings *settings = data;
-    const json_t *patterns = read_optional_array(fields, record, "hide");
     struct error fault;
 
     settings->min_share = field_figure(fields, record, "min_share");
@@ -64,13 +58,7 @@ static void read_settings(struct fields *fields, const json_t *record, void *dat
     settings->thresholds.high = field_figure(fields, record, "high");
     settings->thresholds.tolerance = field_figure(fields, record, "tolerance");
     settings->hiding.library = field_flag(fields, record, "hide_library");
-    for (size_t i = 0; i < json_array_size(patterns); i++) {
-        const json_t *pattern = json_array_get(patterns, i);
-        if (json_is_string(pattern))
-            strings_add(&settings->hiding.patterns, json_string_value(pattern));
-        else
-            fields_reject(fields, "hide", pattern, "strings");
-    }
+    settings->hiding.patterns = field_strings(fields, record, "hide");
     if (!fields->failed && !signature_settings_check(settings, &fault))
         fields_fail(fields, "values", "%s", fault.message);
 }
@@ -82,10 +70,7 @@ static void read_function(struct fields *fields, const json_t *record, void *dat
 
     function->name = read_unique_name(fields, record, &reader->function_names);
     function->bare_name = xstrdup(field_string(fields, record, "function"));
-    if (!span_to_number(span_of(field_string(fields, record, "signature")), 16,
-                        &function->signature))
-        fields_reject(fields, "signature", json_object_get(record, "signature"),
-                      "up to 16 hexadecimal digits");
+    function->signature = field_hash(fields, record, "signature");
     function->file = xstrdup(field_string(fields, record, "file"));
     function->line = (uint32_t)read_optional_count(fields, record, "line", UINT32_MAX);
     function->is_hidden = field_flag(fields, record, "hidden");
@@ -132,7 +117,7 @@ static struct chain_site read_site(struct fields *fields, const json_t *record)
         site.precision = SITE_COLUMN;
     }
     if (!field_is_absent(record, "detail")) {
-        site.detail = read_count(fields, record, "detail");
+        site.detail = field_count(fields, record, "detail");
         site.precision = SITE_DETAIL;
     }
     return site;
@@ -180,17 +165,17 @@ static enum behaviour read_kind(struct fields *fields, const json_t *record)
 
 static void read_costs(struct fields *fields, const json_t *record, struct call_costs *costs)
 {
-    costs->count = read_count(fields, record, "count");
+    costs->count = field_count(fields, record, "count");
     costs->mean = field_figure(fields, record, "mean");
     costs->stddev = field_figure(fields, record, "stddev");
-    costs->min = read_count(fields, record, "min");
-    costs->max = read_count(fields, record, "max");
+    costs->min = field_count(fields, record, "min");
+    costs->max = field_count(fields, record, "max");
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
         costs->percentiles[i] = field_is_absent(record, percentiles[i].name)
                                     ? NAN
-                                    : (double)read_count(fields, record, percentiles[i].name);
-    costs->total = read_count(fields, record, "total");
-    costs->contexts = read_count(fields, record, "contexts");
+                                    : (double)field_count(fields, record, percentiles[i].name);
+    costs->total = field_count(fields, record, "total");
+    costs->contexts = field_count(fields, record, "contexts");
     costs->other_calls = read_optional_count(fields, record, "other_calls", INT64_MAX);
     costs->is_recursive = field_flag(fields, record, "recursive");
 }
@@ -206,7 +191,7 @@ static void read_prediction(struct fields *fields, const json_t *record, void *d
     struct prediction *prediction =
         &signature
              ->predictions[field_number(fields, record, "length", 1, signature->length - 1) - 1];
-    prediction->count = read_count(fields, record, "count");
+    prediction->count = field_count(fields, record, "count");
     prediction->ratio = field_figure_or(fields, record, "ratio", NAN);
     prediction->probability = field_figure_or(fields, record, "probability", NAN);
     if (prediction->probability > 1)
@@ -249,11 +234,11 @@ static void read_run(struct fields *fields, const json_t *document, struct signa
         run->ended = xstrdup(field_string(fields, document, "ended"));
     if (field_is_absent(document, "cpu_ns"))
         return;
-    run->cpu_ns = read_count(fields, document, "cpu_ns");
-    run->probe_allowance = read_count(fields, document, "probe_allowance");
+    run->cpu_ns = field_count(fields, document, "cpu_ns");
+    run->probe_allowance = field_count(fields, document, "probe_allowance");
     run->has_queued_ns = !field_is_absent(document, "queued_ns");
     if (run->has_queued_ns)
-        run->queued_ns = read_count(fields, document, "queued_ns");
+        run->queued_ns = field_count(fields, document, "queued_ns");
 }
 
 static void read_document(struct fields *fields, const json_t *document, struct signature_set *set)
@@ -263,7 +248,7 @@ static void read_document(struct fields *fields, const json_t *document, struct 
     set->clock = xstrdup(field_string(fields, document, "clock"));
     read_run(fields, document, &set->run);
     provenance_read(fields, document, &set->provenance);
-    set->total = read_count(fields, document, "total");
+    set->total = field_count(fields, document, "total");
     set->settings = signature_defaults;
     field_record(fields, document, "settings", read_settings, &set->settings);
     field_records(fields, document, "functions", read_function, &reader);

@@ -1,5 +1,4 @@
 /* The writer of signatures files. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -25,11 +24,9 @@ json_t *signature_settings_json(const struct signature_settings *settings)
 
 static json_t *function_json(const struct chain_function *function)
 {
-    char hash[sizeof "0123456789abcdef"];
-    snprintf(hash, sizeof hash, "%016" PRIx64, function->signature);
     json_t *record = JSON_RECORD(
         {"name", json_text(function->name)}, {"function", json_text(function->bare_name)},
-        {"signature", json_text(hash)}, {"file", json_text(function->file)});
+        {"signature", json_hash(function->signature)}, {"file", json_text(function->file)});
 
     if (function->line)
         put(record, "line", json_count(function->line));

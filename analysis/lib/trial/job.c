@@ -91,7 +91,7 @@ static void read_job(struct fields *fields, const json_t *document, struct job *
     job->environment = wire_read_strings(fields, document, "environment");
     job->standard_input = wire_read_optional(fields, document, "standard_input");
     field_records(fields, document, "files", read_fingerprint, &job->files);
-    job->kind = wire_read_name(fields, document, "kind", kind_names, COUNT_OF(kind_names));
+    job->kind = field_choice(fields, document, "kind", kind_names, COUNT_OF(kind_names));
     job->input = wire_read_optional(fields, document, "input");
     job->perforate = wire_read_optional(fields, document, "perforate");
     field_record(fields, document, "limits", wire_read_resources, &job->limits);

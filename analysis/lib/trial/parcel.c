@@ -116,7 +116,7 @@ struct unpacking {
 static struct span read_part(struct fields *fields, const json_t *record, const char *key,
                              const char *folder, size_t number)
 {
-    uint64_t size = field_number(fields, record, key, 0, INT64_MAX);
+    uint64_t size = field_count(fields, record, key);
     char *name = xformat("%zu", number);
     struct span mapped;
     int problem = content_map(folder, name, &mapped);
@@ -145,7 +145,7 @@ static void read_file(struct fields *fields, const json_t *record, void *data)
 static void read_result(struct fields *fields, const json_t *document, const char *folder,
                         struct trial_result *result)
 {
-    result->end = wire_read_name(fields, document, "end", end_names, COUNT_OF(end_names));
+    result->end = field_choice(fields, document, "end", end_names, COUNT_OF(end_names));
     result->code = (int)field_number(fields, document, "code", 0, INT_MAX);
     field_record(fields, document, "used", wire_read_resources, &result->used);
     result->profile_problem = wire_read_optional(fields, document, "profile_problem");

@@ -15,9 +15,7 @@ json_t *wire_string(const char *string)
         else
             text_append_bytes(&text, string, 1);
     }
-    json_t *value = json_text(text.data ? text.data : "");
-    free(text.data);
-    return value;
+    return json_owned_text(text_take(&text));
 }
 
 static char *unescape(const char *at)
@@ -54,30 +52,13 @@ json_t *wire_strings(char *const *strings)
 
 struct strings wire_read_strings(struct fields *fields, const json_t *object, const char *key)
 {
-    const json_t *array = json_object_get(object, key);
+    struct strings escaped = field_strings(fields, object, key);
     struct strings strings = {0};
-    if (!json_is_array(array))
-        fields_reject(fields, key, array, "an array of strings");
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const json_t *element = json_array_get(array, i);
-        if (json_is_string(element))
-            strings_add_owned(&strings, unescape(json_string_value(element)));
-        else
-            fields_reject(fields, key, element, "a string");
-    }
+
+    for (size_t i = 0; i < escaped.count; i++)
+        strings_add_owned(&strings, unescape(escaped.items[i]));
+    strings_free(&escaped);
     return strings;
-}
-
-size_t wire_read_name(struct fields *fields, const json_t *object, const char *key,
-                      const char *const *names, size_t count)
-{
-    const char *name = field_string(fields, object, key);
-    size_t index = word_index(name, names, count);
-
-    if (index < count)
-        return index;
-    fields_fail(fields, key, "found '%s', expected a word such as '%s'", name, names[0]);
-    return 0;
 }
 
 /* A limit past JSON's integers is as good as the largest of them. */
@@ -98,12 +79,12 @@ json_t *wire_resources(const struct resources *resources)
 void wire_read_resources(struct fields *fields, const json_t *record, void *resources)
 {
     struct resources *read = resources;
-    read->work = field_number(fields, record, "work", 0, INT64_MAX);
-    read->wall_ns = field_number(fields, record, "wall_ns", 0, INT64_MAX);
-    read->cpu_ns = field_number(fields, record, "cpu_ns", 0, INT64_MAX);
-    read->memory_bytes = field_number(fields, record, "memory_bytes", 0, INT64_MAX);
-    read->written_bytes = field_number(fields, record, "written_bytes", 0, INT64_MAX);
-    read->processes = field_number(fields, record, "processes", 0, INT64_MAX);
+    read->work = field_count(fields, record, "work");
+    read->wall_ns = field_count(fields, record, "wall_ns");
+    read->cpu_ns = field_count(fields, record, "cpu_ns");
+    read->memory_bytes = field_count(fields, record, "memory_bytes");
+    read->written_bytes = field_count(fields, record, "written_bytes");
+    read->processes = field_count(fields, record, "processes");
 }
 
 json_t *wire_memcheck(const struct memcheck *memcheck)
@@ -129,6 +110,7 @@ void wire_read_memcheck(struct fields *fields, const json_t *record, void *memch
 {
     struct memcheck *read = memcheck;
     field_records(fields, record, "errors", read_error, read);
-    read->unchecked = wire_read_optional(fields, record, "unchecked");
     read->is_unfit = field_flag(fields, record, "unfit");
+    read->unchecked =
+        (read->is_unfit ? wire_read_string : wire_read_optional)(fields, record, "unchecked");
 }

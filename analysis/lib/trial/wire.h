@@ -1,4 +1,4 @@
-/* What the two formats that pass between machines share. */
+/* What the two formats that pass between machines share, and a search's journal borrows. */
 #ifndef QOSPROF_TRIAL_WIRE_H
 #define QOSPROF_TRIAL_WIRE_H
 
@@ -13,10 +13,6 @@ char *wire_read_optional(struct fields *fields, const json_t *object, const char
 
 json_t *wire_strings(char *const *strings);
 struct strings wire_read_strings(struct fields *fields, const json_t *object, const char *key);
-
-/* The index of the member's value among `names`. */
-size_t wire_read_name(struct fields *fields, const json_t *object, const char *key,
-                      const char *const *names, size_t count);
 
 /* The readers are record_readers. */
 json_t *wire_resources(const struct resources *resources);

@@ -190,7 +190,7 @@ Test(component, a_wrong_function_is_refused_by_its_place)
         {ON_A ", 'busUsage': [{'platform': 'b'}]", "that the function's cpuUsage has"},
         {ON_A ", 'memoryUsage': {'peak': " FIGURE(4, "counted") "}", "peak.avg: found 4"},
         {ON_A ", 'memoryUsage': {'peak': " FIGURE(2, "guess") "}",
-         "one of \"papi\", \"simulated\""},
+         "expected papi, simulated, work, timed or counted"},
         {ON_A ", 'Condition': [" WHEN(2, 1) "]", "Condition[0].intervalUpto: found 1"},
         {ON_A ", 'Condition': [" WHEN(1, 2) ", " WHEN(2, 3) "]", "[1].intervalFrom: found 2"},
         {ON_A ", 'growth': [{'platform': 'a', 'parameter': 'n', 'figure': 'x'}]", "[0].figure"},
