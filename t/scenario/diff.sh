@@ -314,7 +314,7 @@ explore-1.json explore-1.json --fail-on erratic|says nothing of a search
 explore-1.json explore-1.json --budget main@1=1%|a search holds no totals
 r r --format html|expected text, markdown, json or sarif
 r r --format sarif --json|expected one of them
-r r --budgets slip.json|slip.json: failover: unknown
+r r --budgets slip.json|slip.json: failover: found the unknown field 'failover' (did you mean 'fail_over'?)
 EOF
 }
 

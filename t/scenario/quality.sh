@@ -35,7 +35,7 @@ test_the_status_tells_a_pass_from_a_failure_and_from_a_mistake() {
     expect_judge_refusal "--metric: found 'db', expected numbers, exact, size, psnr," --metric db a b
     expect_judge_refusal '--json-path: it does not apply' --metric size --json-path .a a b
     expect_judge_refusal "--weights: found 'x'" --weights 1,x a b
-    expect_judge_refusal '--criterion: mteric: unknown' --criterion '{"mteric": "size"}' a b
+    expect_judge_refusal '--criterion: mteric: found the unknown field' --criterion '{"mteric": "size"}' a b
     expect_judge_refusal 'expected a JSON object' --criterion size a b
     expect_judge_refusal 'found no PNG, JPEG' --metric psnr a b
     expect_judge_refusal 'expected a folder' --from stderr --criterion '{}' a b
@@ -87,7 +87,7 @@ test_the_sample_model_reads_each_of_its_sources() {
 test_a_mistake_in_a_model_file_is_named_with_its_place() {
     echo 1 >a
     jq '.criteria[2].atmost = 1' "$ROOT/t/samples/quality-1.json" >m.json
-    expect_judge_refusal 'm.json: criteria[2].atmost: unknown' --model m.json a a
+    expect_judge_refusal 'm.json: criteria[2].atmost: found the unknown field' --model m.json a a
     jq '.version = 2' "$ROOT/t/samples/quality-1.json" >m.json
     expect_judge_refusal 'found version 2' --model m.json a a
     expect_judge_refusal 'expected an acceptability model' --model "$ROOT/t/samples/explore-1.json" a a

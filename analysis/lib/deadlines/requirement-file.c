@@ -1,30 +1,11 @@
 /* The file of requirements that a project keeps. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/deadlines/requirement.h"
-
-/* A mistyped "strict" must not pass for a laxer check. */
-static void refuse_unknown_members(struct fields *fields, json_t *document)
-{
-    static const char *const known[] = {"format",     "version", "requirements",
-                                        "confidence", "strict",  "comment"};
-    const char *key;
-    const json_t *value;
-
-    json_object_foreach(document, key, value)
-    {
-        size_t i = 0;
-        while (i < COUNT_OF(known) && strcmp(key, known[i]) != 0)
-            i++;
-        if (i == COUNT_OF(known))
-            fields_fail(fields, key,
-                        "unknown, expected requirements, confidence, strict or comment");
-    }
-}
 
 static double read_confidence(struct fields *fields, const json_t *document)
 {
@@ -79,7 +60,7 @@ bool requirements_load(struct requirements *list, const char *path, struct error
 
     if (!document)
         return false;
-    refuse_unknown_members(&fields, document);
+    REFUSE_UNKNOWN(&fields, document, "format", "version", "requirements", "confidence", "strict");
     double confidence = read_confidence(&fields, document);
     bool is_strict = field_flag(&fields, document, "strict");
     read_sentences(&fields, document, list);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/document.h"
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/diff/checks.h"
@@ -140,7 +141,6 @@ static void read_list(struct fields *fields, const char *key, const json_t *list
     }
 }
 
-/* A mistyped member must not pass for a laxer check. */
 static void read_member(struct fields *fields, const char *key, json_t *value,
                         struct diff_request *request)
 {
@@ -150,9 +150,6 @@ static void read_member(struct fields *fields, const char *key, json_t *value,
         read_list(fields, key, value, request_add_budget, request);
     else if (strcmp(key, "fail_on") == 0)
         read_list(fields, key, value, request_add_rule, request);
-    else if (strcmp(key, "format") != 0 && strcmp(key, "version") != 0 &&
-             strcmp(key, "comment") != 0)
-        fields_fail(fields, key, "unknown, expected fail_over, budgets, fail_on or comment");
 }
 
 bool request_load(struct diff_request *request, const char *path, struct error *error)
@@ -164,6 +161,7 @@ bool request_load(struct diff_request *request, const char *path, struct error *
 
     if (!document)
         return false;
+    REFUSE_UNKNOWN(&fields, document, "format", "version", "fail_over", "budgets", "fail_on");
     json_object_foreach(document, key, value)
     {
         read_member(&fields, key, value, request);

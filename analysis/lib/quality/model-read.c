@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/base/choices.h"
 #include "analysis/lib/base/fields.h"
 #include "analysis/lib/quality/metric.h"
 #include "analysis/lib/quality/source.h"
@@ -14,54 +15,15 @@
 static const double default_max_loss = 0.1;
 static const double largest_weight = 1e9;
 
-struct member {
+/* The members of a criterion that only some metrics take. */
+static const struct member {
     const char *key;
-    unsigned needs; /* of the metric */
+    unsigned needs;
+} special_members[] = {
+    {"measure", TAKES_MEASURE},  {"match", TAKES_PICKER},    {"column", TAKES_PICKER},
+    {"json_path", TAKES_PICKER}, {"decimal", TAKES_PICKER},  {"weights", TAKES_WEIGHTS},
+    {"better", TAKES_DIRECTION}, {"against", TAKES_AGAINST}, {0},
 };
-
-static const struct member model_members[] = {
-    {"format", 0},  {"version", 0},  {"comment", 0},    {"max_loss", 0},
-    {"combine", 0}, {"criteria", 0}, {"validators", 0}, {0},
-};
-
-static const struct member criterion_members[] = {
-    {"name", 0},
-    {"comment", 0},
-    {"metric", 0},
-    {"from", 0},
-    {"decode", 0},
-    {"measure", TAKES_MEASURE},
-    {"match", TAKES_PICKER},
-    {"column", TAKES_PICKER},
-    {"json_path", TAKES_PICKER},
-    {"decimal", TAKES_PICKER},
-    {"weights", TAKES_WEIGHTS},
-    {"better", TAKES_DIRECTION},
-    {"against", TAKES_AGAINST},
-    {"max_loss", 0},
-    {"at_least", 0},
-    {"at_most", 0},
-    {"max_change", 0},
-    {"weight", 0},
-    {0},
-};
-
-static const struct member validator_members[] = {{"command", 0}, {"from", 0}, {"comment", 0}, {0}};
-
-static void check_members(struct fields *fields, const json_t *object, const struct member *members)
-{
-    for (void *at = json_object_iter((json_t *)object); at;
-         at = json_object_iter_next((json_t *)object, at)) {
-        const char *key = json_object_iter_key(at);
-        struct text known = {0};
-        const struct member *member = members;
-        for (; member->key && strcmp(member->key, key) != 0; member++)
-            text_add_item(&known, member->key);
-        if (!member->key)
-            fields_fail(fields, key, "unknown, expected one of %s", known.data);
-        free(known.data);
-    }
-}
 
 /* NULL if it is absent. */
 static const char *optional_text(struct fields *fields, const json_t *object, const char *key)
@@ -115,7 +77,7 @@ static const struct metric *read_metric(struct fields *fields, const json_t *obj
         free(choices);
         return metrics[0];
     }
-    for (const struct member *member = criterion_members; member->key; member++)
+    for (const struct member *member = special_members; member->key; member++)
         if (member->needs & ~metric->takes && !field_is_absent(object, member->key))
             fields_fail(fields, member->key, "it does not apply to the metric %s", metric->name);
     if (metric->takes & TAKES_MEASURE && field_is_absent(object, "measure"))
@@ -209,7 +171,9 @@ static void read_criterion(struct fields *fields, const json_t *object, void *da
     struct model *model = data;
     struct criterion *criterion = APPEND(model->criteria, model->criterion_count);
 
-    check_members(fields, object, criterion_members);
+    REFUSE_UNKNOWN(fields, object, "name", "metric", "from", "decode", "measure", "match", "column",
+                   "json_path", "decimal", "weights", "better", "against", "max_loss", "at_least",
+                   "at_most", "max_change", "weight");
     criterion->metric = read_metric(fields, object);
     criterion->name = read_name(fields, object, model, criterion->metric->name);
     criterion->source = read_source(fields, object, model);
@@ -229,7 +193,7 @@ static void read_validator(struct fields *fields, const json_t *object, void *da
     struct model *model = data;
     struct validator *validator = APPEND(model->validators, model->validator_count);
 
-    check_members(fields, object, validator_members);
+    REFUSE_UNKNOWN(fields, object, "command", "from");
     field_string(fields, object, "command");
     validator->command = optional_text(fields, object, "command");
     validator->source = read_source(fields, object, model);
@@ -288,7 +252,8 @@ bool model_read(struct model *model, const json_t *definition, struct error *err
     json_t *own = checked(json_deep_copy(definition));
 
     *model = (struct model){.definition = own};
-    check_members(&fields, own, model_members);
+    REFUSE_UNKNOWN(&fields, own, "format", "version", "max_loss", "combine", "criteria",
+                   "validators");
     model->max_loss = optional_number(&fields, own, "max_loss", 0);
     model->takes_mean =
         optional_word(&fields, own, "combine", (const char *[]){"worst", "mean", NULL});

@@ -137,7 +137,7 @@ Test(requirement, a_fault_in_a_file_has_its_place)
         {"\"requirements\": [{}]", "requirements[0]: found an object, expected a string"},
         {"\"requirements\": [\"all of f within 1\", \"f\"]",
          "requirements[1]: 'f': expected a share"},
-        {"\"Strict\": true", "Strict: unknown"},
+        {"\"Strict\": true", "Strict: found the unknown field"},
         {"\"strict\": \"yes\"", "strict: found \"yes\", expected true or false"},
         {"\"confidence\": 95", "confidence: found '95', expected a level"},
         {"\"confidence\": 0.5", "confidence: found '0.5', expected a level"},

@@ -90,8 +90,9 @@ Test(model, no_mean_thins_out_a_criterion_that_could_not_be_measured)
 
 Test(model, a_mistake_is_refused_by_its_place)
 {
-    expect_refusal("{}, {'atleast': 3}", BYTES("1"),
-                   "criteria[1].atleast: unknown, expected one of");
+    expect_refusal(
+        "{}, {'atleast': 3}", BYTES("1"),
+        "criteria[1].atleast: found the unknown field 'atleast' (did you mean 'at_least'?)");
     expect_refusal("{'metric': 'psnr', 'column': 1}", BYTES("1"), "does not apply to the metric");
     expect_refusal("{'metric': 'psnr', 'max_change': 1}", BYTES("1"), "needs a file to measure");
     expect_refusal("{'metric': 'command'}", BYTES("1"), "measure: the metric command needs it");
