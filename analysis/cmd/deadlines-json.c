@@ -26,12 +26,10 @@ static json_t *range_json(struct range range)
 static json_t *culprit_json(const struct named_profile *named, const struct culprit *culprit)
 {
     char *chain = context_chain(named, culprit->context, SIZE_MAX);
-    json_t *record =
-        JSON_RECORD({"chain", json_text(chain)}, {"count", json_count(culprit->count)},
-                    {"too_long", range_json(culprit->misses)},
-                    {"max", json_count(named->profile->contexts[culprit->context].calls.max)});
-    free(chain);
-    return record;
+
+    return JSON_RECORD({"chain", json_owned_text(chain)}, {"count", json_count(culprit->count)},
+                       {"too_long", range_json(culprit->misses)},
+                       {"max", json_count(named->profile->contexts[culprit->context].calls.max)});
 }
 
 static json_t *culprits_json(const struct named_profile *named, const struct deadline *deadline)

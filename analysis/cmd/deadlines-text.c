@@ -215,12 +215,10 @@ static void print_culprits(const struct named_profile *named, const struct deadl
     for (size_t i = 0; i < deadline->culprit_count; i++) {
         const struct culprit *culprit = &deadline->culprits[i];
         uint64_t max = named->profile->contexts[culprit->context].calls.max;
-        char *chain = context_chain(named, culprit->context, LINKS_SHOWN);
         table_add(&table, "  %s", counts_of(culprit->misses).text);
         table_add_count(&table, culprit->count);
         table_add(&table, "%s", cost_of(deadline, (double)max, ceil).text);
-        table_add(&table, "%s", chain);
-        free(chain);
+        table_add_owned(&table, context_chain(named, culprit->context, LINKS_SHOWN));
     }
     fputc('\n', out);
     table_print(&table, out);

@@ -71,10 +71,7 @@ static json_t *replay_json(const struct findings *findings, const struct setting
     if (setting->judgement.input)
         trial.input = setting->judgement.input;
 
-    char *line = trial_replay(findings->command, &trial);
-    json_t *replay = json_text(line);
-    free(line);
-    return replay;
+    return json_owned_text(trial_replay(findings->command, &trial));
 }
 
 static json_t *figures_json(const struct findings *findings, const struct judgement *judgement)

@@ -33,6 +33,11 @@ char *xstrndup(const char *text, size_t length)
     return checked(strndup(text, length));
 }
 
+char *copy_or_null(const char *text)
+{
+    return text ? xstrdup(text) : NULL;
+}
+
 char *xvformat(const char *format, va_list arguments)
 {
     char *text = NULL;

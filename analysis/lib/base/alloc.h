@@ -23,6 +23,7 @@ void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns
 
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xstrndup(const char *text, size_t length) __attribute__((returns_nonnull));
+char *copy_or_null(const char *text); /* xstrdup that passes NULL on */
 char *xformat(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 char *xvformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
 

@@ -101,7 +101,7 @@ static size_t place_platform(struct component_model *model, const struct compone
         if (is_allowed && known == NO_INDEX) {
             struct named_platform *added = APPEND(model->platforms, model->platform_count);
             *added = (struct named_platform){name, platform->machine};
-            added->machine.cpu = platform->machine.cpu ? xstrdup(platform->machine.cpu) : NULL;
+            added->machine.cpu = copy_or_null(platform->machine.cpu);
             return model->platform_count - 1;
         }
         free(name);

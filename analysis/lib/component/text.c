@@ -118,9 +118,7 @@ static void print_platform(const struct named_platform *platform, FILE *out)
 
 static void add_value(struct table *table, enum figure_id id, double value)
 {
-    char *text = figure_text(id, value);
-    table_add(table, "%s", text);
-    free(text);
+    table_add_owned(table, figure_text(id, value));
 }
 
 /* `columns` has room for the first, the calls and the brief figures. */
@@ -241,12 +239,10 @@ static void print_growths(const struct measurement *measurement, bool is_full, F
         const struct figure_growth *growth = &measurement->growths[i];
         if (is_flat(&growth->curve) || !(is_full || is_brief(growth->figure)))
             continue;
-        char *curve = growth_text(&growth->curve, growth->parameter);
         table_add_nested(&table, 1, "%s%s", figure_kinds[growth->figure].name,
                          figure_kinds[growth->figure].unit == UNIT_NS ? " in ns" : "");
         table_add_share(&table, growth->curve.error);
-        table_add(&table, "%s", curve);
-        free(curve);
+        table_add_owned(&table, growth_text(&growth->curve, growth->parameter));
     }
     if (table.cells.count) {
         fputc('\n', out);

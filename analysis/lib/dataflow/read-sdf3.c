@@ -234,7 +234,7 @@ static bool read_root(struct reading *reading, const xmlNode *root)
     const char *name = xml_value(application, "name");
     if (!name)
         name = xml_value(sdf, "name");
-    reading->graph->name = name ? xstrdup(name) : NULL;
+    reading->graph->name = copy_or_null(name);
     return read_each(reading, sdf, "actor", read_actor) &&
            read_each(reading, sdf, "channel", read_channel) &&
            read_each(reading, properties, "actorProperties", read_time) &&

@@ -73,6 +73,8 @@ enum diff_table_kind {
     DIFF_TABLE_COUNT,
 };
 
+extern const char *const diff_table_keys[DIFF_TABLE_COUNT]; /* in JSON */
+
 struct diff_table {
     struct diff_row *rows;
     size_t count;

@@ -85,7 +85,7 @@ struct diff_finding *finding_add_for(struct diff *diff, enum rule rule, enum dif
 void finding_place(struct diff_finding *finding, const char *file, uint32_t line)
 {
     free(finding->file);
-    finding->file = file ? xstrdup(file) : NULL;
+    finding->file = copy_or_null(file);
     finding->line = line;
 }
 

@@ -10,7 +10,7 @@ enum {
     PATH_LENGTH_LIMIT = 64 /* so that size does not go as the square of the depth */
 };
 
-static const char *const table_keys[DIFF_TABLE_COUNT] = {
+const char *const diff_table_keys[DIFF_TABLE_COUNT] = {
     [DIFF_FUNCTIONS] = "functions", [DIFF_CONTEXTS] = "contexts",     [DIFF_LOOPS] = "loops",
     [DIFF_REGIONS] = "regions",     [DIFF_SIGNATURES] = "signatures",
 };
@@ -152,7 +152,7 @@ void diff_print_json(const struct diff *diff, size_t limit, FILE *out)
     printer_end_array(&printer);
     for (enum diff_table_kind table = 0; table < DIFF_TABLE_COUNT; table++) {
         const struct diff_table *rows = &diff->tables[table];
-        printer_begin_array(&printer, table_keys[table]);
+        printer_begin_array(&printer, diff_table_keys[table]);
         for (size_t i = 0; i < rows->count; i++)
             if (diff_row_changed(&rows->rows[i]) || rows->rows[i].old_name)
                 printer_element(&printer, row_json(rows, table, i));

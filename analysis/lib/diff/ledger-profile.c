@@ -82,7 +82,7 @@ static void add_loop(struct ledger *ledger, const struct profile_loop *loop,
     account->has_strategies = true;
     account->strategies = loop->strategies;
     free(account->reason);
-    account->reason = loop->reason ? xstrdup(loop->reason) : NULL;
+    account->reason = copy_or_null(loop->reason);
 }
 
 bool ledger_from_profile(const json_t *document, struct ledger *ledger, struct error *error)

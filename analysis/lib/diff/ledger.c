@@ -138,12 +138,12 @@ static void pool_measure(struct noisy_amount *measure, const struct noisy_amount
 static void describe_account(struct account *account, const struct account *run)
 {
     account->figures.presence = PRESENCE_LISTED;
-    account->file = run->file ? xstrdup(run->file) : NULL;
+    account->file = copy_or_null(run->file);
     account->line = run->line;
     account->fingerprint = run->fingerprint;
     account->has_strategies = run->has_strategies;
     account->strategies = run->strategies;
-    account->reason = run->reason ? xstrdup(run->reason) : NULL;
+    account->reason = copy_or_null(run->reason);
 }
 
 static void pool_account(struct account *account, const struct account *run, double weight)

@@ -115,7 +115,7 @@ static void describe_row(const struct comparison *comparison, enum diff_table_ki
     row->name = xstrdup(account->name ? account->name : functions[row->function].name);
     if (row->parent != NO_INDEX)
         file = functions[comparison->diff->tables[table].rows[row->parent].function].file;
-    row->file = file ? xstrdup(file) : NULL;
+    row->file = copy_or_null(file);
 }
 
 static void fill_side(const struct matcher *matcher, size_t row, enum diff_side side, size_t item)

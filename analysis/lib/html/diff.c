@@ -8,11 +8,6 @@
 #include "analysis/lib/html/model.h"
 #include "analysis/lib/html/profile.h"
 
-static const char *const table_keys[DIFF_TABLE_COUNT] = {
-    [DIFF_FUNCTIONS] = "functions", [DIFF_CONTEXTS] = "contexts",     [DIFF_LOOPS] = "loops",
-    [DIFF_REGIONS] = "regions",     [DIFF_SIGNATURES] = "signatures",
-};
-
 static json_t *place_json(const char *file, uint32_t line)
 {
     if (!file || !line)
@@ -115,7 +110,7 @@ void page_add_diff(struct page *page, const struct diff *diff)
         json_t *rows = rows_new();
         for (size_t i = 0; i < diff->tables[kind].count; i++)
             rows_add(rows, row_json(&diff->tables[kind].rows[i], kind));
-        json_object_set_new(data, table_keys[kind], rows);
+        json_object_set_new(data, diff_table_keys[kind], rows);
     }
     page_put(page, "diff", data);
     page_put(page, "clock", page_clock_json(diff->clock));

@@ -53,7 +53,7 @@ static void open_span(struct partners *partners, const struct import_step *begin
     span->begin.id.text =
         begin->id.length ? memcpy(xcalloc(begin->id.length, 1), begin->id.text, begin->id.length)
                          : NULL;
-    span->begin.event.fields = begin->event.fields ? xstrdup(begin->event.fields) : NULL;
+    span->begin.event.fields = copy_or_null(begin->event.fields);
     if (span->outer)
         span->outer->inner = span;
     *innermost = span;

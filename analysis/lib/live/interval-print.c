@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/live/interval.h"
@@ -62,13 +63,11 @@ static void print_loops(const struct live_interval *interval, size_t rows, FILE 
 
     for (size_t i = 0; i < rows; i++) {
         const struct interval_loop *row = &interval->loops[i];
-        char *rate = rate_text(row->rate);
         table_add_share(&table, share_of(interval, row->counts.total));
         table_add_count(&table, row->counts.iterations);
         table_add_count(&table, row->counts.skipped);
-        table_add(&table, "%s", rate);
+        table_add_owned(&table, rate_text(row->rate));
         table_add(&table, "%s", row->loop->name);
-        free(rate);
     }
     table_print(&table, out);
 }
@@ -87,22 +86,16 @@ static void print_regions(const struct live_interval *interval, size_t rows, FIL
     table_print(&table, out);
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Regions get up to a quarter of the rows. The others each get half of the rest, and whatever the
  * other leaves. */
 void interval_print_text(const struct live_interval *interval, size_t lines, FILE *out)
 {
     size_t fixed = HEADING_LINES + TABLE_LINES * (interval->region_count ? 3 : 2);
     size_t rows = lines > fixed + FEWEST_ROWS ? lines - fixed : FEWEST_ROWS;
-    size_t regions = least(interval->region_count, rows / 4);
+    size_t regions = MIN(interval->region_count, rows / 4);
     size_t room = rows - regions;
-    size_t functions =
-        least(interval->function_count, room - least(interval->loop_count, room / 2));
-    size_t loops = least(interval->loop_count, room - functions);
+    size_t functions = MIN(interval->function_count, room - MIN(interval->loop_count, room / 2));
+    size_t loops = MIN(interval->loop_count, room - functions);
 
     print_heading(interval, out);
     fputc('\n', out);

@@ -40,11 +40,9 @@ static void print_rates(const struct profile *snapshot, FILE *out)
     for (size_t i = 0; i < snapshot->loop_count; i++) {
         if (!rates[i].is_on)
             continue;
-        char *rate = rate_text(&rates[i]);
         table_add(&table, "%zu", i + 1);
         table_add(&table, "%s", snapshot->loops[i].name);
-        table_add(&table, "%s", rate);
-        free(rate);
+        table_add_owned(&table, rate_text(&rates[i]));
     }
     table_print(&table, out);
     free(rates);

@@ -152,7 +152,7 @@ void counters_probe(struct counters *counters)
     }
     const char *others =
         lacks_any && !counters->problem ? papi_list_working_events("", &arena) : NULL;
-    counters->other_events = others ? xstrdup(others) : NULL;
+    counters->other_events = copy_or_null(others);
     arena_release(&arena);
 }
 

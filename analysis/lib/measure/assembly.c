@@ -23,7 +23,7 @@ static void set_figure(struct call_figure *figure, struct call_figure value, con
     free(figure->reason);
     *figure = value;
     figure->avg = fmin(fmax(value.avg, value.min), value.max);
-    figure->reason = reason ? xstrdup(reason) : NULL;
+    figure->reason = copy_or_null(reason);
 }
 
 /* The average is that of an instruction, not of a call, so that cycles = CPI * instructions. */

@@ -94,7 +94,7 @@ static void borrow(struct caveats *caveats, enum figure_id id, enum figure_id le
 {
     free(caveats->notes[id]);
     caveats->series[id] = caveats->series[lender];
-    caveats->notes[id] = caveats->notes[lender] ? xstrdup(caveats->notes[lender]) : NULL;
+    caveats->notes[id] = copy_or_null(caveats->notes[lender]);
 }
 
 static void replace_note(struct caveats *caveats, enum figure_id id, char *note)

@@ -124,7 +124,7 @@ static void add_call(struct stretch *stretch, const struct cost *cost)
 static void replace(char **text, const char *value)
 {
     free(*text);
-    *text = value ? xstrdup(value) : NULL;
+    *text = copy_or_null(value);
 }
 
 static void add_cost_line(struct stretch *stretch, char *line)

@@ -213,7 +213,7 @@ static bool visit_incident(const struct found_event *found, void *data)
         .time_ns = found->event.start_ns,
         .thread = found->series->key.thread,
         .lost_count = found->event.value,
-        .entries = entries ? xstrdup(entries) : NULL,
+        .entries = copy_or_null(entries),
     };
     json_decref(fields);
     return true;

@@ -104,7 +104,7 @@ static size_t translate(const size_t *indexes, size_t index)
 static void replace(char **field, const char *text)
 {
     free(*field);
-    *field = text ? xstrdup(text) : NULL;
+    *field = copy_or_null(text);
 }
 
 static bool is_unused(const struct profile_loop *loop)
@@ -140,12 +140,11 @@ static size_t add_loop(struct profile *profile, const struct profile_loop *origi
     *loop = *original;
     loop->name = xstrdup(original->name);
     loop->function = xstrdup(original->function);
-    loop->label = original->label ? xstrdup(original->label) : NULL;
+    loop->label = copy_or_null(original->label);
     loop->file = xstrdup(original->file);
-    loop->reason = original->reason ? xstrdup(original->reason) : NULL;
+    loop->reason = copy_or_null(original->reason);
     for (int repair = 0; repair < QOSPROF_REPAIR_COUNT; repair++)
-        if (original->repair_reasons[repair])
-            loop->repair_reasons[repair] = xstrdup(original->repair_reasons[repair]);
+        loop->repair_reasons[repair] = copy_or_null(original->repair_reasons[repair]);
     return profile->loop_count - 1;
 }
 

@@ -51,7 +51,7 @@ static struct profile_loop copy_loop(const struct catalog_loop *loop)
         .function = xstrdup(loop->function),
         .signature = loop->signature,
         .ordinal = loop->ordinal,
-        .label = loop->label ? xstrdup(loop->label) : NULL,
+        .label = copy_or_null(loop->label),
         .file = xstrdup(loop->file),
         .line = loop->line,
         .column = loop->column,
@@ -59,7 +59,7 @@ static struct profile_loop copy_loop(const struct catalog_loop *loop)
         .last_line = loop->last_line,
         .fingerprint = loop->fingerprint,
         .strategies = loop->strategies,
-        .reason = loop->reason ? xstrdup(loop->reason) : NULL,
+        .reason = copy_or_null(loop->reason),
     };
 
     for (int repair = QOSPROF_SCALE; repair < QOSPROF_REPAIR_COUNT; repair++)

@@ -34,11 +34,9 @@ json_t *assessment_criteria_json(const struct model *model, const struct assessm
 /* As text, since JSON has no infinity, and a resumed search must see the very same numbers. */
 static json_t *save_figures(const struct figures *figures)
 {
-    char *text = xformat("%.17g %.17g %.17g %.17g %d", figures->value, figures->loss, figures->bias,
-                         figures->compensated_loss, figures->within_bound);
-    json_t *saved = json_text(text);
-    free(text);
-    return saved;
+    return json_owned_text(xformat("%.17g %.17g %.17g %.17g %d", figures->value, figures->loss,
+                                   figures->bias, figures->compensated_loss,
+                                   figures->within_bound));
 }
 
 static bool restore_figures(const json_t *saved, struct figures *figures)

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "analysis/lib/base/alloc.h"
 
@@ -37,14 +38,9 @@ struct window {
     double covariance;
 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static struct window window_at(const struct band *band, size_t left)
 {
-    size_t width = smaller(WINDOW, band->width);
+    size_t width = MIN(WINDOW, band->width);
     uint64_t o = 0, p = 0, oo = 0, pp = 0, op = 0; /* NOLINT(readability-isolate-declaration) */
 
     for (size_t y = 0; y < band->height; y++)
@@ -83,7 +79,7 @@ static double similarity(const struct window *window, double peak, double factor
 /* Where the next window starts along a side, or NO_INDEX after the last. */
 static size_t next_start(size_t start, size_t side)
 {
-    return start + WINDOW >= side ? NO_INDEX : smaller(start + STEP, side - WINDOW);
+    return start + WINDOW >= side ? NO_INDEX : MIN(start + STEP, side - WINDOW);
 }
 
 static void tally_band(const struct band *band, struct tally *tally)
@@ -105,7 +101,7 @@ static struct tally tally_plane(const struct picture *reference, const struct pi
         .expected = xcalloc(WINDOW * shape.width, sizeof *band.expected),
         .found = xcalloc(WINDOW * shape.width, sizeof *band.found),
         .width = shape.width,
-        .height = smaller(WINDOW, shape.height),
+        .height = MIN(WINDOW, shape.height),
     };
 
     for (size_t frame = 0; frame < reference->frame_count; frame++)

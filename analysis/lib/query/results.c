@@ -126,8 +126,7 @@ static void add_to_table(struct results *results, sqlite3_stmt *statement)
         char *text = shown_at(results, statement, i);
         if (!is_number && *text)
             results->columns[i].alignment = ALIGN_LEFT;
-        table_add(&results->table, "%s", text);
-        free(text);
+        table_add_owned(&results->table, text);
     }
 }
 

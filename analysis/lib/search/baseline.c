@@ -354,8 +354,7 @@ void baselines_free(struct lab *lab)
 {
     for (size_t i = 0; i < lab->baseline_count; i++) {
         struct baseline *baseline = &lab->baselines[i];
-        if (baseline->reference)
-            reference_free(baseline->reference);
+        reference_free(baseline->reference);
         trial_result_free(&baseline->run);
         memcheck_free(&baseline->memcheck);
         map_free(&baseline->assessed);

@@ -22,7 +22,7 @@ static struct candidate *find_or_add(struct search *search, struct map *by_name,
             .fingerprint = loop->fingerprint,
             .strategies = loop->strategies,
             .repairs = loop->repairs,
-            .reason = loop->reason ? xstrdup(loop->reason) : NULL,
+            .reason = copy_or_null(loop->reason),
         };
     }
     return &search->candidates[*index];
@@ -47,10 +47,7 @@ static void add_shares(struct search *search, struct map *by_name, const struct 
 
 static void add_caller(struct candidate *candidate, const char *name)
 {
-    for (size_t i = 0; i < candidate->callers.count; i++)
-        if (strcmp(candidate->callers.items[i], name) == 0)
-            return;
-    if (strcmp(candidate->function, name) != 0)
+    if (!strings_contain(&candidate->callers, name) && strcmp(candidate->function, name) != 0)
         strings_add(&candidate->callers, name);
 }
 

@@ -85,7 +85,7 @@ void trace_begin(struct trace_writer *writer, struct series_key key, const struc
         .outer = open->innermost,
         .outer_namesake = family->innermost,
     };
-    span->event.fields = event->fields ? xstrdup(event->fields) : NULL;
+    span->event.fields = copy_or_null(event->fields);
     span->event.depth = lanes_take(&open->lanes);
     if (family->innermost)
         span->event.flags |= EVENT_RECURSIVE;

@@ -131,7 +131,7 @@ bool read_block(struct trace_database *database, const struct series *series,
     for (; count < block->child_count && take_row(select, source, series, &rows[count].event);
          count++) {
         const char *fields = wants_fields ? (const char *)sqlite3_column_text(select, 6) : NULL;
-        rows[count].event.fields = fields ? xstrdup(fields) : NULL;
+        rows[count].event.fields = copy_or_null(fields);
         rows[count].ordinal = sqlite3_column_int64(select, 5);
         rows[count].id = block->first_child + count;
     }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -38,11 +39,6 @@ static uint64_t timeval_ns(struct timeval time)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static bool logs_settle_it(const struct warden *warden)
 {
     struct memcheck found = memcheck_read(warden->log_folder);
@@ -60,10 +56,10 @@ static void look(struct warden *warden)
     warden->has_seen_enough = warden->log_folder && logs_settle_it(warden);
     uint64_t cost_ns = clock_now_ns(CLOCK_PROCESS_CPUTIME_ID) - before_ns;
 
-    peak->memory_bytes = larger(peak->memory_bytes, now.memory_bytes);
-    peak->written_bytes = larger(peak->written_bytes, now.written_bytes);
-    peak->processes = larger(peak->processes, now.processes);
-    warden->next_look_ns = monotonic_ns() + larger(SHORTEST_REST_NS, cost_ns * REST_PER_LOOK);
+    peak->memory_bytes = MAX(peak->memory_bytes, now.memory_bytes);
+    peak->written_bytes = MAX(peak->written_bytes, now.written_bytes);
+    peak->processes = MAX(peak->processes, now.processes);
+    warden->next_look_ns = monotonic_ns() + MAX(SHORTEST_REST_NS, cost_ns * REST_PER_LOOK);
 }
 
 static bool reaches(uint64_t used, uint64_t limit)
@@ -132,7 +128,7 @@ static void settle_accounts(struct warden *warden)
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
     used->cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
-    used->memory_bytes = larger(used->memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
+    used->memory_bytes = MAX(used->memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
     look(warden);
     if (warden->report.end == TRIAL_SIGNALLED && warden->report.code == SIGXFSZ)
         warden->report.end = TRIAL_OVER_DISK;
