@@ -263,7 +263,7 @@ void compose_print_text(const struct compose_results *results, FILE *out)
     for (size_t i = 0; i < page.reasons.count; i++)
         print_wrapped(out, 0, "%s", page.reasons.items[i]);
     for (size_t i = 0; i < results->cautions.count; i++)
-        print_wrapped(out, 0, "caution: %s", results->cautions.items[i]);
+        print_wrapped(out, 0, "Caution: %s", results->cautions.items[i]);
     print_styled(out, page.judged->passes ? STYLE_GOOD : STYLE_BAD,
                  page.judged->passes ? "Every deadline and capacity is kept in the %s case."
                                      : "Not every deadline and capacity is sure in the %s case.",

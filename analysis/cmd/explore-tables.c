@@ -19,9 +19,9 @@ enum {
 
 /* A loop's name holds its function's, so that needs no column. */
 static const struct column columns[] = {
-    {"LOOP", ALIGN_LEFT},     {"PLACE", ALIGN_LEFT}, {"WORK", ALIGN_RIGHT},
-    {"STRATEGY", ALIGN_LEFT}, {"RATE", ALIGN_RIGHT}, {"SPEEDUP", ALIGN_RIGHT},
-    {"LOSS", ALIGN_RIGHT},    {"BIAS", ALIGN_RIGHT}, {"VERDICT", ALIGN_LEFT},
+    {"loop", ALIGN_LEFT},     {"place", ALIGN_LEFT}, {"work", ALIGN_RIGHT},
+    {"strategy", ALIGN_LEFT}, {"rate", ALIGN_RIGHT}, {"speedup", ALIGN_RIGHT},
+    {"loss", ALIGN_RIGHT},    {"bias", ALIGN_RIGHT}, {"verdict", ALIGN_LEFT},
 };
 
 struct row {
@@ -327,11 +327,11 @@ static void print_front(const struct findings *findings, FILE *out)
 {
     const struct search *search = findings->search;
     const struct column titles[] = {
-        {"SPEEDUP", ALIGN_RIGHT},
-        {"LOSS", ALIGN_RIGHT},
-        {"LOOPS", ALIGN_RIGHT},
-        {"MEMCHECK", ALIGN_LEFT},
-        {findings->request->held_out.count ? "HELD OUT" : "", ALIGN_LEFT},
+        {"speedup", ALIGN_RIGHT},
+        {"loss", ALIGN_RIGHT},
+        {"loops", ALIGN_RIGHT},
+        {"memcheck", ALIGN_LEFT},
+        {findings->request->held_out.count ? "held out" : "", ALIGN_LEFT},
         {"", ALIGN_LEFT},
     };
     struct table table = {.columns = titles, .column_count = COUNT_OF(titles)};

@@ -53,8 +53,8 @@ static double percent(double fraction)
 static void print_criteria(const struct model *model, const struct assessment *assessment)
 {
     static const struct column columns[] = {
-        {"CRITERION", ALIGN_LEFT}, {"VALUE", ALIGN_RIGHT},       {"LOSS", ALIGN_RIGHT},
-        {"BIAS", ALIGN_RIGHT},     {"COMPENSATED", ALIGN_RIGHT}, {"", ALIGN_LEFT},
+        {"criterion", ALIGN_LEFT}, {"value", ALIGN_RIGHT},       {"loss", ALIGN_RIGHT},
+        {"bias", ALIGN_RIGHT},     {"compensated", ALIGN_RIGHT}, {"", ALIGN_LEFT},
     };
     struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
 

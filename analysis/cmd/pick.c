@@ -48,9 +48,9 @@ static json_t *plan_of(json_t *report, const struct saved_point *point, double m
 
 static void print_front(const struct saved_front *front, const struct saved_point *picked)
 {
-    static const struct column columns[] = {{"SPEEDUP", ALIGN_RIGHT},
-                                            {"LOSS", ALIGN_RIGHT},
-                                            {"MEMCHECK", ALIGN_LEFT},
+    static const struct column columns[] = {{"speedup", ALIGN_RIGHT},
+                                            {"loss", ALIGN_RIGHT},
+                                            {"memcheck", ALIGN_LEFT},
                                             {"", ALIGN_LEFT}};
     struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
 

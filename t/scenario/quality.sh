@@ -18,7 +18,7 @@ expect_judge_refusal() {
 
 test_the_manual_shows_what_its_commands_print() {
     run_documented "$ROOT/docs/quality.md"
-    sed -n '/^CRITERION/,/^Passes/p' "$ROOT/docs/quality.md" | diff - <(head -n 5 out)
+    sed -n '/^criterion /,/^Passes/p' "$ROOT/docs/quality.md" | diff - <(head -n 5 out)
     # 10 log10(255^2 / 110.5), which is 0.43 dB below the unperforated output's.
     expect_text out '27.6972 dB'
 }
