@@ -262,6 +262,19 @@ test_folders_are_repeated_runs() {
     compare 1 --fail-over 20 --noise 5 old/0.json new/0.json
 }
 
+test_a_folder_whose_runs_are_not_alike_gets_a_warning() {
+    local report=$samples/report-1.json
+    mkdir alike perforated threads
+    tee {alike,perforated,threads}/1.json <"$report" >alike/2.json
+    jq '.perforate = "loop:1:0.25"' "$report" >perforated/2.json
+    jq '.thread = "worker"' "$report" >threads/2.json
+    compare 0 alike alike
+    expect_json out '[.warnings[] | select(contains("passes for noise"))]' '[]'
+    compare 0 perforated threads
+    expect_json out '.warnings[] | select(contains("passes for noise")) | split(",")[0]' \
+        $'The old runs differ in their perforation\nThe new runs are of different threads'
+}
+
 test_what_only_a_later_run_of_a_folder_has_keeps_its_place() {
     local order
     jq '.functions[.contexts[1].function].name = "newcomer"' "$samples/profile-1.json" >renamed.json

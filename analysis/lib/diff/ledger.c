@@ -202,6 +202,16 @@ static void pool_book(struct ledger *ledger, const struct ledger *run, enum diff
     free(ran);
 }
 
+bool ledgers_differ_in_perforation(const struct ledger *a, const struct ledger *b)
+{
+    return a->perforate && b->perforate && strcmp(a->perforate, b->perforate) != 0;
+}
+
+bool ledgers_differ_in_thread(const struct ledger *a, const struct ledger *b)
+{
+    return strcmp(a->thread ? a->thread : "", b->thread ? b->thread : "") != 0;
+}
+
 void ledger_pool(struct ledger *ledger, const struct ledger *run)
 {
     struct conditions *conditions = &ledger->conditions;
@@ -216,6 +226,8 @@ void ledger_pool(struct ledger *ledger, const struct ledger *run)
     pool_measure(&ledger->total, &run->total, weight);
     ledger->floor = fmax(ledger->floor, run->floor);
     provenance_merge(&ledger->provenance, &run->provenance);
+    ledger->mixes_perforation |= ledgers_differ_in_perforation(ledger, run);
+    ledger->mixes_threads |= ledgers_differ_in_thread(ledger, run);
     ledger->is_cut_short |= run->is_cut_short;
     ledger->is_folded |= run->is_folded;
     for (enum diff_table_kind table = 0; table <= DIFF_REGIONS; table++)

@@ -44,8 +44,10 @@ struct ledger {
     double floor; /* what is omitted has a smaller total; 0 if nothing is */
     struct book books[LEDGER_TABLE_COUNT];
     struct provenance provenance;
-    char *perforate; /* NULL if the file does not say */
-    char *thread;    /* NULL unless it is one thread's report */
+    char *perforate;        /* NULL if the file does not say */
+    char *thread;           /* NULL unless it is one thread's report */
+    bool mixes_perforation; /* its runs differ in these, and the first one's stand */
+    bool mixes_threads;
     bool is_cut_short;
     bool is_folded; /* its tree was full */
 };
@@ -56,6 +58,10 @@ bool ledger_from_report(const json_t *document, struct ledger *ledger, struct er
 
 /* Adds one more run, of the same clock. Its figures become the means over all. */
 void ledger_pool(struct ledger *ledger, const struct ledger *run);
+
+/* Where a file does not say how it was perforated, it differs from none. */
+bool ledgers_differ_in_perforation(const struct ledger *a, const struct ledger *b);
+bool ledgers_differ_in_thread(const struct ledger *a, const struct ledger *b);
 
 void ledger_free(struct ledger *ledger);
 

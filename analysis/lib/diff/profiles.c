@@ -43,14 +43,21 @@ static void warn_of_runs(const struct ledger *old, const struct ledger *new, str
     const struct ledger *ledgers[] = {old, new};
 
     diff_warn_of_builds(diff, &old->provenance, &new->provenance);
-    for (enum diff_side side = OLD; side < SIDE_COUNT; side++)
+    for (enum diff_side side = OLD; side < SIDE_COUNT; side++) {
         if (ledgers[side]->is_cut_short || ledgers[side]->is_folded)
             diff_warn(diff, "The %s run was cut short or filled its tree, so it lacks some calls.",
                       side_names[side]);
-    if (old->perforate && new->perforate && strcmp(old->perforate, new->perforate) != 0)
+        if (ledgers[side]->mixes_perforation)
+            diff_warn(diff, "The %s runs differ in their perforation, which passes for noise.",
+                      side_names[side]);
+        if (ledgers[side]->mixes_threads)
+            diff_warn(diff, "The %s runs are of different threads, which passes for noise.",
+                      side_names[side]);
+    }
+    if (ledgers_differ_in_perforation(old, new))
         diff_warn(diff, "The perforation differs: it was " NAME ", and is " NAME ".",
                   or_else(old->perforate, "none"), or_else(new->perforate, "none"));
-    if (strcmp(or_else(old->thread, ""), or_else(new->thread, "")) != 0)
+    if (ledgers_differ_in_thread(old, new))
         diff_warn(diff, "The threads differ: they were " NAME ", and are " NAME ".",
                   or_else(old->thread, "all"), or_else(new->thread, "all"));
 }
