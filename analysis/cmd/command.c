@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/lib/base/output.h"
+#include "analysis/lib/base/shell.h"
 #include "analysis/lib/base/table.h"
 #include "analysis/lib/profile/profile.h"
 
@@ -129,4 +131,19 @@ bool command_load_profiles(const struct command *command, struct strings *paths,
         return true;
     command_fail(&error);
     return false;
+}
+
+bool command_check_output(const char *path, const char *program, const struct strings *inputs,
+                          struct error *error)
+{
+    if (!path)
+        return true;
+
+    char *file = shell_find(program);
+    bool is_program = file && !output_spares(path, &file, 1, error);
+    free(file);
+    if (is_program)
+        return error_set(error, "%s: the output would replace the program; name another file",
+                         path);
+    return output_spares(path, inputs->items, inputs->count, error) && output_check(path, error);
 }

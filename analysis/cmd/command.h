@@ -72,6 +72,11 @@ bool command_default_profile(const struct command *command, struct strings *path
 bool command_load_profiles(const struct command *command, struct strings *paths,
                            struct profile *profile);
 
+/* For asking before a long job. Fails if `path`, which may be NULL, cannot be written, or is the
+ * program that the job runs or one of its inputs. */
+bool command_check_output(const char *path, const char *program, const struct strings *inputs,
+                          struct error *error);
+
 /* Prints "qosprof: " and one line on standard error, with control characters made harmless. */
 void command_note(const char *format, ...) PRINTF_LIKE(1);
 

@@ -83,6 +83,13 @@ static int publish(const struct explore_settings *settings, const struct finding
     return search->best && fails_held_out(search->best) ? STATUS_CHECK_FAILED : STATUS_OK;
 }
 
+static bool check_output(const struct explore_settings *settings, const char *path,
+                         const char *program, struct error *error)
+{
+    return command_check_output(path, program, &settings->inputs, error) &&
+           output_spares(path, settings->held_out.items, settings->held_out.count, error);
+}
+
 static int explore(struct explore_settings *settings, char *const *command)
 {
     struct search_request *request = &settings->request;
@@ -92,10 +99,10 @@ static int explore(struct explore_settings *settings, char *const *command)
     struct runner runner;
     struct error error;
 
-    if ((settings->output && !output_check(settings->output, &error)) ||
-        !html_settings_check(&settings->html, &error))
-        return command_fail(&error);
-    if (!runner_open(&runner, command, &error))
+    if (!check_output(settings, settings->output, command[0], &error) ||
+        !html_settings_check(&settings->html, &error) ||
+        !check_output(settings, settings->html.path, command[0], &error) ||
+        !runner_open(&runner, command, &error))
         return command_fail(&error);
     if (!runner_settings_apply(&settings->runner, &runner, &error)) {
         runner_close(&runner);

@@ -47,13 +47,6 @@ static int publish(const struct settings *settings, const struct component_model
     return is_saved ? STATUS_OK : command_fail(&error);
 }
 
-static bool check_output(const struct settings *settings, const char *path, char *const *command,
-                         struct error *error)
-{
-    return !path || (output_spares(path, settings->inputs.items, settings->inputs.count, error) &&
-                     output_spares(path, command, 1, error) && output_check(path, error));
-}
-
 static int measure(struct settings *settings, char *const *command)
 {
     struct component_model model = {0};
@@ -61,8 +54,9 @@ static int measure(struct settings *settings, char *const *command)
     struct runner runner;
     struct error error;
 
-    if (!check_output(settings, settings->output, command, &error) ||
-        !check_output(settings, settings->html.path, command, &error) ||
+    if (!command_check_output(settings->output, command[0], &settings->inputs, &error) ||
+        !html_settings_check(&settings->html, &error) ||
+        !command_check_output(settings->html.path, command[0], &settings->inputs, &error) ||
         !runner_open(&runner, command, &error))
         return command_fail(&error);
     counters_probe(&settings->request.counters);

@@ -185,6 +185,15 @@ test_a_command_unfit_for_a_search_is_refused_with_the_cause() {
     expect_refusal 'wrote no {output} file' -- ./pair '{output}'
 }
 
+test_the_report_never_replaces_the_program_or_an_input() {
+    cp /bin/true program
+    touch a b
+    expect_refusal 'program: the output would replace the program' -o program -- ./program
+    PATH=$PWD:$PATH expect_refusal 'would replace the program' --html ./program -- program
+    expect_refusal 'a: the output would replace this input' -o a --input a -- ./program '{input}'
+    expect_refusal 'b: the output would replace this input' -o b --input a --held-out b -- ./program '{input}'
+}
+
 test_finding_nothing_is_an_answer_with_its_cause() {
     build flat <<<'int main(void) { printf("%f\n", value(1)); }'
     explore -o report.json -- ./flat

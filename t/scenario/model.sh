@@ -349,6 +349,7 @@ test_a_command_that_fails_hangs_or_is_interrupted_leaves_nothing() {
     refused 'did not end in 0.1 s (see --timeout)' -o saved.json --timeout 0.1 sleep 100
     refused 'ran no code that was built with qcc' -o saved.json true
     refused 'cannot run ./absent: No such file' -o saved.json ./absent
+    refused "found 'saved.json', which is a JSON file" --html saved.json ./absent
     refused 'it is not in PATH; try ./program' -o saved.json program
     refused 'absent/saved.json' -o absent/saved.json touch ran
     refused program -o program ./program 1
