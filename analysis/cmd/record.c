@@ -264,9 +264,8 @@ static int run_and_collect(struct recording *recording)
         return recording->trace ? collect_traces(recording, status) : status;
     }
 
-    char *refusal = shell_refusal(recording->command[0], child->code);
-    command_note("%s", refusal);
-    free(refusal);
+    shell_refuse(recording->command[0], child->code, &error);
+    command_fail(&error);
     return child_status(child);
 }
 

@@ -178,6 +178,7 @@ test_a_command_unfit_for_a_search_is_refused_with_the_cause() {
     gcc pair.c -o plain
     expect_refusal 'it is not built with qcc' -- ./plain
     expect_refusal 'cannot run ./absent: No such file' -- ./absent
+    expect_refusal 'cannot run pair: it is not in PATH; try ./pair' -- pair
     expect_refusal 'the output differs from run to run' -- sh -c './pair; od -An -N16 -td4 /dev/urandom'
     expect_refusal 'ended with status 3; a search needs a run that succeeds Its standard error ends: no such file' \
         -- sh -c 'echo no such file >&2; exit 3'

@@ -104,11 +104,11 @@ char *shell_find(const char *name)
     }
 }
 
-char *shell_refusal(const char *name, int error_number)
+bool shell_refuse(const char *name, int error_number, struct error *error)
 {
     if (error_number == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0)
-        return xformat("cannot run %s: it is not in PATH; try ./%s", name, name);
-    return xformat("cannot run %s: %s", name, strerror(error_number));
+        return error_set(error, "cannot run %s: it is not in PATH; try ./%s", name, name);
+    return error_set(error, "cannot run %s: %s", name, strerror(error_number));
 }
 
 bool shell_split(const char *line, struct strings *words, struct error *error)

@@ -19,7 +19,7 @@ bool shell_split(const char *line, struct strings *words, struct error *error);
  * of that name in PATH, or NULL. */
 char *shell_find(const char *name);
 
-/* "cannot run NAME: ...", for the errno of a failed exec. */
-char *shell_refusal(const char *name, int error_number);
+/* "cannot run NAME: ...", for the errno of a failed exec. Returns false. */
+bool shell_refuse(const char *name, int error_number, struct error *error);
 
 #endif

@@ -83,9 +83,7 @@ static enum pass_end refuse(const struct bench *bench, const struct pass *pass,
                             const struct trial_result *result, struct error *error)
 {
     if (result->end == TRIAL_NOT_STARTED && pass->launcher.count == 0) {
-        char *refusal = shell_refusal(bench->runner->command[0], result->code);
-        error_set(error, "%s", refusal);
-        free(refusal);
+        shell_refuse(bench->runner->command[0], result->code, error);
         return PASS_FAILED;
     }
 

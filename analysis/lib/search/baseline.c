@@ -121,7 +121,7 @@ static bool is_like_the_first(const struct lab *lab, struct baseline *baseline,
 static bool check_first(const struct lab *lab, const struct trial_result *run, struct error *error)
 {
     if (run->end == TRIAL_NOT_STARTED)
-        return error_set(error, "cannot run %s: %s", lab->runner->command[0], strerror(run->code));
+        return shell_refuse(lab->runner->command[0], run->code, error);
     if (!trial_succeeded(run))
         return refuse_failure(run, "; a search needs a run that succeeds", error);
     if (run->profile_problem)
