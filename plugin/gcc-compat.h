@@ -76,13 +76,14 @@
 #include <tree-ssa-loop-niter.h>
 #include <varasm.h>
 #include <version.h>
-#if BUILDING_GCC_MAJOR >= 14
 #include <alloc-pool.h>
 #include <symbol-summary.h>
 #include <sreal.h>
+#if BUILDING_GCC_MAJOR >= 14
 #include <ipa-cp.h>
-#include <ipa-prop.h>
 #endif
+#include <ipa-prop.h>
+#include <ipa-fnsummary.h>
 /* clang-format on */
 
 /* From GCC 15, cp-tree.h redirects this to a function that only the C++ front end has. */

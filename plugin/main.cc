@@ -22,6 +22,7 @@
 #include "plugin/roots.h"
 #include "plugin/twins.h"
 #include "plugin/unit-data.h"
+#include "plugin/weights.h"
 #include "plugin/words.h"
 
 #include <plugin-version.h>
@@ -104,7 +105,10 @@ void join_for_run_time()
     on(PLUGIN_ALL_IPA_PASSES_START, attach_identities);
     add_unit_pass("qosprof-catalog", {PASS_POS_INSERT_AFTER, "build_ssa_passes"}, emit_catalog);
     add_unit_pass("qosprof-directory", {PASS_POS_INSERT_AFTER, "qosprof-catalog"}, emit_directory);
-    add_summary_pass("qosprof-wrap", {PASS_POS_INSERT_AFTER, "comdats"}, wrap_markers);
+    add_function_pass("qosprof-weigh", {PASS_POS_INSERT_AFTER, "local-fnsummary", true},
+                      discount_markers);
+    add_summary_pass("qosprof-weights", {PASS_POS_INSERT_AFTER, "comdats"}, discount_all_markers);
+    add_summary_pass("qosprof-wrap", {PASS_POS_INSERT_AFTER, "qosprof-weights"}, wrap_markers);
     add_unit_pass("qosprof-twins", {PASS_POS_INSERT_BEFORE, "simdclone"}, make_twins);
     add_function_pass("qosprof-lower", {PASS_POS_INSERT_AFTER, "adjust_alignment"}, lower_function);
     add_function_pass("qosprof-checks", {PASS_POS_INSERT_BEFORE, "qosprof-lower"},

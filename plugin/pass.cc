@@ -26,6 +26,11 @@ public:
         return !seen_error();
     }
 
+    opt_pass *clone() override
+    {
+        return new Pass(*this, run);
+    }
+
 private:
     std::function<unsigned()> run;
 };
@@ -47,7 +52,7 @@ pass_data describe(opt_pass_type type, const char *name)
 
 void add(opt_pass *pass, PassPlace place)
 {
-    register_pass_info info = {pass, place.neighbour, 1, place.position};
+    register_pass_info info = {pass, place.neighbour, place.each_time ? 0 : 1, place.position};
     register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 

@@ -12,6 +12,7 @@ const char plugin_name[] = "qosprof";
 struct PassPlace {
     pass_positioning_ops position;
     const char *neighbour;
+    bool each_time = false; /* that GCC runs the neighbour, and not only the first */
 };
 
 /* `run` works on cfun and returns TODO flags. */

@@ -274,6 +274,24 @@ EOF
     diff gcc.loops qcc.loops
 }
 
+# The functions grow by a statement each, so some lie just under each of the inliner's limits.
+test_the_same_calls_are_inlined() {
+    local size level steps=
+    for size in {1..24}; do
+        steps+="v = v * $((2 * size + 1)) ^ 5; "
+        echo "static int f$size(const int *a, int n)
+              { int sum = 0; for (int i = 0; i < n; i++) { unsigned v = a[i]; $steps sum += v; } return sum; }
+              int g$size(const int *a, int n) { return f$size(a, n) - f$size(a + 1, n / 3); }"
+    done >sizes.c
+    for level in -O2 -O3; do
+        gcc "$level" -fno-tree-vectorize -S sizes.c "-fopt-info-inline-optimized=plain$level"
+        qcc "$level" -fno-tree-vectorize -S sizes.c "-fopt-info-inline-optimized=ours$level"
+        grep -o 'Inlin[a-z]* f[0-9]*' "plain$level" | sort >expected
+        grep -o 'Inlin[a-z]* f[0-9]*' "ours$level" | sort | diff expected -
+        [[ -s expected && $(wc -l <expected) -lt 48 ]] || fail "no function is near a limit"
+    done
+}
+
 test_openmp_regions_with_loops() {
     cat >parallel.c <<'EOF'
 #include <stdio.h>
