@@ -34,6 +34,8 @@ void note_calls(Roster &roster, const Identity &function)
         roster.has_calls = true;
         if (takes_control_back(as_a<gcall *>(statement)))
             roster.traits |= QOSPROF_TRAIT_LANDS;
+        if (switches_stacks(as_a<gcall *>(statement)))
+            roster.traits |= QOSPROF_TRAIT_SWITCHES;
         if (stays_in(function, as_a<gcall *>(statement)))
             roster.traits |= QOSPROF_TRAIT_NEEDS_PROBES;
     }

@@ -121,6 +121,9 @@ uint8_t detection_gate_bits(const struct roster_view *roster)
         bits |= bits_for_name(set, roster->names[i], i > 0);
     if (bits && roster->traits & QOSPROF_TRAIT_NEEDS_PROBES)
         return WITH_PROBES;
+    /* Fibres that shared a stack would take each other's frames. */
+    if (roster->traits & QOSPROF_TRAIT_SWITCHES)
+        return WITH_PROBES;
     if (set->needs_callers && roster->traits & QOSPROF_TRAIT_LANDS)
         return WITH_PROBES;
     if (set->needs_callers && roster->traits & QOSPROF_TRAIT_HIDES_CALLS)

@@ -42,6 +42,7 @@ static void offer(const char *name)
         snprintf(nearest, sizeof nearest, "%s", name);
 }
 
+/* As in detection, each fibre must have a stack of its own. */
 uint8_t frame_function_gate_bits(const struct roster_view *roster)
 {
     const char *own = roster->texts, *name = own;
@@ -51,7 +52,9 @@ uint8_t frame_function_gate_bits(const struct roster_view *roster)
     if (strcmp(own, frame_function) == 0) {
         has_gate = true;
         return QOSPROF_GATE_WATCH |
-               (roster->traits & QOSPROF_TRAIT_NEEDS_PROBES ? QOSPROF_GATE_PROBES : 0);
+               (roster->traits & (QOSPROF_TRAIT_NEEDS_PROBES | QOSPROF_TRAIT_SWITCHES)
+                    ? QOSPROF_GATE_PROBES
+                    : 0);
     }
     for (uint32_t i = 0; i < roster->name_count; i++, name += strlen(name) + 1) {
         if (strcmp(name, frame_function) == 0)
@@ -59,7 +62,7 @@ uint8_t frame_function_gate_bits(const struct roster_view *roster)
         else if (!has_gate)
             offer(name);
     }
-    return 0;
+    return roster->traits & QOSPROF_TRAIT_SWITCHES ? QOSPROF_GATE_WATCH | QOSPROF_GATE_PROBES : 0;
 }
 
 #define REMEDY "give it __attribute__((noinline)), or name another"

@@ -169,6 +169,7 @@ enum qosprof_trait {
     /* It makes calls, and a profiled body may reach it otherwise than by calling its twin. */
     QOSPROF_TRAIT_HIDES_CALLS = 2,
     QOSPROF_TRAIT_LANDS = 4, /* an exception, a longjmp or a switch of stacks can come back to it */
+    QOSPROF_TRAIT_SWITCHES = 8, /* with LANDS: it calls swapcontext */
 };
 
 /* What a roster calls a function: FNV-1a of its descriptor's name and its file's base name, plus

@@ -51,6 +51,22 @@ test_each_call_matches_wherever_a_timer_switches_fibres() {
     expect_equal "$matches" "$calls" matches
 }
 
+test_a_chain_of_one_matches_wherever_a_timer_switches_fibres() {
+    build_stepped
+    write_signature worker
+    run_scene a_timer_switches_fibres QOSPROF_SIGNATURES=signatures.json
+    expect_equal "$matches" "$calls" matches
+}
+
+test_a_frames_function_may_be_held_wherever_a_timer_switches_fibres() {
+    slow
+    build_stepped
+    jq -n '{format: "qosprof-explore", version: 1, max_loss: 0.1, best: {perforate: ""}, front: []}' >plan.json
+    expect_status 0 env QOSPROF_HOLD_PLAN=plan.json QOSPROF_HOLD_RATE=1 QOSPROF_HOLD_FUNCTION=worker \
+        ./stepped a_timer_switches_fibres
+    expect_equal "$(cut -d ' ' -f 2 out)" 4000 ticks
+}
+
 test_a_handler_that_comes_as_fibres_take_turns_is_no_caller_of_theirs() {
     build_stepped
     run_scene fibres_take_turns_under_a_timer QOSPROF_PROFILE=profile.json
