@@ -190,13 +190,17 @@ int main(int count, char **words)
     case 'r': while (text[place] != 'y') place++, stop = 0; break;
     case 'c': for (char *p = text; p[-steps] == 'x'; p++, steps++) stop = 0; break;
     case 'n': for (; place != count - 1; place += 2) stop = 0; break;
+    case 'b': for (; place < 150 * count; place++) stop = 0; break;
+    case 'z': for (; steps < count; steps += count - 2) stop = 0; break;
+    case 'i': for (unsigned i = 0; i <= count - 3U; i++) stop = 0; break;
+    case 'o': for (unsigned i = 0; i < count - 3U; i += 2) stop = 0; break;
     }
     return steps + place;
 }
 END
     qcc -O2 hang.c -o hang
     local shape
-    for shape in long-bound ring cancelling never-equal; do
+    for shape in long-bound ring cancelling never-equal byte zero-step inclusive overshoot; do
         expect_status 124 env QOSPROF_WORK_LIMIT=100000 timeout -s KILL 20 ./hang $shape
     done
 }
