@@ -1,6 +1,7 @@
 #include "runtime/thread.h"
 
 #include "runtime/fatal.h"
+#include "runtime/meter/calls.h"
 #include "runtime/peek.h"
 #include "runtime/recording.h"
 #include "runtime/trace-thread.h"
@@ -287,6 +288,8 @@ EXPORTED void *__qosprof_park(void)
     uintptr_t detection = detection_has_begun() ? detect_park() : 0;
     if (record)
         record->detection = detection;
+    if (meter_is_on())
+        calls_park(record);
     return record;
 }
 
@@ -310,6 +313,8 @@ EXPORTED void __qosprof_unpark(void *token)
     struct thread *record = token;
     struct thread *none = NULL;
 
+    if (meter_is_on())
+        calls_unpark(record);
     resume_clock(record);
     if (!self || !__atomic_compare_exchange_n(&running, &none, record, false, __ATOMIC_ACQUIRE,
                                               __ATOMIC_ACQUIRE))

@@ -32,8 +32,9 @@ struct thread {
     struct thread *older;
     struct thread *next_free;
     bool is_parked;
-    uintptr_t detection;       /* from detect_park */
-    _Atomic bool is_forgotten; /* a separate thread that had ended at threads_forget_ended */
+    uintptr_t detection;          /* from detect_park */
+    struct parked_calls *metered; /* from calls_park */
+    _Atomic bool is_forgotten;    /* a separate thread that had ended at threads_forget_ended */
 };
 
 /* The first stack of the calling thread, or of its fibre. While it has none, and for a moment as a

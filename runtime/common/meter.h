@@ -33,13 +33,14 @@
  *   probed_calls       of `calls`, those that include the cost of probes. 0 in `work` and `usage`
  *   lost_calls         not in `calls`: their end was not seen. In `time`, `papi` and `simulate`
  *                      that is any left by an exception or a longjmp. A call that `exit` is called
- *                      in counts up to then; those of other threads are lost
+ *                      in counts up to then; those of other threads and fibres are lost. So are
+ *                      those that a timer's switch of fibres kept the meter from reading or adding
  *   accompanied_calls  during these, a thread that was in no chosen call claimed memory (`usage`),
  *                      or called code built with qcc (`work`). The figures lack that
  *   height             how deep chosen functions were nested in it. Their probes' cost is taken
  *                      off, but leaves some noise: functions of one height are best timed together
  *
- * A figure is of one outermost call, with its callees, on the calling thread.
+ * A figure is of one outermost call, with its callees, on the calling thread or fibre.
  *
  * QOSPROF_PARAMETER gives a call the first value that is set during it, or else the latest that its
  * thread set before. Intervals ascend, and are single values until there are more than

@@ -13,14 +13,16 @@ static struct chosen *stand_in; /* for any function, during calibration */
 
 /* ---- Detours ---- */
 
-/* Inner calls then cost what they do asleep. With other threads, the gate must stay open for them.
- */
+/* Inner calls then cost what they do asleep. With other threads or fibres, the gate must stay open
+ * for them. */
 static void pass_recursion(struct open_call *outer, const uint8_t *gate)
 {
-    bool is_alone = &__libc_single_threaded && __libc_single_threaded;
+    bool is_alone = &__libc_single_threaded && __libc_single_threaded && !open_calls_have_fibres();
+    unsigned count = outer->closed_gate_count;
 
-    if (is_alone && outer->closed_gate_count < CLOSED_GATE_LIMIT) {
-        outer->closed_gates[outer->closed_gate_count++] = (uint8_t *)gate;
+    if (is_alone && count < CLOSED_GATE_LIMIT) {
+        outer->closed_gates[count] = (uint8_t *)gate;
+        outer->closed_gate_count = count + 1;
         __atomic_fetch_and((uint8_t *)gate, (uint8_t)~QOSPROF_GATE_WATCH, __ATOMIC_RELEASE);
     } else if (meter_mode != METER_SIMULATE) {
         outer->measured.is_probed = true;
@@ -76,14 +78,14 @@ static bool take_over_detour(struct frame *frame, const struct chosen *function)
     return true;
 }
 
-static bool begin_probed(struct chosen *function, const void *token, uint64_t work)
+static struct open_call *begin_probed(struct chosen *function, const void *token, uint64_t work)
 {
     if (open_calls_outer(function))
-        return false;
+        return NULL;
     open_calls_pause();
-    bool is_open = open_calls_push(function, token, work) != NULL;
+    struct open_call *call = open_calls_push(function, token, work);
     open_calls_resume();
-    return is_open;
+    return call;
 }
 
 static bool is_call(const struct frame *frame)
@@ -96,19 +98,20 @@ static bool is_call(const struct frame *frame)
 void calls_begin_frame(struct frame *frame, const struct qosprof_function *descriptor)
 {
     struct chosen *function = choice_find(descriptor->source.key);
+    struct open_call *call = open_calls_top();
 
     frame->is_metered = false;
-    if (!function && meter_takes_detours() && own_calls && own_calls->depth)
-        open_calls_top()->measured.is_probed = true;
-    if (!function && meter_mode == METER_WORK && !(own_calls && own_calls->depth))
+    if (!function && meter_takes_detours() && call)
+        call->measured.is_probed = true;
+    if (!function && meter_mode == METER_WORK && !call)
         gauges_note_stray_work();
     if (!function || !open_calls_can_follow(function))
         return;
     if (take_over_detour(frame, function)) {
         frame->is_metered = true;
-    } else if (is_call(frame) && begin_probed(function, frame, frame->visible.now)) {
+    } else if (is_call(frame) && (call = begin_probed(function, frame, frame->visible.now))) {
         frame->is_metered = true;
-        open_calls_top()->callers_stack = meter_takes_detours() ? frame->watch.callers_stack : 0;
+        call->callers_stack = meter_takes_detours() ? frame->watch.callers_stack : 0;
     }
 }
 

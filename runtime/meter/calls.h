@@ -1,4 +1,4 @@
-/* Follows each thread's outermost calls of the chosen functions. A call is known by a detour, which
+/* Follows each fibre's outermost calls of the chosen functions. A call is known by a detour, which
  * runs its asleep body, or by the frame or leaf of its probes. These hooks keep errno, and lose
  * what a signal handler calls while one of them runs. */
 #ifndef QOSPROF_METER_CALLS_H
@@ -9,6 +9,7 @@
 
 struct chosen;
 struct frame;
+struct thread;
 
 /* Once, in a visit. Returns NULL, or why no call can be followed. */
 const char *calls_start(void);
@@ -34,6 +35,11 @@ void calls_end_frame(struct frame *frame, uint64_t work);
 /* For a leaf, which is known by its counters. `work` is what it did. */
 void calls_begin_leaf(struct chosen *function, const void *counters);
 void calls_end_leaf(const void *counters, uint64_t work);
+
+/* Around a switch of fibres, while the record is not the running one. The fibre's calls count
+ * nothing in between. If it has no record, they are lost. */
+void calls_park(struct thread *record);
+void calls_unpark(struct thread *record);
 
 /* NULL, or why the readings so far mean nothing. */
 const char *calls_failure(void);

@@ -94,8 +94,11 @@ bool choice_learn_names(struct note note, struct arena *arena)
     return true;
 }
 
+/* Only probes tell of a switch of fibres. */
 uint8_t choice_gate_bits(const struct roster_view *roster)
 {
+    if (roster->traits & QOSPROF_TRAIT_SWITCHES)
+        return QOSPROF_GATE_WATCH | QOSPROF_GATE_PROBES;
     for (uint32_t i = 1; i < roster->name_count; i++)
         if (roster->names[i] != roster->names[0] && table_get(&inlined_by_name, roster->names[i]))
             return QOSPROF_GATE_WATCH | QOSPROF_GATE_PROBES;
@@ -139,9 +142,10 @@ static COLD struct intervals *new_intervals(void)
     return intervals;
 }
 
+/* If the thread has the lock already, that is for a fibre that cannot be waited for. */
 void choice_add_call(struct chosen *function, const struct measured_call *call)
 {
-    if (!lock(function))
+    if (function->holder == &this_thread || !lock(function))
         return;
     tally_add(&function->tally, call->values);
     function->probed_calls += call->is_probed;

@@ -23,6 +23,7 @@ struct measured_call {
 struct chosen {
     uint64_t key;
     bool wants_inlined_calls;
+    _Atomic bool is_unfit_to_simulate;
     _Atomic uint64_t begun_calls;
     const void *_Atomic holder; /* of the lock on the rest */
     struct tally tally;

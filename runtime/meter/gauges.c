@@ -4,7 +4,6 @@
 #include "runtime/common/time-ns.h"
 #include "runtime/papi.h"
 #include "runtime/thread.h"
-#include "runtime/usage/usage.h"
 
 #include <string.h>
 
@@ -310,6 +309,23 @@ void gauges_write(struct json_writer *writer)
         json_close(writer, '}');
     }
     json_close(writer, ']');
+}
+
+void gauges_park(const struct gauges *gauges, struct parked_gauges *parked)
+{
+    parked->gauges = *gauges;
+    if (meter_mode == METER_USAGE && &__qosprof_usage) {
+        parked->usage = *__qosprof_usage.of_thread();
+        __qosprof_usage.of_thread()->open_calls = 0;
+    }
+}
+
+void gauges_unpark(struct gauges *gauges, const struct parked_gauges *parked)
+{
+    *gauges = parked->gauges;
+    gauges->anchor_wall_ns = 0;
+    if (meter_mode == METER_USAGE && &__qosprof_usage)
+        *__qosprof_usage.of_thread() = parked->usage;
 }
 
 void gauges_end_thread(void)

@@ -10,6 +10,7 @@
 #include "runtime/json-writer.h"
 #include "runtime/meter/mode.h"
 #include "runtime/meter/settings.h"
+#include "runtime/usage/usage.h"
 
 enum {
     QUANTITY_LIMIT = METER_EVENT_LIMIT + 1
@@ -21,6 +22,12 @@ struct gauges {
     uint64_t at_resume[QUANTITY_LIMIT];
     uint64_t anchor_wall_ns; /* a moment at which the thread's CPU time is known */
     uint64_t anchor_cpu_ns;
+};
+
+/* What a fibre keeps while others run. */
+struct parked_gauges {
+    struct gauges gauges;
+    struct usage usage;
 };
 
 /* What a call keeps from its beginning. */
@@ -57,6 +64,10 @@ const char *gauges_failure(void);
 
 /* The member "quantities" of the readings. */
 void gauges_write(struct json_writer *writer);
+
+/* The second puts the gauges back to where they stood at the first, in any thread. */
+void gauges_park(const struct gauges *gauges, struct parked_gauges *parked);
+void gauges_unpark(struct gauges *gauges, const struct parked_gauges *parked);
 
 void gauges_end_thread(void);
 void gauges_note_fork(void);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -19,6 +20,8 @@ enum {
 THREAD_LOCAL struct thread_calls *own_calls;
 static THREAD_LOCAL volatile uintptr_t busy_stack; /* where the meter is at work, or 0 */
 static _Atomic bool has_been_abandoned;
+static _Atomic bool has_fibres;
+static unsigned fork_count;
 static pthread_key_t exit_key;
 static size_t depth_limit;
 
@@ -76,6 +79,13 @@ void open_calls_resume(void)
     set_busy(false);
 }
 
+static void abandon(void)
+{
+    has_been_abandoned = true;
+    choice_let_go();
+    open_calls_resume();
+}
+
 /* A signal handler that has interrupted the meter runs below it. Above, the handler has jumped out.
  */
 static COLD bool resume_if_abandoned(void)
@@ -83,9 +93,7 @@ static COLD bool resume_if_abandoned(void)
     if ((uintptr_t)__builtin_frame_address(0) + SIGNAL_FRAME_BYTES < busy_stack || !own_calls ||
         guest_is_visiting() || detect_is_on_signal_stack())
         return false;
-    has_been_abandoned = true;
-    choice_let_go();
-    open_calls_resume();
+    abandon();
     return true;
 }
 
@@ -121,17 +129,18 @@ static struct open_call *open_call_of(const struct chosen *function)
 struct open_call *open_calls_push(struct chosen *function, const void *token, uint64_t work)
 {
     uint64_t number = atomic_fetch_add_explicit(&function->begun_calls, 1, memory_order_relaxed);
-    if (own_calls->depth == depth_limit)
+    size_t depth = own_calls->depth;
+    if (depth == depth_limit)
         return NULL;
 
-    struct open_call *call = &own_calls->open[own_calls->depth];
+    struct open_call *call = &own_calls->open[depth];
     *call = (struct open_call){.function = function,
                                .ticket = 4 * own_calls->tickets++ + 2,
                                .token = token,
                                .measured.is_probed = token && meter_takes_detours()};
     gauges_begin_call(&own_calls->gauges, &call->mark, work);
     atomic_signal_fence(memory_order_seq_cst);
-    own_calls->depth++;
+    own_calls->depth = depth + 1;
     if (meter_mode == METER_SIMULATE && (call->weight = simulation_weight(function->key, number)))
         simulation_begin(call->ticket);
     return call;
@@ -144,37 +153,52 @@ static void tell_caller(struct open_call *caller, const struct open_call *call)
         caller->measured.height = call->measured.height + 1;
 }
 
-static struct open_call *pop(uint64_t work)
+static void pop(struct open_call *call, uint64_t work)
 {
-    struct open_call *call = &own_calls->open[--own_calls->depth];
     struct measured_call *measured = &call->measured;
 
+    own_calls->depth = (size_t)(call - own_calls->open);
     measured->is_accompanied =
         gauges_end_call(&own_calls->gauges, &call->mark, work, measured->values);
     measured->is_probed |= call->probed_cost * PROBED_SHARE > measured->values[0];
-    if (own_calls->depth)
-        tell_caller(open_calls_top(), call);
-    return call;
+    if (call != own_calls->open)
+        tell_caller(call - 1, call);
 }
 
 /* A gate that it closed may be gone with its library, so all are set afresh. */
-static COLD void lose_top_call(void)
+static COLD void reopen_gates(struct open_call *call)
 {
-    if (pop(0)->closed_gate_count) {
-        modules_switch(process_lock()->modules);
-        process_unlock();
+    if (!call->closed_gate_count)
+        return;
+    call->closed_gate_count = 0;
+    modules_switch(process_lock()->modules);
+    process_unlock();
+}
+
+/* In a pause: loses this call and those above it. */
+static COLD void drop_from(const struct open_call *first)
+{
+    for (struct open_call *call; (call = open_calls_top()) && call >= first;) {
+        pop(call, 0);
+        reopen_gates(call);
     }
 }
 
 static void finish(struct open_call *call, uint64_t work)
 {
     struct parameters *parameters = &call->measured.parameters;
+    struct chosen *function = call->function;
 
-    while (open_calls_top() != call)
-        lose_top_call();
-    pop(work);
-    for (size_t i = 0; i < call->closed_gate_count; i++)
-        __atomic_fetch_or(call->closed_gates[i], QOSPROF_GATE_WATCH, __ATOMIC_RELEASE);
+    if (call + 1 != own_calls->open + own_calls->depth)
+        drop_from(call + 1);
+    pop(call, work);
+    for (unsigned i = 0; i < call->closed_gate_count; i++) {
+        uint8_t *gate = call->closed_gates[i];
+        if (gate)
+            __atomic_fetch_or(gate, QOSPROF_GATE_WATCH, __ATOMIC_RELEASE);
+    }
+    if (call->is_spoilt || !function)
+        return;
     for (int i = 0; i < METER_PARAMETER_LIMIT; i++) {
         if (!parameters->is_set[i]) {
             parameters->is_set[i] = own_calls->parameters.is_set[i];
@@ -182,8 +206,8 @@ static void finish(struct open_call *call, uint64_t work)
         }
     }
     if (call->weight)
-        simulation_end(call->ticket, call->function->key, call->weight, &call->measured);
-    choice_add_call(call->function, &call->measured);
+        simulation_end(call->ticket, function->key, call->weight, &call->measured);
+    choice_add_call(function, &call->measured);
 }
 
 void open_calls_end(const void *token, uint64_t ticket, uint64_t work)
@@ -225,20 +249,20 @@ static COLD bool has_left_its_stack(const struct open_call *call)
     if (!call->return_address)
         return false;
 
-    uintptr_t place = call->callers_stack - sizeof(uintptr_t);
+    uintptr_t callers_stack = call->callers_stack;
+    uintptr_t place = callers_stack - sizeof(uintptr_t);
     int error_number = errno;
     unsigned char is_resident;
     bool is_gone =
         mincore((void *)(place - place % (uintptr_t)getpagesize()), 1, &is_resident) != 0;
     errno = error_number;
-    return is_gone || return_address_at(call->callers_stack) != call->return_address;
+    return is_gone || return_address_at(callers_stack) != call->return_address;
 }
 
 static void lose_from(const struct open_call *call)
 {
     open_calls_pause();
-    while (own_calls->open + own_calls->depth > call)
-        lose_top_call();
+    drop_from(call);
     open_calls_resume();
 }
 
@@ -269,6 +293,124 @@ struct open_call *open_calls_outer(const struct chosen *function)
     return NULL;
 }
 
+/* ---- Fibres ---- */
+
+struct parked_calls {
+    size_t room;
+    bool is_waiting;
+    unsigned fork_count;
+    uintptr_t busy_stack; /* not 0 if a timer took the fibre out of the meter */
+    struct parked_gauges gauges;
+    struct parameters parameters;
+    size_t depth;
+    struct open_call open[];
+};
+
+bool open_calls_have_fibres(void)
+{
+    return has_fibres;
+}
+
+/* A call that is being pushed or popped lies just above the rest. */
+static size_t calls_in_use(size_t depth, bool is_interrupted)
+{
+    return depth + (is_interrupted && depth < depth_limit);
+}
+
+static struct parked_calls *make_room(struct thread *record, size_t count)
+{
+    if (record->metered && record->metered->room >= count)
+        return record->metered;
+
+    struct parked_calls *parked =
+        arena_allocate(&record->arena, 1, sizeof *parked + 2 * count * sizeof *parked->open);
+    if (parked) {
+        parked->room = 2 * count;
+        record->metered = parked;
+    }
+    return parked;
+}
+
+static void set_aside(struct thread *record, uintptr_t interrupted_stack)
+{
+    size_t count = calls_in_use(own_calls->depth, interrupted_stack);
+    struct parked_calls *parked = record ? make_room(record, count) : NULL;
+
+    if (!parked)
+        return;
+    parked->is_waiting = true;
+    parked->fork_count = fork_count;
+    parked->busy_stack = interrupted_stack;
+    parked->parameters = own_calls->parameters;
+    parked->depth = own_calls->depth;
+    memcpy(parked->open, own_calls->open, count * sizeof *parked->open);
+    gauges_park(&own_calls->gauges, &parked->gauges);
+    own_calls->depth = 0;
+}
+
+void calls_park(struct thread *record)
+{
+    struct guest_visit visit;
+
+    if (!open_calls_can_work() && !own_calls)
+        return;
+    uintptr_t interrupted_stack = busy_stack;
+    if (interrupted_stack)
+        has_been_abandoned = true;
+    else
+        open_calls_pause();
+    guest_begin(&visit);
+    has_fibres = true;
+    for (size_t i = 0; i < own_calls->depth; i++) {
+        reopen_gates(&own_calls->open[i]);
+        if (meter_mode == METER_SIMULATE && own_calls->open[i].function)
+            simulation_give_up(4 * own_calls->tickets++ + 2, own_calls->open[i].function);
+    }
+    set_aside(record, interrupted_stack);
+    drop_from(own_calls->open);
+    guest_end(&visit);
+    open_calls_resume();
+}
+
+/* A fibre that left in the meter may have been reading a gauge, which has run on meanwhile. */
+static void bring_back(struct parked_calls *parked)
+{
+    size_t count = calls_in_use(parked->depth, parked->busy_stack);
+    bool is_spoilt =
+        (parked->busy_stack && meter_takes_detours()) || parked->fork_count != fork_count;
+
+    parked->is_waiting = false;
+    for (size_t i = 0; i < count; i++) {
+        own_calls->open[i] = parked->open[i];
+        own_calls->open[i].is_spoilt |= is_spoilt;
+    }
+    own_calls->depth = parked->depth;
+    own_calls->parameters = parked->parameters;
+    gauges_unpark(&own_calls->gauges, &parked->gauges);
+}
+
+/* Calls that are still open are those of a fibre that has left for good. */
+void calls_unpark(struct thread *record)
+{
+    struct parked_calls *parked = record ? record->metered : NULL;
+    struct guest_visit visit;
+
+    if (!parked || !parked->is_waiting || (!own_calls && !join_thread()))
+        return;
+    if (busy_stack)
+        abandon();
+    open_calls_pause();
+    guest_begin(&visit);
+    uintptr_t interrupted_stack = parked->busy_stack;
+    drop_from(own_calls->open);
+    bring_back(parked);
+    guest_end(&visit);
+    if (interrupted_stack)
+        busy_stack = interrupted_stack;
+    else
+        open_calls_resume();
+}
+
 /* ---- The process ---- */
 
 bool open_calls_start(void)
@@ -281,7 +423,7 @@ bool open_calls_start(void)
 const char *calls_failure(void)
 {
     if (meter_mode == METER_SIMULATE && has_been_abandoned)
-        return "a signal handler jumped out while a call was being simulated";
+        return "a signal handler jumped out, or switched fibres, while a call was being simulated";
     return NULL;
 }
 
@@ -290,20 +432,21 @@ void calls_end_all(void)
     if (is_busy() || !own_calls)
         return;
     open_calls_pause();
-    while (own_calls->depth) {
-        if (has_left_its_stack(open_calls_top()))
-            lose_top_call();
+    for (struct open_call *call; (call = open_calls_top());) {
+        if (has_left_its_stack(call))
+            drop_from(call);
         else
-            finish(open_calls_top(), thread_stack->top ? thread_stack->top->visible.now : 0);
+            finish(call, thread_stack->top ? thread_stack->top->visible.now : 0);
     }
     open_calls_resume();
 }
 
 void calls_note_fork(void)
 {
+    fork_count++;
     if (!own_calls || busy_stack)
         return;
     while (own_calls->depth)
-        pop(0);
+        pop(open_calls_top(), 0);
     own_calls->gauges = (struct gauges){0};
 }

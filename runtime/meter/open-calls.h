@@ -1,5 +1,9 @@
 /* Each thread's stack of the calls that are being measured. calls.c says where one begins and ends;
- * this reads the gauges for it, and finds those that ended unseen. A thread uses only its own. */
+ * this reads the gauges for it, and finds those that ended unseen. A thread uses only its own.
+ *
+ * It holds the calls of the fibre that is running; a parked one keeps a copy. But code that was not
+ * built with qcc may switch fibres unseen, between any two instructions. So what is read from the
+ * stack may be another call's by its next use, and must be harmless even then. */
 #ifndef QOSPROF_METER_OPEN_CALLS_H
 #define QOSPROF_METER_OPEN_CALLS_H
 
@@ -19,7 +23,8 @@ struct open_call {
     uintptr_t return_address;
     uint64_t recursions;
     uint8_t *closed_gates[CLOSED_GATE_LIMIT];
-    size_t closed_gate_count;
+    unsigned closed_gate_count;
+    bool is_spoilt;  /* it is lost, however it ends */
     uint64_t weight; /* in a simulation */
     double probed_cost;
     struct gauge_mark mark;
@@ -30,7 +35,7 @@ struct thread_calls {
     struct gauges gauges;
     struct parameters parameters;
     uint64_t tickets;
-    size_t depth;
+    volatile size_t depth;
     struct open_call open[]; /* no function is there twice */
 };
 
@@ -39,7 +44,8 @@ extern THREAD_LOCAL struct thread_calls *own_calls;
 
 static inline struct open_call *open_calls_top(void)
 {
-    return own_calls->depth ? &own_calls->open[own_calls->depth - 1] : NULL;
+    size_t depth = own_calls ? own_calls->depth : 0;
+    return depth ? &own_calls->open[depth - 1] : NULL;
 }
 
 /* Once, after choice_load. False if there is no memory. */
@@ -63,6 +69,9 @@ void open_call_locate(struct open_call *call, uintptr_t callers_stack);
 
 /* The open call that a new one of the function is inside, or NULL. */
 struct open_call *open_calls_outer(const struct chosen *function);
+
+/* Whether any fibre of the process has parked. */
+bool open_calls_have_fibres(void);
 
 /* By its token, or else by its ticket. It may be gone: lost, or begun before a fork. */
 void open_calls_end(const void *token, uint64_t ticket, uint64_t work);

@@ -111,6 +111,14 @@ void simulation_end(uint64_t ticket, uint64_t key, uint64_t weight,
     CALLGRIND_DUMP_STATS_AT(label);
 }
 
+void simulation_give_up(uint64_t ticket, struct chosen *function)
+{
+    if (atomic_exchange(&function->is_unfit_to_simulate, true))
+        return;
+    simulation_begin(ticket);
+    simulation_end(ticket, function->key, 1, &(struct measured_call){.is_probed = true});
+}
+
 void simulation_set_aside(const char *folder, struct arena *scratch)
 {
     const char *path =

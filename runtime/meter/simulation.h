@@ -22,6 +22,10 @@ void simulation_begin(uint64_t ticket);
 void simulation_end(uint64_t ticket, uint64_t key, uint64_t weight,
                     const struct measured_call *call);
 
+/* A call of the function is being parked, and callgrind knows nothing of fibres. This tells of a
+ * probed call, which keeps the function's figures out of the model. The ticket is a new one. */
+void simulation_give_up(uint64_t ticket, struct chosen *function);
+
 /* In a visit, before exec: the next program's dumps would replace this one's. */
 void simulation_set_aside(const char *folder, struct arena *scratch);
 

@@ -1,6 +1,7 @@
 #include "runtime/meter/tally.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static void widen(struct range *range, struct range other, bool is_first)
 {
@@ -58,10 +59,12 @@ static void keep_to_limit(struct intervals *intervals)
         lose_a_bit(intervals);
 }
 
+/* Another fibre may have added one since keep_to_limit, after a switch that nothing saw. */
 static struct interval *interval_for(struct intervals *intervals, double parameter)
 {
+    size_t count = MIN(intervals->count, METER_INTERVAL_LIMIT);
     uint64_t rank = rank_of(intervals, parameter);
-    struct interval *end = intervals->items + intervals->count;
+    struct interval *end = intervals->items + count;
     struct interval *place = intervals->items;
 
     while (place < end && rank_of(intervals, place->from) < rank)
@@ -69,7 +72,7 @@ static struct interval *interval_for(struct intervals *intervals, double paramet
     if (place == end || rank_of(intervals, place->from) != rank) {
         memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
         *place = (struct interval){.from = parameter, .upto = parameter};
-        intervals->count++;
+        intervals->count = count + 1;
     }
     return place;
 }

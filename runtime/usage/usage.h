@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* One thread's, since it began. The runtime changes the last two. */
+/* One thread's, since it began. The runtime changes the last two, and all as fibres take turns. */
 struct usage {
     int64_t claimed_bytes;
     int64_t released_bytes;

@@ -147,6 +147,29 @@ HAZARD(a_timer_switches_fibres, "")
     print_counts();
 }
 
+/* As in a library that was not built with qcc. */
+static int (*volatile swap_unseen)(ucontext_t *, const ucontext_t *) = swapcontext;
+
+UNSEEN void preempt_unseen(int number, siginfo_t *info, void *context)
+{
+    (void)number;
+    (void)info;
+    ticks++;
+    current = !current;
+    swap_unseen(&fibres[!current], &fibres[current]);
+    wind_up(context, 40);
+}
+
+HAZARD(a_timer_switches_fibres_unseen, "")
+{
+    make_fibre(work_until_told);
+    start_timer(preempt_unseen, 4000);
+    work_until_told();
+    current = 1;
+    swap_unseen(&fibres[0], &fibres[1]);
+    print_counts();
+}
+
 CALLED void yield(void)
 {
     current = !current;

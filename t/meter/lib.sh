@@ -81,3 +81,39 @@ EOF
     qcc -O2 -pthread main.c -o program
     choose .is_public ./program
 }
+
+# Three fibres are in `serve` and a recursion of `down` at once. A fourth never comes back.
+write_fibres() {
+    cat >main.c <<'EOF'
+#include <stdlib.h>
+#include <ucontext.h>
+#include <unistd.h>
+#define APART __attribute__((noipa))
+static ucontext_t scheduler, fibres[4];
+static char rooms[4][1 << 17];
+static volatile int current, seen;
+APART static void yield(void) { swapcontext(&fibres[current], &scheduler); }
+APART void down(int n) { n ? down(n - 1) : yield(); seen++; }
+APART void serve(int bytes) { void *volatile block = malloc(bytes); down(2); free(block); }
+APART void stuck(void) { for (;;) yield(); }
+APART void rest(void) { usleep(200000); }
+static void run(void) { for (int i = 0; i < 2; i++) serve(100 + 200 * current); }
+int main(void)
+{
+    for (int i = 0; i < 4; i++) {
+        getcontext(&fibres[i]);
+        fibres[i].uc_stack = (stack_t){.ss_sp = rooms[i], .ss_size = sizeof rooms[i]};
+        fibres[i].uc_link = &scheduler;
+        makecontext(&fibres[i], i < 3 ? run : stuck, 0);
+    }
+    for (int turn = 0; turn < 12; turn++) {
+        current = turn % 4;
+        swapcontext(&scheduler, &fibres[current]);
+        if (turn == 0)
+            rest();
+    }
+}
+EOF
+    qcc -O2 main.c -o program
+    choose .is_public ./program
+}

@@ -3,6 +3,8 @@
 
 # shellcheck source=t/scenario/tracing-lib.sh
 source "$ROOT/t/scenario/tracing-lib.sh"
+# shellcheck source=t/meter/lib.sh
+source "$ROOT/t/meter/lib.sh"
 
 build_stepped() {
     [[ $(gcc -dumpmachine) == x86_64* ]] || skip 'the trap flag is that of x86-64'
@@ -65,6 +67,25 @@ test_a_frames_function_may_be_held_wherever_a_timer_switches_fibres() {
     expect_status 0 env QOSPROF_HOLD_PLAN=plan.json QOSPROF_HOLD_RATE=1 QOSPROF_HOLD_FUNCTION=worker \
         ./stepped a_timer_switches_fibres
     expect_equal "$(cut -d ' ' -f 2 out)" 4000 ticks
+}
+
+test_each_call_is_metered_or_told_as_lost_wherever_a_timer_switches_fibres() {
+    local mode
+    build_stepped
+    choose '.name == "worker"' ./stepped untimed
+    for mode in time work; do
+        measure "$mode" ./stepped a_timer_switches_fibres
+        read -r calls ticks matches <out
+        expect_json got.json '.worker | .calls + .lost_calls' "$calls"
+    done
+    expect_json got.json '.worker | .calls > .lost_calls' true
+}
+
+test_the_meter_survives_switches_of_fibres_that_it_cannot_see() {
+    build_stepped
+    choose '.name == "worker"' ./stepped untimed
+    measure time ./stepped a_timer_switches_fibres_unseen
+    expect_json got.json '.worker.lost_calls > 0' true
 }
 
 test_a_handler_that_comes_as_fibres_take_turns_is_no_caller_of_theirs() {

@@ -63,6 +63,13 @@ test_a_simulation_follows_threads_forks_and_execs() {
     expect_json calls.json '[.many, .step, .down | any(.is_probed)]' '[true,false,false]'
 }
 
+test_a_call_that_switches_fibres_is_flagged_in_a_simulation() {
+    slow
+    write_fibres
+    simulate ./program
+    expect_json calls.json '[.serve, .down, .stuck, .rest | any(.is_probed)]' '[true,true,true,false]'
+}
+
 test_a_stripped_programs_simulation_is_flagged_where_it_is_unsure() {
     qcc -O2 -s "$fixtures"/costs{,-main}.c -o program
     choose '.name == "tiny" or .name == "clear"' ./program

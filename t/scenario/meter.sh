@@ -146,6 +146,20 @@ EOF
     done
 }
 
+test_each_fibres_calls_are_measured_without_what_the_others_do() {
+    local mode
+    write_fibres
+    for mode in time work usage; do
+        measure "$mode" ./program
+        expect_json got.json '[.serve, .down, .rest | .calls, .lost_calls]' '[6,0,6,0,1,0]'
+        expect_json got.json '.stuck | [.calls, .lost_calls]' '[0,1]'
+        # `rest` sleeps while a call of `serve` is parked.
+        [[ $mode != time ]] ||
+            expect_json got.json '.serve.values[0][2] < .rest.values[0][2]' true
+    done
+    expect_json got.json '.serve.values[:3]' '[[1800,100,500],[1800,100,500],[1800,100,500]]'
+}
+
 test_work_is_what_a_profile_gives() {
     qcc -O2 "$fixtures"/costs{,-main}.c -o program
     qosprof record -o p.json ./program
