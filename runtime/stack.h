@@ -33,6 +33,7 @@ struct frame {
     struct call_traits traits;
     bool is_interrupted; /* by a signal handler that has not returned */
     bool is_metered;
+    bool is_recorded; /* a trace's recorder has had its beginning, and not yet its end */
     enum timing timing;
     struct frame *caller;
     struct frame *callee;

@@ -1,5 +1,7 @@
 #include "runtime/trace-events.h"
 
+#include "runtime/stack.h"
+
 enum {
     SHORTEST_MOVE_NS = 1000, /* a thread takes longer than this to change its CPU */
     SAMPLE_NS = 100000,
@@ -198,6 +200,14 @@ static __attribute__((noinline)) void put_pending(struct trace_recorder *recorde
     move_to(stream, recorder->cpu);
 }
 
+/* A fibre may be switched out while a frame has its `traced` name, but before its beginning gets
+ * here or after its end has. So only the recorder can say which calls there are to resume. */
+static inline void set_recorded(const struct trace_event *event, bool is_recorded)
+{
+    if (!event->leaf)
+        ((struct frame *)event->frame)->is_recorded = is_recorded;
+}
+
 /* How long a call that is resumed has lasted is not known, so it is always kept. */
 static inline void begin_call(struct trace_recorder *recorder, const struct trace_event *event,
                               uint64_t ns)
@@ -205,6 +215,10 @@ static inline void begin_call(struct trace_recorder *recorder, const struct trac
     struct trace_stream *stream = &recorder->stream;
     size_t index = stream->depth;
 
+    if (event->record == TRACE_ENTER)
+        set_recorded(event, true);
+    else if (!event->leaf && !event->frame->is_recorded)
+        return;
     if (UNLIKELY(index == stream->call_capacity) && !add_room_for_calls(stream)) {
         put_lost(stream, 2, ns);
         return;
@@ -248,6 +262,8 @@ static inline void end_call(struct trace_recorder *recorder, const struct trace_
 {
     struct trace_stream *stream = &recorder->stream;
 
+    if (event->record == TRACE_EXIT)
+        set_recorded(event, false);
     for (size_t depth = stream->depth; depth; depth--) {
         const struct trace_call *call = &stream->calls[depth - 1];
         if (call->frame == event->frame && call->leaf == event->leaf) {

@@ -147,28 +147,28 @@ static void resume_calls(const struct stack *stack)
     }
 }
 
-/* The calls inside the outermost go with it. */
-static bool suspend_calls(const struct stack *stack)
+/* The calls inside the outermost go with it. A signal may have come just before that began or just
+ * after it ended, so a handler's stack needs an event of its own. */
+static void suspend_calls(const struct stack *stack)
 {
     for (const struct frame *frame = &stack->bottom; frame != stack->top;) {
         frame = frame->callee;
         if (frame->traced) {
             add_call(TRACE_SUSPEND, frame);
-            return true;
+            return;
         }
     }
-    return false;
 }
 
 void trace_fibre(struct stack *stack, bool comes)
 {
-    for (bool is_done = false; stack && !is_done; stack = stack->for_handlers) {
+    for (; stack; stack = stack->for_handlers) {
         bool was_busy = stack->busy;
         stack_set_busy(stack, true);
         if (comes)
             resume_calls(stack);
         else
-            is_done = suspend_calls(stack);
+            suspend_calls(stack);
         stack_set_busy(stack, was_busy);
     }
 }

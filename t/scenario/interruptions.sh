@@ -34,6 +34,10 @@ test_a_trace_is_whole_wherever_a_timer_switches_fibres() {
     expect_nothing_amiss
     expect_answer "SELECT name, count(*) FROM events WHERE name IN ('preempt', 'worker')
         AND flags & 1 = 0 GROUP BY 1 ORDER BY 1" "preempt $ticks worker $calls"
+    # A call that was resumed before it began, or after it ended, would hold the next.
+    expect_answer "SELECT count(*) FROM (SELECT depth - lag(depth) OVER w AS rise,
+        lag(end) OVER w > start AS is_inside FROM events WHERE name = 'worker'
+        WINDOW w AS (ORDER BY start, ordinal)) WHERE rise = 1 AND is_inside" 0
 }
 
 # Each of the rival's calls had begun when it was switched out, and so is cut in two.
