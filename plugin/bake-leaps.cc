@@ -156,7 +156,8 @@ std::optional<Marker> deepest_switch()
 
 } // namespace
 
-/* What is constant or dead goes at once, since the inliner is about to measure the function. */
+/* What is constant or dead goes at once, since the inliner is about to measure the function. So do
+ * copies, behind which GCC's first unroller would not find a trip count. */
 unsigned bake_leaps()
 {
     if (all_markers().empty())
@@ -174,7 +175,7 @@ unsigned bake_leaps()
         update_ssa(TODO_update_ssa);
     }
     unmark_baked();
-    for (auto make : {make_pass_ccp, make_pass_cd_dce}) {
+    for (auto make : {make_pass_ccp, make_pass_copy_prop, make_pass_cd_dce}) {
         std::unique_ptr<opt_pass>(make(g))->execute(cfun);
         cleanup_tree_cfg(TODO_update_ssa);
         update_ssa(TODO_update_ssa);
