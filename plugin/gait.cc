@@ -52,6 +52,18 @@ bool does_nothing_lasting(gimple *statement)
             !gimple_has_volatile_ops(statement));
 }
 
+/* GCC writes `i < 8` as `i <= 7`, which is as sure to fail. */
+bool can_fail_unwrapped(const Countdown &test)
+{
+    if (test.code != LE_EXPR && test.code != GE_EXPR)
+        return true;
+    tree type = TREE_TYPE(test.first);
+    if (TREE_CODE(test.bound) != INTEGER_CST)
+        return false;
+    return test.code == LE_EXPR ? tree_int_cst_lt(test.bound, TYPE_MAX_VALUE(type))
+                                : tree_int_cst_lt(TYPE_MIN_VALUE(type), test.bound);
+}
+
 class GaitFinder
 {
 public:
@@ -275,7 +287,7 @@ bool ends_on_time(const Cycle *cycle, const Gait &gait, const Countdown &test)
     bool rises = test.code == LT_EXPR || test.code == LE_EXPR;
     if (step == 0 || test.code == EQ_EXPR || (test.code != NE_EXPR && rises != (step > 0)))
         return false;
-    if ((step == 1 || step == -1) && test.code != LE_EXPR && test.code != GE_EXPR &&
+    if ((step == 1 || step == -1) && can_fail_unwrapped(test) &&
         test.precision == TYPE_PRECISION(TREE_TYPE(test.first)))
         return true;
     auto never_wraps = [](const Gait::Variable &variable) {

@@ -24,7 +24,7 @@ struct Gait {
     tree closing_step; /* of the test's other side; needs no load */
 };
 
-/* For an innermost cycle with one switch. Changes nothing. */
+/* For a cycle with one switch outside its inner cycles. Changes nothing. */
 std::optional<Gait> find_gait(const Cycle *cycle);
 
 /* The test fails as soon as the trip count is used up: no variable can wrap or step over the bound

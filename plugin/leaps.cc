@@ -175,7 +175,7 @@ void Leaps::make_unbroken(const Copy &copy) const
 void Leaps::make_strided(const Copy &copy, tree by) const
 {
     copy.cycle->dont_vectorize |= by == stride;
-    stride_through(copy.cycle, copy.gait, by, trips, u64(0),
+    stride_through(copy.cycle, copy.gait, {by, trips, u64(0)},
                    [&](Cursor &after, const auto &values) { resume(after, values); });
 }
 

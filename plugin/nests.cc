@@ -1,5 +1,6 @@
 #include "plugin/nests.h"
 
+#include "plugin/leaps.h"
 #include "plugin/schedule.h"
 
 namespace qosprof
@@ -9,20 +10,42 @@ namespace
 
 const uint64_t fewest_nested_trips = 4;
 
-/* The key of the parent's own switch, if it has just one, and a trip count. */
-std::optional<uint64_t> counted_switch_of(const Cycle *parent)
+/* A taken jump costs as much as a light body. GCC unrolls only a body that has no branch. */
+const unsigned short bodies_a_jump = 4;
+
+/* The enter_loop marker, with a trip count, of the cycle's one switch that is in no inner cycle. */
+std::optional<Marker> counted_entry_of(const Cycle *cycle)
 {
-    std::vector<Marker> switches = switches_in(parent);
-    if (switches.size() != 2)
-        return std::nullopt;
-    const Marker &own = switches[gimple_bb(switches[0].statement)->loop_father != parent];
-    tree token = own.operand(0);
+    std::vector<Marker> own;
+    for (const Marker &marker : switches_in(cycle))
+        if (gimple_bb(marker.statement)->loop_father == cycle)
+            own.push_back(marker);
+    tree token = own.size() == 1 && own[0].operand_count() == 1 ? own[0].operand(0) : NULL_TREE;
     std::optional<Marker> entry =
-        TREE_CODE(token) == SSA_NAME ? as_marker(SSA_NAME_DEF_STMT(token)) : std::nullopt;
-    if (!entry || !entry->operand_count() || own.operand_count() > 1 ||
-        flow_bb_inside_loop_p(parent, gimple_bb(entry->statement)))
+        token && TREE_CODE(token) == SSA_NAME ? as_marker(SSA_NAME_DEF_STMT(token)) : std::nullopt;
+    if (!entry || !entry->operand_count() ||
+        flow_bb_inside_loop_p(cycle, gimple_bb(entry->statement)))
         return std::nullopt;
-    return own.key;
+    return entry;
+}
+
+/* As entry_of asks of an innermost cycle: GCC has not peeled off a part of the source's loop. */
+bool is_all_of(const Cycle *cycle, const Marker &entry)
+{
+    basic_block block = loop_preheader_edge(cycle)->src;
+    while (block != gimple_bb(entry.statement) && single_pred_p(block) &&
+           single_succ_p(single_pred(block)))
+        block = single_pred(block);
+    imm_use_iterator uses;
+    use_operand_p use;
+    unsigned switches = 0;
+    FOR_EACH_IMM_USE_FAST(use, uses, entry.result())
+    {
+        std::optional<Marker> user = as_marker(USE_STMT(use));
+        switches += !is_gimple_debug(USE_STMT(use)) &&
+                    !(user && (user->kind == Mark::exit_loop || user->is_repair()));
+    }
+    return block == gimple_bb(entry.statement) && switches == 1;
 }
 
 /* An expression that can be computed ahead of the parent; or null. */
@@ -37,60 +60,96 @@ tree trips_ahead_of(const Cycle *parent, const Marker &entry)
 
 } // namespace
 
-std::optional<Nest> Nest::find(Cycle *cycle, const Gait &gait, const Marker &entry)
+std::optional<Nest> Nest::find(Cycle *cycle, const std::set<Pace> &paces)
 {
     Nest nest;
-    nest.key = entry.key;
     nest.parent = loop_outer(cycle);
-    std::optional<uint64_t> parent_key = counted_switch_of(nest.parent);
-    nest.trips = parent_key ? trips_ahead_of(nest.parent, entry) : NULL_TREE;
-    if (!nest.trips || *parent_key == entry.key ||
-        !integer_onep(has_room_to_stride(cycle, gait, longest_stride - 1)))
+    std::optional<Marker> entry = counted_entry_of(cycle);
+    if (!entry || !is_all_of(cycle, *entry) || !Leaps::is_counted(*entry) ||
+        !counted_entry_of(nest.parent))
         return std::nullopt;
-    if (tree_fits_uhwi_p(nest.trips) && (tree_to_uhwi(nest.trips) < fewest_nested_trips ||
-                                         tree_to_uhwi(nest.trips) > most_brief_trips))
+    nest.key = entry->key;
+    for (const Marker &marker : switches_in(nest.parent))
+        if (marker.key != nest.key)
+            nest.other_keys.insert(marker.key);
+    const size_t others = cycle->inner ? 2 : 1;
+    if (nest.other_keys.size() != others || switches_in(nest.parent).size() != others + 1)
         return std::nullopt;
-    nest.parent_key = *parent_key;
-    return nest;
+
+    std::optional<Gait> gait = find_gait(cycle);
+    nest.trips = trips_ahead_of(nest.parent, *entry);
+    if (!gait || !nest.trips || !ends_on_time(cycle, *gait, Countdown::unpack(entry->operands())) ||
+        !integer_onep(has_room_to_stride(cycle, *gait, longest_stride - 1)))
+        return std::nullopt;
+    bool is_constant = tree_fits_uhwi_p(nest.trips);
+    if (is_constant && (tree_to_uhwi(nest.trips) < fewest_nested_trips ||
+                        tree_to_uhwi(nest.trips) > most_brief_trips))
+        return std::nullopt;
+    for (Pace pace : paces)
+        if (pace == Pace::any || is_constant)
+            nest.copies.try_emplace(pace);
+    return nest.copies.empty() ? std::nullopt : std::optional(nest);
 }
 
 /* The trip count may use a name that an earlier cycle defines. Copying that cycle gives the name
  * another, but only in statements. */
-void Nest::copy_parent()
+void Nest::prepare(tree barred)
 {
+    is_barred = barred;
     if (!CONSTANT_CLASS_P(trips))
         trips = Cursor::on(loop_preheader_edge(parent)).name(trips);
     fork = split_edge(loop_preheader_edge(parent));
     split_edge(loop_preheader_edge(parent));
-    copy = add_unreached_copy(parent);
-    strided = copy->inner;
 }
 
-void Nest::copy_ending()
+void Nest::copy_parent(Pace pace)
 {
-    ending = add_unreached_copy(strided);
+    if (!copies.count(pace))
+        return;
+    Copy &copy = copies.at(pace);
+    copy.parent = add_unreached_copy(parent);
+    copy.strided = copy.parent->inner;
 }
 
-Cycle *Nest::study()
+void Nest::copy_ending(Pace pace)
 {
-    strided_gait = find_gait(strided).value();
-    ending_gait = find_gait(ending).value();
-    copy->unroll = strided->unroll = 1;
-    copy->dont_vectorize = strided->dont_vectorize = true;
-    return copy;
+    if (copies.count(pace))
+        copies.at(pace).ending = add_unreached_copy(copies.at(pace).strided);
 }
 
-void Nest::finish(tree is_barred)
+std::vector<Cycle *> Nest::study()
 {
-    if (dump_enabled_p())
-        dump_printf_loc(MSG_NOTE, strided_gait.test,
-                        "loop reads its schedule ahead of its parent\n");
+    std::vector<Cycle *> parents;
+    for (auto &[pace, copy] : copies) {
+        copy.strided_gait = find_gait(copy.strided).value();
+        copy.ending_gait = find_gait(copy.ending).value();
+        for (edge exit : get_loop_exit_edges(copy.parent))
+            copy.exits.push_back(exit);
+        copy.parent->unroll = 1;
+        if (pace == Pace::any) {
+            copy.strided->unroll = bodies_a_jump;
+            cfun->has_unroll = true;
+        }
+        copy.parent->dont_vectorize = copy.strided->dont_vectorize = true;
+        parents.push_back(copy.parent);
+    }
+    return parents;
+}
+
+void Nest::finish()
+{
+    for (const auto &[pace, copy] : copies)
+        if (dump_enabled_p())
+            dump_printf_loc(MSG_NOTE, copy.strided_gait.test,
+                            pace == Pace::any ? "loop reads its schedule ahead of its parent\n"
+                                              : "loop has a copy for half of its iterations\n");
     Cursor at = Cursor::on(single_succ_edge(fork));
     tree schedule = load_schedule(at, key);
     at.when(is_nonzero(schedule), profile_probability::even(), [&](Cursor &on) {
         tree repair = schedule_word(schedule, offsetof(qosprof_schedule, repair));
-        tree obstacles = compute(BIT_IOR_EXPR, load_schedule(on, parent_key),
-                                 compute(BIT_IOR_EXPR, repair, is_barred));
+        tree obstacles = compute(BIT_IOR_EXPR, repair, is_barred);
+        for (uint64_t other : other_keys)
+            obstacles = compute(BIT_IOR_EXPR, load_schedule(on, other), obstacles);
         on.when(compare(EQ_EXPR, obstacles, u64(0)), profile_probability::likely(),
                 [&](Cursor &free) { choose(free, schedule); });
     });
@@ -102,19 +161,41 @@ void Nest::choose(Cursor &at, tree schedule) const
     tree stride = at.value(schedule_word(schedule, offsetof(qosprof_schedule, stride)));
     at.when(is_from_one_to(trips, most_brief_trips), likely, [&](Cursor &brief) {
         brief.when(is_from_one_to(stride, longest_stride), likely, [&](Cursor &on) {
-            report_execution(on, schedule);
             Truncation ends = read_truncation(on, schedule, trips);
             tree kept = on.value(compute(MINUS_EXPR, trips, ends.dropped));
-            jump_to(on, split_edge(loop_preheader_edge(copy)));
-
-            Resumption end(ending, ending_gait);
-            fix_test(ending_gait, true);
-            Cursor before = Cursor::on(loop_preheader_edge(strided));
-            lead_in(before, strided_gait, ends.lead);
-            stride_through(strided, strided_gait, stride, kept, ends.cut,
-                           [&](Cursor &after, const auto &values) { end.jump(after, values); });
+            if (copies.count(Pace::half)) {
+                tree runs = u64((tree_to_uhwi(trips) + 1) / 2);
+                tree spare = compute(MINUS_EXPR, compute(MULT_EXPR, runs, stride), kept);
+                on.when(compare(LT_EXPR, spare, stride), profile_probability::even(),
+                        [&](Cursor &half) {
+                            copies.at(Pace::half)
+                                .enter(half, schedule, ends.lead, {stride, kept, ends.cut, runs});
+                        });
+            }
+            if (copies.count(Pace::any))
+                copies.at(Pace::any).enter(on, schedule, ends.lead, {stride, kept, ends.cut});
         });
     });
+}
+
+/* The parent may never come to the loop, so the runtime hears of it afterwards. Where each of the
+ * parent's iterations does, GCC needs no variable for that. */
+void Nest::Copy::enter(Cursor &at, tree schedule, tree lead, const Strides &strides) const
+{
+    tree has_run = create_tmp_reg(u64_type(), "has_run");
+    at.assign(has_run, u64(0));
+    jump_to(at, split_edge(loop_preheader_edge(parent)));
+
+    Resumption end(ending, ending_gait);
+    fix_test(ending_gait, true);
+    Cursor before = Cursor::on(loop_preheader_edge(strided));
+    before.assign(has_run, u64(1));
+    lead_in(before, strided_gait, lead);
+    stride_through(strided, strided_gait, strides,
+                   [&](Cursor &after, const auto &values) { end.jump(after, values); });
+    for (edge exit : exits)
+        Cursor::on(exit).when(is_nonzero(has_run), profile_probability::likely(),
+                              [&](Cursor &ran) { report_execution(ran, schedule); });
 }
 
 } // namespace qosprof

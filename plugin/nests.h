@@ -1,9 +1,11 @@
-/* A copy of a short loop together with its parent, so that the schedule is read once for all of the
+/* Copies of a short loop together with its parent, so that the schedule is read once for all of the
  * parent's iterations. To read it for each would cost as much as a few iterations of a light body.
  *
- *   if (the parent is off && n <= most_brief_trips && the schedule leaps, with no repair)
+ *   if (the other loops are off && n <= most_brief_trips && the schedule leaps, with no repair)
  *       for (...) { ...; leap (lead); strided copy, as in leaps.h; leap (cut); ... }
- */
+ *
+ * Where n is a constant, another copy is for schedules that run half of the iterations. GCC unrolls
+ * it, and lifts out of the parent what does not change there. */
 #ifndef QOSPROF_PLUGIN_NESTS_H
 #define QOSPROF_PLUGIN_NESTS_H
 
@@ -15,34 +17,52 @@ namespace qosprof
 class Nest
 {
 public:
-    /* For a cycle that is its parent's only child and `ends_on_time`. Nothing unless the parent is
-     * counted, and the trip count is known ahead of it and may be low. Changes nothing. */
-    static std::optional<Nest> find(Cycle *cycle, const Gait &gait, const Marker &entry);
+    enum class Pace {
+        half,
+        any,
+    };
 
-    /* These come before any other copying of the cycle. SSA is updated after each of the two. */
-    void copy_parent();
-    void copy_ending();
+    /* For a cycle that is its parent's only child, and has at most one of its own. Nothing unless
+     * it `ends_on_time`, the parent is counted, and the trip count is known ahead of the parent and
+     * may be low. Changes nothing. */
+    static std::optional<Nest> find(Cycle *cycle, const std::set<Pace> &paces);
 
-    /* Before the switches in the copy go. Returns the copy of the parent. */
-    Cycle *study();
+    /* Before any cycle is copied. No copy will run unless `barred`, known ahead of the parent, is
+     * 0. */
+    void prepare(tree barred);
+
+    /* These come before any other copying of the cycle. SSA is updated after each call. */
+    void copy_parent(Pace pace);
+    void copy_ending(Pace pace);
+
+    /* Before the switches in the copies go. Returns the copies of the parent. */
+    std::vector<Cycle *> study();
 
     /* Changes control flow, so it comes after all copying and analysis. */
-    void finish(tree is_barred);
+    void finish();
 
-    uint64_t parent_key = 0;
-    basic_block fork = nullptr; /* where the copy is chosen; `is_barred` must be known there */
+    Cycle *parent = nullptr;
+    uint64_t key = 0;
+    std::set<uint64_t> other_keys; /* of the parent, and of a child */
 
 private:
+    struct Copy {
+        Cycle *parent = nullptr;
+        Cycle *strided = nullptr;
+        Cycle *ending = nullptr;
+        Gait strided_gait{};
+        Gait ending_gait{};
+        std::vector<edge> exits;
+
+        void enter(Cursor &at, tree schedule, tree lead, const Strides &strides) const;
+    };
+
     void choose(Cursor &at, tree schedule) const;
 
-    uint64_t key = 0;
     tree trips = NULL_TREE;
-    Cycle *parent = nullptr;
-    Cycle *copy = nullptr;
-    Cycle *strided = nullptr;
-    Cycle *ending = nullptr;
-    Gait strided_gait{};
-    Gait ending_gait{};
+    tree is_barred = NULL_TREE;
+    basic_block fork = nullptr; /* where a copy is chosen */
+    std::map<Pace, Copy> copies;
 };
 
 } // namespace qosprof

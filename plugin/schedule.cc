@@ -31,7 +31,9 @@ void report_execution(Cursor &at, tree schedule)
 Truncation read_truncation(Cursor &at, tree schedule, tree trips)
 {
     tree share = schedule_word(schedule, offsetof(qosprof_schedule, share));
-    tree dropped = at.value(fold_convert(u64_type(), upper_half_of_product(trips, share)));
+    /* If GCC sees that the count was once signed, it multiplies twice. */
+    tree count = CONSTANT_CLASS_P(trips) ? trips : at.conceal(at.value(trips), false);
+    tree dropped = at.value(fold_convert(u64_type(), upper_half_of_product(count, share)));
     tree cut = at.value(compute(BIT_AND_EXPR, dropped,
                                 schedule_word(schedule, offsetof(qosprof_schedule, from_end))));
     return {dropped, at.value(compute(MINUS_EXPR, dropped, cut)), cut};

@@ -91,26 +91,35 @@ void stride_on(Cycle *cycle, const Gait &gait, Cursor &latch, tree gap)
                          leap(incoming(variable.phi, latch), variable.step, gap));
 }
 
-void stride_through(Cycle *cycle, const Gait &gait, tree stride, tree count, tree cut,
-                    const WayOut &leave)
+/* Counting down to a sign takes one instruction and one register. */
+void stride_through(Cycle *cycle, const Gait &gait, const Strides &strides, const WayOut &leave)
 {
     tree type = long_long_integer_type_node;
-    tree passed = create_tmp_reg(type, "passed");
     Cursor before = Cursor::on(loop_preheader_edge(cycle));
-    before.assign(passed, u64(0));
-    tree gap = before.value(compute(MINUS_EXPR, stride, u64(1)));
+    auto count_down = [&](tree count) {
+        tree variable = create_tmp_reg(type, "left");
+        before.assign(variable, compute(MINUS_EXPR, count, u64(1)));
+        return variable;
+    };
+    tree left = count_down(strides.count);
+    tree later_runs = strides.runs ? count_down(strides.runs) : NULL_TREE;
+    tree gap = before.value(compute(MINUS_EXPR, strides.stride, u64(1)));
     fix_test(gait, false);
 
     Cursor at = Cursor::on(loop_latch_edge(cycle));
-    tree all = compute(PLUS_EXPR, count, cut);
-    tree rest = compute(MINUS_EXPR, compute(PLUS_EXPR, all, gap), passed);
+    auto take = [&](tree variable, tree amount) {
+        at.assign(variable, fold_build2(MINUS_EXPR, type, variable, fold_convert(type, amount)));
+    };
+    tree rest = compute(PLUS_EXPR, left, compute(PLUS_EXPR, strides.stride, strides.cut));
     std::vector<tree> lasts;
     for (const Gait::Variable &variable : gait.variables)
         lasts.push_back(leap(incoming(variable.phi, at), variable.step, rest));
     stride_on(cycle, gait, at, gap);
-    at.assign(passed, fold_build2(PLUS_EXPR, type, passed, fold_convert(type, stride)));
-    at.when(compare(GE_EXPR, passed, count), profile_probability::unlikely(),
-            [&](Cursor &after) { leave(after, lasts); });
+    take(left, strides.stride);
+    if (later_runs)
+        take(later_runs, u64(1));
+    at.when(compare(LT_EXPR, later_runs ? later_runs : left, u64(0)),
+            profile_probability::unlikely(), [&](Cursor &after) { leave(after, lasts); });
 }
 
 Resumption::Resumption(Cycle *cycle, const Gait &gait)

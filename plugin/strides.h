@@ -29,10 +29,16 @@ void stride_on(Cycle *cycle, const Gait &gait, Cursor &latch, tree gap);
 /* Leaves a cycle, with values in the order of its gait's variables. For the end of a `then`. */
 using WayOut = std::function<void(Cursor &at, const std::vector<tree> &values)>;
 
-/* In place of its test, the cycle runs one in each `stride` of `count` iterations, passes over
- * `cut` more, and leaves. The count is from 1 to 2^63 - 1. */
-void stride_through(Cycle *cycle, const Gait &gait, tree stride, tree count, tree cut,
-                    const WayOut &leave);
+/* One in each `stride` of `count` iterations runs, and `cut` more are passed over. */
+struct Strides {
+    tree stride;
+    tree count; /* from 1 to 2^63 - 1 */
+    tree cut;
+    tree runs = NULL_TREE; /* how many that makes, if it is a constant */
+};
+
+/* In place of its test, the cycle goes by these and leaves. */
+void stride_through(Cycle *cycle, const Gait &gait, const Strides &strides, const WayOut &leave);
 
 /* GCC unrolls a loop completely up to this count, and every other iteration fills no vector. */
 const uint64_t most_brief_trips = 16;

@@ -138,6 +138,29 @@ std::set<Way> ways_to_leap(const Cycle *cycle, const Marker &entry, bool ends)
     return ways;
 }
 
+/* For an innermost cycle: its parent's nest, where GCC makes straight code of the cycle, and then
+ * its own. */
+std::vector<Nest> find_nests(Cycle *cycle, const Marker &entry)
+{
+    std::vector<Nest> nests;
+    if (!is_light(cycle) || !is_most_of_its_parent(cycle))
+        return nests;
+    auto add = [&](Cycle *inner, const std::set<Nest::Pace> &paces) {
+        if (std::optional<Nest> nest = Nest::find(inner, paces))
+            nests.push_back(*nest);
+    };
+    bool unrolls = flag_peel_loops;
+    tree trips = trips_of(entry);
+    if (unrolls && tree_fits_uhwi_p(trips) && tree_to_uhwi(trips) <= most_brief_trips &&
+        is_most_of_its_parent(loop_outer(cycle)))
+        add(loop_outer(cycle), {Nest::Pace::half});
+    if (unrolls)
+        add(cycle, {Nest::Pace::half, Nest::Pace::any});
+    else
+        add(cycle, {Nest::Pace::any});
+    return nests;
+}
+
 /* One cycle and its copies. Each step is taken for all cycles before the next, so that SSA is
  * updated a fixed number of times for a function. */
 class Versions
@@ -150,33 +173,34 @@ public:
         if (std::optional<Gait> gait = may_leap ? find_gait(cycle) : std::nullopt) {
             bool ends = ends_on_time(cycle, *gait, Countdown::unpack(entry->operands()));
             ways = ways_to_leap(cycle, *entry, ends);
-            if (ends && is_light(cycle) && is_most_of_its_parent(cycle))
-                nest = Nest::find(cycle, *gait, *entry);
+            nests = find_nests(cycle, *entry);
         }
         /* A short loop is tested for once, outside such a parent. */
         bool takes_parent = !forks() && entry && is_short(*entry) && is_most_of_its_parent(cycle);
         part = takes_parent ? loop_outer(cycle) : cycle;
     }
 
-    void add_nest()
+    /* Of the nest around the cycle, or of the one around its parent. */
+    Nest *nest_of(unsigned levels_up)
     {
-        if (!nest)
-            return;
-        Cursor at = Cursor::on(loop_preheader_edge(loop_outer(switched)));
-        is_nest_watched = at.value(watched_from_outside(at, loop_outer(switched)));
-        nest->copy_parent();
+        for (Nest &nest : nests)
+            if (loop_depth(nest.parent) + levels_up == loop_depth(switched))
+                return &nest;
+        return nullptr;
     }
 
-    void add_nest_ending()
+    void prepare_nests()
     {
-        if (nest)
-            nest->copy_ending();
+        for (Nest &nest : nests) {
+            Cursor at = Cursor::on(loop_preheader_edge(nest.parent));
+            nest.prepare(at.value(watched_from_outside(at, nest.parent, nest.key)));
+        }
     }
 
     void read_schedule()
     {
         Cursor at = Cursor::on(loop_preheader_edge(part));
-        is_watched = at.value(watched_from_outside(at, part));
+        is_watched = at.value(watched_from_outside(at, part, key));
         if (forks())
             fork = split_edge(loop_preheader_edge(part));
         else
@@ -202,11 +226,12 @@ public:
 
     void study_copies()
     {
-        if (nest) {
-            Cycle *copy = nest->study();
-            switch_off(copy, key);
-            switch_off(copy, nest->parent_key);
-        }
+        for (Nest &nest : nests)
+            for (Cycle *copy : nest.study()) {
+                switch_off(copy, nest.key);
+                for (uint64_t other : nest.other_keys)
+                    switch_off(copy, other);
+            }
         /* The masks are then left with uneven rates, `random` and some repairs. */
         if (forks() && is_as_fast_when_small(switched))
             make_cold(switched);
@@ -229,8 +254,8 @@ public:
         operands.push_back(u64(integer_zerop(is_watched)));
         Cursor at = Cursor::on(loop_preheader_edge(switched));
         at.emit(build_marker(Mark::set_up, key, NULL_TREE, operands));
-        if (nest)
-            nest->finish(is_nest_watched);
+        for (Nest &nest : nests)
+            nest.finish();
         if (forks()) {
             at = Cursor::at_start(fork);
             leaps->fork(at, is_watched);
@@ -247,12 +272,12 @@ private:
 
     /* 1 while an outer loop waits for the first addition to a sum, which no copy would tell it of.
      */
-    tree watched_from_outside(Cursor &at, const Cycle *cycle) const
+    tree watched_from_outside(Cursor &at, const Cycle *cycle, uint64_t own) const
     {
         std::set<uint64_t> loops;
         for (gimple *statement : statements_in(cycle))
             if (auto marker = as_marker(statement);
-                marker && marker->kind == Mark::adding && marker->key != key)
+                marker && marker->kind == Mark::adding && marker->key != key && marker->key != own)
                 loops.insert(marker->key);
         tree any = u64(0);
         for (uint64_t loop : loops)
@@ -287,8 +312,7 @@ private:
     basic_block fork = nullptr;
     std::map<Way, Cycle *> copies;
     std::optional<Leaps> leaps;
-    std::optional<Nest> nest;
-    tree is_nest_watched = NULL_TREE;
+    std::vector<Nest> nests;
 };
 
 void take_step(std::vector<Versions> &all, const std::function<void(Versions &)> &step)
@@ -332,8 +356,14 @@ void version_loops(bool leaping)
     for (Cycle *cycle : *get_loops(cfun))
         if (cycle && loop_outer(cycle) && is_worth_copying(cycle))
             all.emplace_back(cycle, leaping);
-    take_step(all, &Versions::add_nest);
-    take_step(all, &Versions::add_nest_ending);
+    take_step(all, &Versions::prepare_nests);
+    for (unsigned levels_up : {2, 1})
+        for (Nest::Pace pace : {Nest::Pace::half, Nest::Pace::any})
+            for (auto copy : {&Nest::copy_parent, &Nest::copy_ending})
+                take_step(all, [&](Versions &versions) {
+                    if (Nest *nest = versions.nest_of(levels_up))
+                        (nest->*copy)(pace);
+                });
     take_step(all, &Versions::read_schedule);
     take_step(all, &Versions::add_clean_copy);
     for (Way way : {Way::unbroken, Way::halved, Way::strided, Way::ending})

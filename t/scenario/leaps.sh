@@ -89,8 +89,9 @@ for (i = 0; i < box->length; i++) { sum += *p; p += box->step; }
 for (i = INT_MAX - n; i < INT_MAX; i++) sum += i
 for (i = INT_MIN + n; i > INT_MIN; i--) sum ^= i
 for (u = UINT_MAX - n; u < UINT_MAX; u++) sum += u
+for (u = n; u >= 1; u--) sum += a[u]
 EOF
-    expect_as_at_o0 21 1
+    expect_as_at_o0 22 1
 }
 
 test_a_short_loop_leaps_to_the_same_results_with_its_parent() {
@@ -116,6 +117,56 @@ EOF
             QOSPROF_STRICT=1 QOSPROF_PERFORATE=loop:$entries ./"$level" >"$level.out"
         done
         diff O0.out O3.out >differences || fail "$entries: $(head differences)"
+    done
+}
+
+test_half_of_a_constant_count_runs_to_the_same_results() {
+    slow
+    write_program <<'EOF'
+for (j = 0; j < n; j++) for (p = a + j, i = 0; i < 7; i++) sum = sum * 3 + *p++
+for (j = 0; j < n; j++) { for (i = 4; i > 0; i--) { if (b[i + j] > 220) break; u += i; } a[j] = i; }
+for (j = 0; j < n; j++) for (i = 0; i < 16; i++) for (z = 0; z < 16; z++) sum += b[j + i * 16 + z]
+for (j = 0; j < n; j++) for (p = a, i = 0; i < 5; i++, p += s) for (z = 0; z < 3; z++) p[z] ^= j
+for (j = 0; j < n; j++) for (i = 0; i < 9; i++) { if (b[i + j] < 30) break; for (z = 0; z < 4; z++) u += a[z] * i; }
+for (j = 0; j < n; j++) for (i = 0; i < 8; i++) for (z = 0; z < (size_t)s; z++) sum += a[z + i] * j
+EOF
+    chosen=2 expect_as_at_o0 1 0.45:truncate 0.55:truncate-start
+    expect_equal "$(grep -c 'half of its iterations' O3.notes)" 7 'copies for half'
+    local entries level
+    for entries in 'f3@1:0.5,loop:f3@2:0.5' 'f3@2:0.5,loop:f3@3:0.5' 'f3@3:0.5' 'f3@2:0.5:scale' \
+        'f3@1:0.5:scale,loop:f3@2:0.5' 'f3@2:0.5,loop:f3@3:0.5:scale'; do
+        for level in O0 O3; do
+            QOSPROF_STRICT=1 QOSPROF_PERFORATE=loop:$entries ./"$level" >"$level.out"
+        done
+        diff O0.out O3.out >differences || fail "$entries: $(head differences)"
+    done
+}
+
+test_a_short_loop_has_run_only_if_its_parent_came_to_it() {
+    cat >reach.c <<'EOF'
+#include <stdlib.h>
+volatile int sum;
+int main(int argc, char **argv)
+{
+    int rows = atoi(argv[1]), from = atoi(argv[2]), last = atoi(argv[3]);
+    for (int y = 0; y < rows; y++) {
+        if (y >= from)
+            for (int x = 0; x < 8; x++)
+                sum += x;
+        if (y == last)
+            exit(0);
+    }
+}
+EOF
+    qcc -O3 -fchecking=2 -fopt-info-loop-note=notes reach.c -o reach
+    grep -q 'ahead of its parent' notes
+    local rate run
+    for rate in 0.5 0.75; do
+        for run in '0 0 9:1' '3 3 9:1' '3 2 1:1' '3 2 9:0' '3 1 1:0'; do
+            # shellcheck disable=SC2086
+            QOSPROF_PERFORATE=loop:main@2:$rate ./reach ${run%:*} 2>warnings
+            expect_equal "$(grep -c 'never ran' warnings)" "${run#*:}" "warnings at $rate for $run"
+        done
     done
 }
 
