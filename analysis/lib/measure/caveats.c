@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #define AGAINST_INLINING "try -fPIC for a public function, or else -fno-inline"
-#define INLINED "GCC inlined it (" AGAINST_INLINING ")"
+#define INLINED "it switches fibres, or GCC inlined it (" AGAINST_INLINING ")"
+#define LEFT "left by an exception, a longjmp or a switch of fibres"
 #define WAITING_FACTOR 1.25
 #define LEAST_SURE_NS 100
 
@@ -43,9 +44,10 @@ static const char *why_missing(const struct evidence *evidence, const struct wit
     if (is_of_hardware(id) && witness->is_too_busy)
         return "it has too many calls to simulate within --time-budget";
     if (has_lost_calls(witness, id))
-        return "every call was left by an exception or a longjmp";
+        return "every call was " LEFT;
     if (witness->figures[id].is_probed)
-        return "it could be counted only with QoSProf's probes inside it, as in a stripped program";
+        return "it could be counted only with QoSProf's probes inside it, as in a stripped program "
+               "or across a switch of fibres";
     if (is_of_hardware(id) && time->is_probed)
         return INLINED;
     return "no call was seen in the runs that measure this";
@@ -71,10 +73,10 @@ static void add_cautions(char **note, const struct witness *witness, enum figure
     bool sees_inlined_calls = series->source == SOURCE_WORK || series->source == SOURCE_COUNTED;
 
     if (series->is_probed)
-        add_note(note, "too high, since it could be timed only with QoSProf's probes inside it; if "
-                       "GCC inlined it, " AGAINST_INLINING);
+        add_note(note, "too high, since it could be timed only with QoSProf's probes inside it, as "
+                       "across a switch of fibres; if GCC inlined it, " AGAINST_INLINING);
     if (has_lost_calls(witness, id))
-        add_note(note, "without the calls that were left by an exception or a longjmp");
+        add_note(note, "without the calls that were " LEFT);
     else if (!sees_inlined_calls && !series->is_sampled &&
              all_of(series).calls < all_of(&witness->figures[FIGURE_WORK]).calls)
         add_note(note, "of only some of the calls, as when GCC has inlined the others");
