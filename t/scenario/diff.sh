@@ -38,6 +38,22 @@ test_the_cause_comes_first_and_its_ancestors_are_none() {
     expect_said out 'loop tap@1 runs 96,000 -> 144,000 iterations'
 }
 
+test_a_change_of_under_a_unit_a_call_shows_in_the_figures() {
+    local extra
+    cat >once.c <<'END'
+static volatile int sink;
+static void step(int count) { for (int i = 0; i < count; i++) sink += i; }
+int main(int argc, char **argv) { for (int i = 0; i < 1000; i++) step(500 + (i ? 0 : argc)); }
+END
+    qcc -O1 once.c -o once
+    for extra in '' more; do
+        qosprof record -o "run$extra.json" -- ./once $extra
+    done
+    expect_status 0 qosprof diff run.json runmore.json
+    [[ $(<out) =~ step:\ own\ work\ ([0-9.,]+)\ -\>\ ([0-9.,]+) ]] || fail "no cause in: $(<out)"
+    [[ ${BASH_REMATCH[1]} != "${BASH_REMATCH[2]}" ]] || fail "no change shows in: ${BASH_REMATCH[0]}"
+}
+
 test_more_calls_are_blamed_on_the_outermost_call_that_changed() {
     variant a
     variant b 's/rows = 30/rows = 60/'
@@ -79,8 +95,10 @@ test_renames_and_shifted_numbers_are_noticed() {
     compare 0 a.json e.json
     expect_findings '.rule == "renamed"' ''
 
-    variant f 's/^    for (int f/    for (int k = 0; k < 500; k++) sink--;\n&/; s/^    sum(1000);/sum(70);&/'
-    compare 0 a.report f.report
+    # A third call would change whether GCC inlines sum, and so the work of the other two.
+    variant apart '' -fno-inline
+    variant f 's/^    for (int f/    for (int k = 0; k < 500; k++) sink--;\n&/; s/^    sum(1000);/sum(70);&/' -fno-inline
+    compare 0 apart.report f.report
     expect_json out '[.loops[] | select(.name | startswith("main")) | [.old_name, .name, .change]]' \
         '[[null,"main@1","grew"],["main@1","main@2","none"]]'
     expect_json out '[.contexts[] | select(.path[-1] == "sum").sites]' '[[1,1]]'

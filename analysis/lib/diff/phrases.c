@@ -49,9 +49,13 @@ struct phrase phrase_amounts(const struct diff *diff, double old, double new)
     struct phrase before = phrase_amount(diff, old);
     struct phrase after = phrase_amount(diff, new);
 
-    if (diff->is_exact && new != old && strcmp(before.text, after.text) == 0)
+    if (!diff->is_exact || new == old || strcmp(before.text, after.text) != 0)
+        return phrase("%s -> %s", before.text, after.text);
+    if (strcmp(phrase_count(old).text, phrase_count(new).text) != 0)
         return phrase_counts(old, new);
-    return phrase("%s -> %s", before.text, after.text);
+    /* Means that differ by a fraction of a unit: enough decimals to show it. */
+    int decimals = (int)fmin(fmax(ceil(-log10(fabs(new - old))), 1), 9);
+    return phrase("%.*f -> %.*f", decimals, old, decimals, new);
 }
 
 struct phrase phrase_figure(const struct diff_figure *figure, enum diff_side side)
