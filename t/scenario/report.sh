@@ -203,3 +203,24 @@ test_no_command_writes_over_its_own_input() {
         cmp input.json "$ROOT/t/samples/${command%% *}.json"
     done
 }
+
+test_an_inner_loop_that_outweighs_its_outer_one_is_explained() {
+    cat >nest.c <<'END'
+static volatile int sink;
+static void square(void) { for (int y = 0; y < 50; y++) for (int x = 0; x < 500; x++) sink += x; }
+int main(int argc, char **argv)
+{
+    for (int i = 0; i < 3; i++)
+        square();
+    for (int i = 1; i < argc; i++)
+        square();
+}
+END
+    qcc -O1 nest.c -o nest
+    qosprof record -- ./nest
+    expect_status 0 qosprof report
+    [[ $(<out) != *'every way'* ]] || fail "a note with no cause: $(<out)"
+    qosprof record -- ./nest again
+    expect_status 0 qosprof report
+    expect_text out 'covers every way that its outer loop is reached'
+}

@@ -289,6 +289,15 @@ static void add_nesting_row(struct table *table, const struct report *report,
     free(remark);
 }
 
+/* Whether any row does. A loop's heaviest inner loop is in the row after it. */
+static bool outweighs_its_outer_loop(const struct outline_row *rows, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (rows[i].depth > rows[i - 1].depth && rows[i].work > rows[i - 1].work)
+            return true;
+    return false;
+}
+
 static void print_nesting(const struct report *report, FILE *out)
 {
     static const struct column columns[] = {
@@ -301,6 +310,8 @@ static void print_nesting(const struct report *report, FILE *out)
         add_nesting_row(&table, report, &rows[i]);
     print_section(report, "Loop nesting (which loop ran inside which, across calls)", &table, 0,
                   out);
+    if (outweighs_its_outer_loop(rows, count))
+        fputs("(an inner loop's total covers every way that its outer loop is reached)\n", out);
     if (report->nesting.lacks_recursion)
         fputs("(recursion joins too many loops to follow, and is left out)\n", out);
     free(rows);
