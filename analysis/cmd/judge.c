@@ -97,7 +97,8 @@ static void print_text(const struct model *model, const struct assessment *asses
     putchar('\n');
     print_wrapped(stdout, 0, "Loss is %s.", summary);
     if (model->fallback)
-        print_wrapped(stdout, 0, "Note: %s, so it is compared exactly.", model->fallback);
+        print_wrapped(stdout, 0, "Note: %s, so it is compared exactly.%s", model->fallback,
+                      assessment->loss > 0 ? " To allow a change, " FALLBACK_ADVICE "." : "");
     if (model->caveat)
         print_wrapped(stdout, 0, "Note: %s; see --decimal.", model->caveat);
     print_verdict(model, assessment);

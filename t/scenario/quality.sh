@@ -41,6 +41,33 @@ test_the_status_tells_a_pass_from_a_failure_and_from_a_mistake() {
     expect_judge_refusal 'expected a folder' --from stderr --criterion '{}' a b
 }
 
+test_a_metric_for_another_kind_of_file_names_the_right_one() {
+    echo 'P2 1 1 255 100' >a.pgm
+    printf 'RIFF\0\0\0\0WAVE' >a.wav
+    printf 'RIFF\0\0\0\0WAVE.' >b.wav
+    expect_judge_refusal 'found a WAV, expected a picture; the metric for sound is snr' --metric ssim a.wav a.wav
+    expect_judge_refusal 'found a PGM, expected a WAV; the metrics for pictures are psnr' --metric snr a.pgm a.pgm
+    expect_status 1 qosprof judge a.wav b.wav
+    expect_words out 'give --metric psnr or ssim for a picture, snr for a sound'
+}
+
+test_a_figure_past_its_bound_has_four_digits_or_enough_to_show_that() {
+    local option bound figure detail
+    echo 35 >a
+    while read -r option bound figure detail; do
+        echo "$figure" >b
+        judge 1 "$option" "$bound" a b
+        expect_text out "$detail"
+    done <<'END'
+--at-least 35 15.643251 15.64 is below 35
+--at-least 35 34.9999612 34.99996 is below 35
+--at-least 34.997 34.99612 34.996 is below 34.997
+--at-most 40 123456.78 123457 is above 40
+--max-change 1 36.000012 a change of 1.00001 is over 1
+--criterion {"max_loss":0.2} 42.0001 a loss of 20.0003% is over 20%
+END
+}
+
 test_what_a_model_may_miss_is_said() {
     printf 'frames 1,2,3\nmean 3,14\nsteps 7\n' >a
     judge 0 --match mean a a

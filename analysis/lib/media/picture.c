@@ -26,6 +26,14 @@ static bool check_frame_count(const struct picture *picture, const struct pictur
     return picture->frame_count > 0 || error_set(error, "it has no frames");
 }
 
+const char *picture_format(struct span file)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (span_starts_with(file, formats[i].magic))
+            return formats[i].name;
+    return NULL;
+}
+
 bool picture_read(struct span file, const struct picture *like, struct picture *picture,
                   struct error *error)
 {

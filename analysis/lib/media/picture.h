@@ -37,6 +37,9 @@ struct picture {
     unsigned char *decoded;
 };
 
+/* The name of the format that the file starts as, or NULL. */
+const char *picture_format(struct span file);
+
 /* Reads PNG, JPEG, PGM, PPM or Y4M. The picture may borrow from `file`. If `like` is not NULL, any
  * other shape is refused before memory is taken for it. Whatever the result, end with
  * picture_free. */

@@ -109,12 +109,17 @@ static bool check_shape(const struct sound *sound, const struct sound *like, str
            error_set(error, "found %zu samples, expected %zu", sound->count, like->count);
 }
 
+bool sound_is_wav(struct span file)
+{
+    return file.length >= FILE_HEADER_BYTES && span_starts_with(file, "RIFF") &&
+           memcmp(file.text + 8, "WAVE", 4) == 0;
+}
+
 bool sound_read(struct span file, const struct sound *like, struct sound *sound,
                 struct error *error)
 {
     *sound = (struct sound){0};
-    if (file.length < FILE_HEADER_BYTES || !span_starts_with(file, "RIFF") ||
-        memcmp(file.text + 8, "WAVE", 4) != 0)
+    if (!sound_is_wav(file))
         return error_set(error, "found no WAV%s",
                          like ? "" : "; --decode can convert other formats");
     return (read_chunks(span_after(file, FILE_HEADER_BYTES), sound, error) &&

@@ -15,6 +15,9 @@ struct sound {
     unsigned rate_hz;
 };
 
+/* Looks only at how the file starts. */
+bool sound_is_wav(struct span file);
+
 /* If `like` is not NULL, the channels, the rate and the length must be the same as its. */
 bool sound_read(struct span file, const struct sound *like, struct sound *sound,
                 struct error *error);

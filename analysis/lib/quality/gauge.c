@@ -1,10 +1,12 @@
 #include "analysis/lib/quality/gauge.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/lib/base/file.h"
+#include "analysis/lib/base/number.h"
 
 #define ORIGINAL_LIMIT_BYTES ((size_t)1 << 31)
 
@@ -169,6 +171,21 @@ static bool exceeds(double figure, double bound)
     return figure > bound + fabs(bound) * 1e-9;
 }
 
+/* Four digits, or as many more as show its whole part, and which side of the bound it is on. */
+static struct digits past(double figure, double bound)
+{
+    struct digits digits;
+
+    for (int count = 4; count <= DBL_DECIMAL_DIG; count++) {
+        snprintf(digits.text, sizeof digits.text, "%.*g", count, figure);
+        double shown = strtod(digits.text, NULL);
+        if ((figure < bound ? exceeds(-shown, -bound) : exceeds(shown, bound)) &&
+            (count >= 7 || !strstr(digits.text, "e+")))
+            break;
+    }
+    return digits;
+}
+
 bool measure_is_within_bounds(const struct criterion *criterion, struct measure *measure)
 {
     const struct bounds *bounds = &criterion->bounds;
@@ -179,15 +196,17 @@ bool measure_is_within_bounds(const struct criterion *criterion, struct measure 
     if (measure->is_ruined)
         return !criterion_has_bound(criterion);
     if (exceeds(-measure->lowest, -bounds->at_least))
-        snprintf(detail, size, "%.7g%s is below %.7g", measure->lowest, unit, bounds->at_least);
+        snprintf(detail, size, "%s%s is below %.7g", past(measure->lowest, bounds->at_least).text,
+                 unit, bounds->at_least);
     else if (exceeds(measure->highest, bounds->at_most))
-        snprintf(detail, size, "%.7g%s is above %.7g", measure->highest, unit, bounds->at_most);
+        snprintf(detail, size, "%s%s is above %.7g", past(measure->highest, bounds->at_most).text,
+                 unit, bounds->at_most);
     else if (exceeds(measure->change, bounds->max_change))
-        snprintf(detail, size, "a change of %.4g%s is over %g", measure->change, unit,
-                 bounds->max_change);
+        snprintf(detail, size, "a change of %s%s is over %g",
+                 past(measure->change, bounds->max_change).text, unit, bounds->max_change);
     else if (exceeds(measure->loss, bounds->max_loss))
-        snprintf(detail, size, "a loss of %.4g%% is over %g%%", 100 * measure->loss,
-                 100 * bounds->max_loss);
+        snprintf(detail, size, "a loss of %s%% is over %g%%",
+                 past(100 * measure->loss, 100 * bounds->max_loss).text, 100 * bounds->max_loss);
     else
         return true;
     return false;

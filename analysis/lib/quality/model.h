@@ -25,6 +25,11 @@ struct validator {
     const char *source;
 };
 
+/* What to tell a user whose output failed only because of a model's `fallback`. */
+#define FALLBACK_ADVICE                                                                            \
+    "give --metric psnr or ssim for a picture, snr for a sound, or size; with --decode if the "    \
+    "format needs it"
+
 struct model {
     double max_loss;          /* the bound on an assessment's `loss` */
     bool max_loss_is_implied; /* by the criteria's own bounds, which then decide alone */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/lib/base/alloc.h"
+#include "analysis/lib/media/sound.h"
 
 /* o - f p = (1 - f) o + f e, which loses no digits when the errors are small. */
 double error_sums_rms(const struct error_sums *sums, double factor)
@@ -31,6 +32,8 @@ void *pictures_read(const struct criterion *criterion, struct span content, cons
     (void)criterion;
     if (picture_read(content, like, picture, error))
         return picture;
+    if (!like && sound_is_wav(content))
+        error_set(error, "found a WAV, expected a picture; the metric for sound is snr");
     pictures_release(picture);
     return NULL;
 }

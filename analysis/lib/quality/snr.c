@@ -26,6 +26,9 @@ static void *read_sound(const struct criterion *criterion, struct span content, 
     (void)criterion;
     if (sound_read(content, like, sound, error) && (like || has_signal(sound, error)))
         return sound;
+    if (!like && picture_format(content))
+        error_set(error, "found a %s, expected a WAV; the metrics for pictures are psnr and ssim",
+                  picture_format(content));
     free(sound);
     return NULL;
 }
