@@ -82,6 +82,9 @@ static struct plan_file read_plan(const struct request *request)
 
     if (!is_list(request->plan))
         plan = plan_file_read(request->plan, bake_arena(), bake_arena(), error_text);
+    if (plan.problem && request->plan[0] != '/' && access(request->plan, F_OK) != 0)
+        fatal(PLAN_ERROR "%s; give an absolute path if the build compiles in other folders",
+              request->plan, plan.problem);
     if (plan.problem)
         fatal(PLAN_ERROR "%s", request->plan, plan.problem);
     if (request->seed && !span_to_number(span_of(request->seed), 10, &plan.seed))

@@ -2,6 +2,8 @@
 #include "analysis/cmd/why.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "analysis/cmd/command.h"
 #include "analysis/cmd/hiding-options.h"
@@ -95,6 +97,11 @@ static int answer(const struct profile *profile, const struct strings *paths,
     return ok ? STATUS_OK : command_fail(&error);
 }
 
+static bool is_meant_as_function(const char *operand)
+{
+    return !strpbrk(operand, "./ -") && access(operand, F_OK) != 0;
+}
+
 static int run(void *given, struct strings *paths)
 {
     struct profile profile = {0};
@@ -102,6 +109,8 @@ static int run(void *given, struct strings *paths)
                      ? answer(&profile, paths, given)
                      : STATUS_BAD_INPUT;
 
+    if (status == STATUS_BAD_INPUT && paths->count > 0 && is_meant_as_function(paths->items[0]))
+        command_note("to explain a function of that name, give --function");
     profile_free(&profile);
     return status;
 }

@@ -150,7 +150,7 @@ test_bad_plans_and_options_get_clear_errors() {
         expect_status 1 qcc $option -c sum.c
         expect_text err "$message"
     done <<'EOF'
---qosprof-bake=missing.json|--qosprof-bake=missing.json: No such file
+--qosprof-bake=missing.json|--qosprof-bake=missing.json: No such file or directory; give an absolute path
 --qosprof-bake=broken.json|line 1, column 12: found 'x', expected a JSON value
 --qosprof-bake=profile.json|expected "qosprof-explore"
 --qosprof-bake=number.json|the fingerprint of sum@1 is 7; expected 16 hexadecimal digits

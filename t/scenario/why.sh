@@ -330,6 +330,8 @@ test_mistakes_are_named() {
     expect_empty out
     expect_status 2 qosprof why
     expect_text err 'name a profile'
+    expect_status 2 qosprof why frame
+    expect_text err 'give --function'
     expect_status 0 qosprof why -f main p.json
     expect_text out 'One call has no variance'
     expect_status 125 qosprof record --observe some ./program
