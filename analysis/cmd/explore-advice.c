@@ -90,7 +90,9 @@ static const char *explain_timing(const struct timed *timed)
         return "The gain is real.";
     if (timed->verdict == TIMING_SLOWER)
         return "The gain is not real: the program gets slower. Skipping iterations can cost a "
-               "small loop its vectorisation, which work does not show and --clock cpu does.";
+               "small loop its vectorisation, which work does not show and --clock cpu does. "
+               "Such a loop may still gain once the plan is compiled in: time a build with "
+               "--qosprof-bake.";
     if (!timing_is_undecided(timed))
         return "The gain is not real: the work that is saved takes next to none of the time.";
     return "The gain is not real, as far as these runs can tell: it is within their noise. A "
@@ -304,9 +306,8 @@ static void print_none_passed(const struct findings *findings, FILE *out)
                       percent_of(setting_loss(nearest)).text);
     if (fallback)
         print_wrapped(out, 0,
-                      "Any change failed, since %s. To allow some, give --metric psnr or ssim for "
-                      "a picture, snr for a sound, or size; with --decode if the format needs it. "
-                      "Or have the command print figures of its result's quality.",
+                      "Any change failed, since %s. To allow some, " FALLBACK_ADVICE
+                      ". Or have the command print figures of its result's quality.",
                       fallback);
 }
 

@@ -12,7 +12,7 @@ struct settings {
 static int refuse_plain_build(const struct program *program)
 {
     command_note("%s: not built with qcc or q++, and neither is any library that it %s; rebuild "
-                 "it, for example with: make clean && make CC=qcc CXX=q++",
+                 "it, for example with " REBUILD_ADVICE,
                  program->path, program->gaps.count ? "could be seen to need" : "needs");
     return STATUS_BAD_INPUT;
 }

@@ -171,10 +171,10 @@ static void explain_no_profile(const struct recording *recording)
                      "is set-user-id, or was linked by plain gcc",
                      name);
     else
-        command_note("no profile: %s is not built with qcc or q++, and ran nothing that wrote one "
-                     "(a baked program writes none); rebuild your program, for example with: "
-                     "make clean && make CC=qcc CXX=q++",
-                     name);
+        command_note(
+            "no profile: %s is not built with qcc or q++, and ran nothing that wrote one "
+            "(a baked program writes none); rebuild your program, for example with " REBUILD_ADVICE,
+            name);
     program_free(&program);
 }
 

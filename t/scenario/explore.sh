@@ -162,6 +162,7 @@ test_fewer_loops_are_timed_when_the_result_is_slower() {
     explore --strategy sample --max-loss 0.2 --timed-pairs 6 -o report.json -- sh -c './pair
         case $QOSPROF_PROFILE/$QOSPROF_PERFORATE in /) sleep 0.25 ;; /*,*) sleep 0.6 ;; esac'
     expect_json report.json .timing.fewer.perforate loop:main@1:0.5:sample
+    [[ $(jq -r .timing.verdict report.json) != slower ]] || expect_words out 'time a build with --qosprof-bake'
     expect_words out 'Better loop:main@1:0.5:sample is really faster'
     expect_equal "$(tail -n 1 out)" "QOSPROF_PERFORATE=$(jq -r .best.perforate report.json)"
 }
@@ -177,6 +178,7 @@ test_a_command_unfit_for_a_search_is_refused_with_the_cause() {
     build_pair
     gcc pair.c -o plain
     expect_refusal 'it is not built with qcc' -- ./plain
+    expect_text err 'in a new build folder'
     expect_refusal 'cannot run ./absent: No such file' -- ./absent
     expect_refusal 'cannot run pair: it is not in PATH; try ./pair' -- pair
     expect_refusal 'the output differs from run to run' -- sh -c './pair; od -An -N16 -td4 /dev/urandom'

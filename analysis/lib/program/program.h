@@ -5,6 +5,10 @@
 #include "analysis/lib/base/text.h"
 #include "analysis/lib/profile/loop.h"
 
+/* How to build a program with the wrappers, for a message about one that was not. */
+#define REBUILD_ADVICE                                                                             \
+    "`make clean && make CC=qcc CXX=q++`, or `CC=qcc CXX=q++ cmake` in a new build folder"
+
 /* Owns all that it points to. */
 struct program {
     char *path;

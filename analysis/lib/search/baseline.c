@@ -7,6 +7,7 @@
 #include "analysis/lib/base/shell.h"
 #include "analysis/lib/profile/cautions.h"
 #include "analysis/lib/profile/summary.h"
+#include "analysis/lib/program/program.h"
 #include "analysis/lib/search/crowd.h"
 #include "analysis/lib/search/difference.h"
 #include "analysis/lib/trial/footprint.h"
@@ -129,7 +130,7 @@ static bool check_first(const struct lab *lab, const struct trial_result *run, s
     if (run->profile.processes == 0)
         return error_set(error,
                          "%s wrote no profile: it is not built with qcc, and runs nothing that is\n"
-                         "Rebuild it, for example with: make clean && make CC=qcc CXX=q++\n"
+                         "Rebuild it with " REBUILD_ADVICE ".\n"
                          "A program that is so built also writes none if it is baked, ends with "
                          "_exit or loses its environment.",
                          lab->runner->command[0]);
