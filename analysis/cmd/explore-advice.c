@@ -94,7 +94,7 @@ static const char *explain_timing(const struct timed *timed)
                "Such a loop may still gain once the plan is compiled in: time a build with "
                "--qosprof-bake.";
     if (!timing_is_undecided(timed))
-        return "The gain is not real: the work that is saved takes next to none of the time.";
+        return "The gain is not real: the program gets next to no faster, and may be slower.";
     return "The gain is not real, as far as these runs can tell: it is within their noise. A "
            "longer run, a quieter machine or more --timed-pairs would settle it.";
 }
