@@ -12,20 +12,23 @@ enum {
 struct empty_function {
     struct qosprof_function function;
     struct qosprof_slot leaf;
+    struct qosprof_slot loop;
     char text[4];
     struct qosprof_frame spare;
     struct qosprof_leaf_samples spare_samples;
+    struct qosprof_loop_counters spare_counters;
 };
 
 #define EMPTY_FUNCTION(number)                                                                     \
     {                                                                                              \
         .function = {.digest = (number),                                                           \
                      .source.key = (number),                                                       \
-                     .slot_count = 1,                                                              \
+                     .slot_count = 2,                                                              \
                      .text_bytes = sizeof host.text,                                               \
                      .spare_offset = offsetof(struct empty_function, spare) -                      \
                                      offsetof(struct qosprof_function, spare_offset)},             \
         .leaf = {.owner = QOSPROF_SLOT_HAS_DUE},                                                   \
+        .loop = {.site = QOSPROF_SLOT_IS_LOOP, .owner = QOSPROF_SLOT_HAS_DUE},                     \
     }
 
 static struct empty_function host = EMPTY_FUNCTION(0);
@@ -42,6 +45,12 @@ static void run_empty_leaf(struct qosprof_frame *caller)
     __qosprof_begin(caller->counters, 0);
     ((struct qosprof_leaf_samples *)caller->counters)->count++;
     __qosprof_end(caller->counters, 0);
+}
+
+static void run_empty_loop(struct qosprof_frame *caller)
+{
+    __qosprof_begin(caller->counters, 1);
+    __qosprof_end(caller->counters, 1);
 }
 
 static int compare_ticks(const void *a, const void *b)
@@ -108,10 +117,16 @@ static void calibrate_on(struct stack *stack)
     /* The allowance matters for functions that are so. */
     for (struct activity *one = stack->tree.newest_activity; one; one = one->older)
         one->pace.is_too_quick = true;
+    clock_set_probe_cost(LEAF_PROBE, measure(run_empty_leaf, caller, &stack->watch) / 2);
+    clock_set_probe_cost(LOOP_PROBE, measure(run_empty_loop, caller, &stack->watch) / 2);
     uint64_t call_ticks = measure(call_nothing, caller, &stack->watch);
-    clock_set_probe_cost(SLOT_PROBE, measure(run_empty_leaf, caller, &stack->watch) / 2);
+    if (!samplers_take_calls()) {
+        clock_set_probe_cost(QUICK_CALL_PROBE, call_ticks / 2);
+        stack->quick_epoch = 0;
+        call_ticks = measure(call_nothing, caller, &stack->watch);
+    }
     clock_set_probe_cost(CALL_PROBE, call_ticks / 2);
-    if (!samplers_take_calls() || !stack_may_skip(stack))
+    if (!stack_may_skip(stack))
         return;
     clock_set_probe_cost(SAMPLE_PROBE, measure_sample(edge->to, &stack->watch));
     stop_timing(edge->to);

@@ -59,7 +59,9 @@ struct instant {
 
 enum probe_kind {
     CALL_PROBE,
-    SLOT_PROBE,
+    QUICK_CALL_PROBE, /* by a fast path */
+    LEAF_PROBE,
+    LOOP_PROBE,
     SAMPLE_PROBE, /* the end of a call whose start was excused */
     UNTIMED_CALL, /* both of its probes, which take no reading */
     PROBE_KINDS,

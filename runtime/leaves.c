@@ -40,7 +40,7 @@ static void collect_work(struct qosprof_leaf_samples *leaf, struct leaf_gauge *g
 /* A signal handler is a callee of the leaf's host, and no part of the leaf. */
 static inline uint64_t read_without_callees(struct stack *stack)
 {
-    return stopwatch_read(&stack->watch, SLOT_PROBE) - stack->top->callee_work;
+    return stopwatch_read(&stack->watch, LEAF_PROBE) - stack->top->callee_work;
 }
 
 void leaves_begin(const struct block *block, uint32_t slot)
@@ -57,7 +57,7 @@ void leaves_begin(const struct block *block, uint32_t slot)
 /* A call with unusual work counts by itself, so that it shows in the maximum. */
 static COLD void add_long_call(struct leaf_gauge *gauge, uint64_t work, struct stack *stack)
 {
-    struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, SLOT_PROBE)};
+    struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, LEAF_PROBE)};
     uint64_t cost = sampler_estimate_one(&gauge->sampler, work, now, &stack->watch);
 
     totals_add(&gauge->totals, cost, stack);
@@ -139,7 +139,7 @@ static void collect_times(const struct block *block, uint32_t slot, struct activ
         if (samplers_take_calls() && sampler_add(&gauge->sampler, last->cost, work))
             decide_gap(block, slot, leaf->count);
     } else if (last->number >= gauge->subject.due) {
-        struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, SLOT_PROBE)};
+        struct instant now = {stack->top->visible.now, stopwatch_read(&stack->watch, LEAF_PROBE)};
         last->cost = sampler_estimate_one(&gauge->sampler, work, now, &stack->watch);
         last->start = distance(last->cost, now.reading);
     }

@@ -32,7 +32,7 @@ void loops_begin(const struct block *block, uint32_t slot)
 
     if (loop->open)
         return;
-    uint64_t reading = stopwatch_read(&stack->watch, SLOT_PROBE);
+    uint64_t reading = stopwatch_read(&stack->watch, LOOP_PROBE);
     if (stack->top->timing == UNTIMED && !sampler_has_skipped(&gauge->sampler)) {
         untimed_start_timing(stack, stack_last_instant(stack));
         stopwatch_excuse(&stack->watch);
@@ -67,7 +67,7 @@ void loops_end(const struct block *block, uint32_t slot)
         return;
 
     struct slot_cost execution =
-        stop_gauge(gauge, loop->total, stopwatch_read(&stack->watch, SLOT_PROBE));
+        stop_gauge(gauge, loop->total, stopwatch_read(&stack->watch, LOOP_PROBE));
     bool is_alone = !gauge->is_late && stack->timed_calls == gauge->timed_calls_before;
     if (is_alone && sampler_add(&gauge->sampler, execution.cost, execution.work)) {
         if (allow_gap(block, &block->function->slots[slot], loop->invocations))

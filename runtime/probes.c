@@ -162,7 +162,7 @@ static inline struct qosprof_frame *free_stack(struct stack *stack, struct frame
 static __attribute__((noinline)) struct qosprof_frame *enter_timed_call(struct stack *stack,
                                                                         const struct edge *edge)
 {
-    uint64_t reading = stopwatch_read(&stack->watch, CALL_PROBE);
+    uint64_t reading = stopwatch_read(&stack->watch, QUICK_CALL_PROBE);
     struct frame *frame = stack_push(stack, stack->top, edge, reading);
 
     note_start(frame, stack);
@@ -303,7 +303,7 @@ static __attribute__((noinline)) void leave_timed_call(struct frame *frame, uint
         leave_slowly(frame, now);
         return;
     }
-    uint64_t reading = stopwatch_read(&stack->watch, CALL_PROBE);
+    uint64_t reading = stopwatch_read(&stack->watch, QUICK_CALL_PROBE);
     pop_plain_call(frame, now, reading - frame->start, stack);
 }
 

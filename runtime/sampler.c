@@ -41,7 +41,7 @@ void samplers_set_up(bool estimates_calls)
 
 void samplers_start(void)
 {
-    reading_cost = clock_is_time() ? clock_probe_cost(SLOT_PROBE) : 0;
+    reading_cost = clock_is_time() ? clock_probe_cost(LOOP_PROBE) : 0;
 }
 
 bool samplers_take_leaf(uint64_t calls)
