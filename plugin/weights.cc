@@ -8,6 +8,10 @@ namespace qosprof
 namespace
 {
 
+/* In instructions; about six loops' worth. Markers are not folded away as plain code is, so without
+ * a limit a chain of small functions could inline any number of them. */
+const int most_discount = 24;
+
 std::optional<Marker> marker_behind(tree value)
 {
     return TREE_CODE(value) == SSA_NAME ? as_marker(SSA_NAME_DEF_STMT(value)) : std::nullopt;
@@ -100,15 +104,29 @@ Weight weight_of_markers()
     return weight;
 }
 
-/* The first entry is for code that always runs, and the second for what only a real call does. The
+/* The second entry is for what only a real call does. The first is for code that always runs; the
  * others each have a condition, and nothing says which of them a statement went to. */
-void take_off(Weight weight, ipa_fn_summary &summary)
+std::vector<size_time_entry *> entries_for_body(ipa_fn_summary &summary)
 {
-    for (unsigned i = 0; i < summary.size_time_table.length(); i += i ? 1 : 2) {
-        size_time_entry &entry = summary.size_time_table[i];
-        Weight taken{std::min(weight.size, entry.size), std::min(weight.time, entry.time)};
-        entry.size -= taken.size;
-        entry.time -= taken.time;
+    std::vector<size_time_entry *> entries;
+    for (unsigned i = 0; i < summary.size_time_table.length(); i++)
+        if (i != 1)
+            entries.push_back(&summary.size_time_table[i]);
+    return entries;
+}
+
+/* Some size is left, so that a function with markers is never free. */
+void take_off(Weight weight, const std::vector<size_time_entry *> &entries)
+{
+    int spare = -1;
+    for (const size_time_entry *entry : entries)
+        spare += entry->size;
+    weight.size =
+        std::min({weight.size, std::max(spare, 0), most_discount * ipa_fn_summary::size_scale});
+    for (size_time_entry *entry : entries) {
+        Weight taken{std::min(weight.size, entry->size), std::min(weight.time, entry->time)};
+        entry->size -= taken.size;
+        entry->time -= taken.time;
         weight.size -= taken.size;
         weight.time -= taken.time;
     }
@@ -122,7 +140,7 @@ unsigned discount_markers()
     ipa_fn_summary *summary = ipa_fn_summaries ? ipa_fn_summaries->get(node) : nullptr;
     if (!summary || !optimize || all_markers().empty())
         return 0;
-    take_off(weight_of_markers(), *summary);
+    take_off(weight_of_markers(), entries_for_body(*summary));
     ipa_update_overall_fn_summary(node);
     ipa_size_summary *size = ipa_size_summaries->get(node);
     size->self_size = size->size;

@@ -292,6 +292,22 @@ test_the_same_calls_are_inlined() {
     done
 }
 
+# Plain gcc folds each function to an addition, but the markers of the loop would double each time.
+test_a_chain_of_calls_that_fold_away_does_not_swell() {
+    local i
+    {
+        echo 'static int spin(int x, int n) { while (n--) x += x >> 3; return x; }'
+        echo 'static int f0(int x) { return spin(x, 0) + 1; }'
+        for i in {1..10}; do
+            echo "static int f$i(int x) { return f$((i - 1))(f$((i - 1))(x)); }"
+        done
+        echo 'int chain(int x) { return f10(x); }'
+    } >chain.c
+    qcc -O2 -c chain.c
+    i=$(size chain.o | awk 'NR == 2 { print $1 }')
+    ((i < 30000)) || fail "the object has $i bytes of text"
+}
+
 test_openmp_regions_with_loops() {
     cat >parallel.c <<'EOF'
 #include <stdio.h>
