@@ -10,7 +10,7 @@ namespace
 {
 
 /* As in `i != n; i += 2`, or with a step of 0, or where `i` wraps before it gets there. A count of
- * 64 bits is taken not to wrap. */
+ * 64 bits is taken not to step over its bound. */
 bool may_miss_its_bound(const Marker &entry)
 {
     Countdown test = Countdown::unpack(entry.operands());
@@ -18,13 +18,13 @@ bool may_miss_its_bound(const Marker &entry)
     bool steps_by_one = integer_onep(test.step) || integer_all_onesp(test.step);
     if (is_short(entry))
         return false;
-    if (TREE_CODE(test.step) != INTEGER_CST ||
+    if (TREE_CODE(test.step) != INTEGER_CST || integer_zerop(test.step) ||
         test.precision < std::min(32U, unsigned(TYPE_PRECISION(type))))
         return true;
     if (test.code == NE_EXPR)
         return !steps_by_one;
     bool is_strict = test.code == LT_EXPR || test.code == GT_EXPR;
-    return test.precision < 64 && TYPE_OVERFLOW_WRAPS(type) && !(steps_by_one && is_strict);
+    return TYPE_OVERFLOW_WRAPS(type) && (!is_strict || (!steps_by_one && test.precision < 64));
 }
 
 bool runs_each_round(basic_block block, const Cycle *cycle)

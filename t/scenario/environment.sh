@@ -181,6 +181,7 @@ test_the_work_limit_stops_loops_that_only_seem_to_end() {
 #include <limits.h>
 volatile int stop;
 char text[256] = "x";
+static void walk(int n, int step) { for (int i = 0; i < n; i += step) stop = 0; }
 int main(int count, char **words)
 {
     long steps = 0;
@@ -194,13 +195,15 @@ int main(int count, char **words)
     case 'z': for (; steps < count; steps += count - 2) stop = 0; break;
     case 'i': for (unsigned i = 0; i <= count - 3U; i++) stop = 0; break;
     case 'o': for (unsigned i = 0; i < count - 3U; i += 2) stop = 0; break;
+    case 'f': walk(count, 0); break;
+    case 'w': for (unsigned long i = 0; i <= count - 3UL; i++) stop = 0; break;
     }
     return steps + place;
 }
 END
     qcc -O2 hang.c -o hang
     local shape
-    for shape in long-bound ring cancelling never-equal byte zero-step inclusive overshoot; do
+    for shape in long-bound ring cancelling never-equal byte zero-step inclusive overshoot folded wide; do
         expect_status 124 env QOSPROF_WORK_LIMIT=100000 timeout -s KILL 20 ./hang $shape
     done
 }
