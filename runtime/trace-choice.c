@@ -104,8 +104,9 @@ bool trace_choice_report(const struct trace_choice *choice)
         const struct trace_pattern *pattern = &choice->patterns[i];
         if (pattern->excludes || pattern->has_matched)
             continue;
-        message("QOSPROF_TRACE_FUNCTIONS: '%.*s' matches no function; one that is inlined and has "
-                "no loop needs QOSPROF_CONTEXT",
+        message("QOSPROF_TRACE_FUNCTIONS: '%.*s' matches no function; a C++ name needs its scope "
+                "or a * in front, and "
+                "one that is inlined and has no loop needs QOSPROF_CONTEXT",
                 pattern->text.length < 700 ? (int)pattern->text.length : 700, pattern->text.text);
         all_matched = false;
     }
