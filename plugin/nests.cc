@@ -107,14 +107,14 @@ void Nest::copy_parent(Pace pace)
     if (!copies.count(pace))
         return;
     Copy &copy = copies.at(pace);
-    copy.parent = add_unreached_copy(parent);
+    copy.parent = add_equal_copy(parent);
     copy.strided = copy.parent->inner;
 }
 
 void Nest::copy_ending(Pace pace)
 {
     if (copies.count(pace))
-        copies.at(pace).ending = add_unreached_copy(copies.at(pace).strided);
+        copies.at(pace).ending = add_equal_copy(copies.at(pace).strided);
 }
 
 std::vector<Cycle *> Nest::study()
@@ -127,7 +127,7 @@ std::vector<Cycle *> Nest::study()
             copy.exits.push_back(exit);
         copy.parent->unroll = 1;
         if (pace == Pace::any) {
-            copy.strided->unroll = bodies_a_jump;
+            copy.strided->unroll = copy.strided->inner ? 1 : bodies_a_jump;
             cfun->has_unroll = true;
         }
         copy.parent->dont_vectorize = copy.strided->dont_vectorize = true;

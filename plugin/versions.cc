@@ -139,7 +139,7 @@ std::set<Way> ways_to_leap(const Cycle *cycle, const Marker &entry, bool ends)
 }
 
 /* For an innermost cycle: its parent's nest, where GCC makes straight code of the cycle, and then
- * its own. */
+ * its own. That then has no copy for half, which would take registers from the code around it. */
 std::vector<Nest> find_nests(Cycle *cycle, const Marker &entry)
 {
     std::vector<Nest> nests;
@@ -153,8 +153,8 @@ std::vector<Nest> find_nests(Cycle *cycle, const Marker &entry)
     tree trips = trips_of(entry);
     if (unrolls && tree_fits_uhwi_p(trips) && tree_to_uhwi(trips) <= most_brief_trips &&
         is_most_of_its_parent(loop_outer(cycle)))
-        add(loop_outer(cycle), {Nest::Pace::half});
-    if (unrolls)
+        add(loop_outer(cycle), {Nest::Pace::half, Nest::Pace::any});
+    if (unrolls && nests.empty())
         add(cycle, {Nest::Pace::half, Nest::Pace::any});
     else
         add(cycle, {Nest::Pace::any});
@@ -211,7 +211,7 @@ public:
     void add_clean_copy()
     {
         copies[Way::clean] =
-            forks() ? add_unreached_copy(switched)
+            forks() ? add_equal_copy(switched)
                     : copy_cycle(part, is_nonzero(is_needed), profile_probability::unlikely());
     }
 
@@ -221,7 +221,7 @@ public:
         if (!ways.count(way))
             return;
         bool is_shared = way == Way::unbroken && TREE_CODE(trips_of(*entry)) != INTEGER_CST;
-        copies[way] = is_shared ? copies[Way::clean] : add_unreached_copy(switched);
+        copies[way] = is_shared ? copies[Way::clean] : add_equal_copy(switched);
     }
 
     void study_copies()

@@ -129,9 +129,10 @@ for (j = 0; j < n; j++) for (i = 0; i < 16; i++) for (z = 0; z < 16; z++) sum +=
 for (j = 0; j < n; j++) for (p = a, i = 0; i < 5; i++, p += s) for (z = 0; z < 3; z++) p[z] ^= j
 for (j = 0; j < n; j++) for (i = 0; i < 9; i++) { if (b[i + j] < 30) break; for (z = 0; z < 4; z++) u += a[z] * i; }
 for (j = 0; j < n; j++) for (i = 0; i < 8; i++) for (z = 0; z < (size_t)s; z++) sum += a[z + i] * j
+for (j = 0; j < 3; j++) for (i = 0; i < n; i++) for (z = 0; z < 4; z++) sum = sum * 3 + a[z + i]
 EOF
     chosen=2 expect_as_at_o0 1 0.45:truncate 0.55:truncate-start
-    expect_equal "$(grep -c 'half of its iterations' O3.notes)" 7 'copies for half'
+    expect_equal "$(grep -c 'half of its iterations' O3.notes)" 5 'copies for half'
     local entries level
     for entries in 'f3@1:0.5,loop:f3@2:0.5' 'f3@2:0.5,loop:f3@3:0.5' 'f3@3:0.5' 'f3@2:0.5:scale' \
         'f3@1:0.5:scale,loop:f3@2:0.5' 'f3@2:0.5,loop:f3@3:0.5:scale'; do
