@@ -231,7 +231,8 @@ static void point_out_baked_object(const struct words *arguments)
         const char *suffix = strrchr(arguments->items[i], '.');
         struct module module = {0};
 
-        is_baked = suffix && strcmp(suffix, ".o") == 0 &&
+        bool is_output = i > 0 && strcmp(arguments->items[i - 1], "-o") == 0;
+        is_baked = !is_output && suffix && strcmp(suffix, ".o") == 0 &&
                    module_read(&module, arguments->items[i]) && module.notes.count;
         if (is_baked)
             note("'%s' has a baked plan, but this link lacks " OWN_OPTION_PREFIX

@@ -60,6 +60,9 @@ test_a_link_that_lacks_the_option_says_so() {
     expect_status 0 qcc main.o sum.o
     expect_text err "'sum.o' has a baked plan, but this link lacks --qosprof-bake"
     expect_equal "$(./a.out) $(grep -c libtool err)" '20 0'
+    cp sum.o old.o
+    expect_status 0 qcc main.c sum.c -o old.o
+    expect_empty err
     mkdir .libs
     mv sum.o .libs
     expect_status 0 qcc main.o .libs/sum.o
