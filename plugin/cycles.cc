@@ -45,6 +45,20 @@ std::vector<Marker> switches_in(const Cycle *cycle)
     return found;
 }
 
+bool is_all_of(const Cycle *cycle, const Marker &entry)
+{
+    imm_use_iterator uses;
+    use_operand_p use;
+    unsigned switches = 0;
+    FOR_EACH_IMM_USE_FAST(use, uses, entry.result())
+    {
+        std::optional<Marker> user = as_marker(USE_STMT(use));
+        switches += !is_gimple_debug(USE_STMT(use)) &&
+                    !(user && (user->kind == Mark::exit_loop || user->is_repair()));
+    }
+    return switches == 1 && leads_straight_to(gimple_bb(entry.statement), cycle);
+}
+
 std::optional<Marker> entry_of(const Cycle *cycle)
 {
     std::vector<Marker> switches = switches_in(cycle);
@@ -52,18 +66,7 @@ std::optional<Marker> entry_of(const Cycle *cycle)
     if (!token || TREE_CODE(token) != SSA_NAME)
         return std::nullopt;
     std::optional<Marker> entry = as_marker(SSA_NAME_DEF_STMT(token));
-    if (!entry || !leads_straight_to(gimple_bb(entry->statement), cycle))
-        return std::nullopt;
-    imm_use_iterator uses;
-    use_operand_p use;
-    bool is_whole = true;
-    FOR_EACH_IMM_USE_FAST(use, uses, token)
-    {
-        std::optional<Marker> user = as_marker(USE_STMT(use));
-        is_whole &= is_gimple_debug(USE_STMT(use)) || USE_STMT(use) == switches[0].statement ||
-                    (user && (user->kind == Mark::exit_loop || user->is_repair()));
-    }
-    return is_whole ? entry : std::nullopt;
+    return entry && is_all_of(cycle, *entry) ? entry : std::nullopt;
 }
 
 /* The copies keep their counts, so that GCC optimises each for speed. */
@@ -78,7 +81,11 @@ Cycle *copy_cycle(Cycle *cycle, tree condition, profile_probability odds)
 
 Cycle *add_unreached_copy(Cycle *cycle)
 {
-    return copy_cycle(cycle, boolean_true_node, profile_probability::even());
+    profile_count entries = loop_preheader_edge(cycle)->src->count;
+    Cycle *copy = copy_cycle(cycle, boolean_true_node, profile_probability::even());
+    for (Cycle *one : {cycle, copy})
+        loop_preheader_edge(one)->src->count = entries;
+    return copy;
 }
 
 } // namespace qosprof

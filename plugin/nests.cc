@@ -29,25 +29,6 @@ std::optional<Marker> counted_entry_of(const Cycle *cycle)
     return entry;
 }
 
-/* As entry_of asks of an innermost cycle: GCC has not peeled off a part of the source's loop. */
-bool is_all_of(const Cycle *cycle, const Marker &entry)
-{
-    basic_block block = loop_preheader_edge(cycle)->src;
-    while (block != gimple_bb(entry.statement) && single_pred_p(block) &&
-           single_succ_p(single_pred(block)))
-        block = single_pred(block);
-    imm_use_iterator uses;
-    use_operand_p use;
-    unsigned switches = 0;
-    FOR_EACH_IMM_USE_FAST(use, uses, entry.result())
-    {
-        std::optional<Marker> user = as_marker(USE_STMT(use));
-        switches += !is_gimple_debug(USE_STMT(use)) &&
-                    !(user && (user->kind == Mark::exit_loop || user->is_repair()));
-    }
-    return block == gimple_bb(entry.statement) && switches == 1;
-}
-
 /* An expression that can be computed ahead of the parent; or null. */
 tree trips_ahead_of(const Cycle *parent, const Marker &entry)
 {
@@ -107,14 +88,14 @@ void Nest::copy_parent(Pace pace)
     if (!copies.count(pace))
         return;
     Copy &copy = copies.at(pace);
-    copy.parent = add_equal_copy(parent);
+    copy.parent = add_unreached_copy(parent);
     copy.strided = copy.parent->inner;
 }
 
 void Nest::copy_ending(Pace pace)
 {
     if (copies.count(pace))
-        copies.at(pace).ending = add_equal_copy(copies.at(pace).strided);
+        copies.at(pace).ending = add_unreached_copy(copies.at(pace).strided);
 }
 
 std::vector<Cycle *> Nest::study()

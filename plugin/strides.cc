@@ -29,15 +29,6 @@ void leap_ahead_of_body(Cycle *cycle, const Gait::Variable &variable, tree gap)
 
 } // namespace
 
-Cycle *add_equal_copy(Cycle *cycle)
-{
-    profile_count entries = loop_preheader_edge(cycle)->src->count;
-    Cycle *copy = add_unreached_copy(cycle);
-    for (Cycle *one : {cycle, copy})
-        loop_preheader_edge(one)->src->count = entries;
-    return copy;
-}
-
 tree incoming(gphi *phi, const Cursor &at)
 {
     return PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(at.block()));

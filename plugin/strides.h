@@ -8,10 +8,6 @@
 namespace qosprof
 {
 
-/* As add_unreached_copy, but both cycles are taken to be entered as often as the one was. GCC gives
- * the blocks of an unrolled loop the count of its way in, and no registers if that is low. */
-Cycle *add_equal_copy(Cycle *cycle);
-
 /* What a header's PHI gets from the block of `at`, which leads straight to it. */
 tree incoming(gphi *phi, const Cursor &at);
 void set_incoming(gphi *phi, Cursor &at, tree value);

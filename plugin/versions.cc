@@ -211,7 +211,7 @@ public:
     void add_clean_copy()
     {
         copies[Way::clean] =
-            forks() ? add_equal_copy(switched)
+            forks() ? add_unreached_copy(switched)
                     : copy_cycle(part, is_nonzero(is_needed), profile_probability::unlikely());
     }
 
@@ -221,7 +221,7 @@ public:
         if (!ways.count(way))
             return;
         bool is_shared = way == Way::unbroken && TREE_CODE(trips_of(*entry)) != INTEGER_CST;
-        copies[way] = is_shared ? copies[Way::clean] : add_equal_copy(switched);
+        copies[way] = is_shared ? copies[Way::clean] : add_unreached_copy(switched);
     }
 
     void study_copies()
