@@ -53,7 +53,8 @@ bool is_short(const Marker &entry)
 {
     tree trips = trips_of(entry);
     return tree_fits_uhwi_p(trips) && !integer_zerop(trips) &&
-           tree_to_uhwi(trips) < QOSPROF_MASK_SPAN;
+           tree_to_uhwi(trips) < QOSPROF_MASK_SPAN &&
+           Countdown::unpack(entry.operands()).ends_at_count();
 }
 
 } // namespace qosprof

@@ -203,6 +203,33 @@ tree Countdown::trips() const
     return compute(PLUS_EXPR, passes, u64(!tests_first));
 }
 
+tree Countdown::begins() const
+{
+    return tests_first ? compare(code, as_integer(first), as_integer(bound)) : boolean_true_node;
+}
+
+/* The test's sides do not show how near a narrower variable is to wrapping. One of 32 bits is taken
+ * to be as far from it as they are. */
+bool Countdown::ends_at_count() const
+{
+    Countdown test = *this;
+    test.first = as_integer(first);
+    test.bound = as_integer(bound);
+    tree type = TREE_TYPE(test.first);
+    tree moved = combine(MULT_EXPR, step, compute(MINUS_EXPR, trips(), u64(!tests_first)));
+    if (precision < std::min(32U, unsigned(TYPE_PRECISION(type))))
+        return false;
+    if (TREE_CODE(test.first) != INTEGER_CST || bound_moves)
+        return code == NE_EXPR ? integer_zerop(fold_convert(
+                                     type, combine(MINUS_EXPR, gap_to_bound(test), moved)))
+                               : TYPE_OVERFLOW_UNDEFINED(type) && precision == TYPE_PRECISION(type);
+    tree last = fold_convert(type, combine(PLUS_EXPR, moved, test.first));
+    bool stays_in_range = precision == TYPE_PRECISION(type) ||
+                          (int_fits_type_p(test.first, integer_type(32, SIGNED)) &&
+                           int_fits_type_p(last, integer_type(32, SIGNED)));
+    return stays_in_range && integer_zerop(compare(code, last, test.bound));
+}
+
 std::vector<tree> Countdown::pack() const
 {
     uint64_t form = uint64_t(code) << 16 | precision << 8 | bound_moves << 1 | tests_first;

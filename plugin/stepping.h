@@ -48,6 +48,13 @@ struct Countdown {
     /* 0 for a loop that its test would never end. Free of branches and of undefined behaviour. */
     tree trips() const;
 
+    /* Whether the loop has an iteration at all. */
+    tree begins() const;
+
+    /* For a constant trips(): the test fails then, and the variable has not stepped over its bound
+     * or wrapped. */
+    bool ends_at_count() const;
+
     /* As the operands of a marker. */
     std::vector<tree> pack() const;
     static Countdown unpack(const std::vector<tree> &operands);

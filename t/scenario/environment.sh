@@ -195,6 +195,7 @@ int main(int count, char **words)
     case 'z': for (; steps < count; steps += count - 2) stop = 0; break;
     case 'i': for (unsigned i = 0; i <= count - 3U; i++) stop = 0; break;
     case 'o': for (unsigned i = 0; i < count - 3U; i += 2) stop = 0; break;
+    case 's': for (unsigned char i = 0; i != 10; i += 4) stop = 0; break;
     case 'f': walk(count, 0); break;
     case 'w': for (unsigned long i = 0; i <= count - 3UL; i++) stop = 0; break;
     }
@@ -203,7 +204,7 @@ int main(int count, char **words)
 END
     qcc -O2 hang.c -o hang
     local shape
-    for shape in long-bound ring cancelling never-equal byte zero-step inclusive overshoot folded wide; do
+    for shape in long-bound ring cancelling never-equal byte zero-step inclusive overshoot folded wide short; do
         expect_status 124 env QOSPROF_WORK_LIMIT=100000 timeout -s KILL 20 ./hang $shape
     done
 }

@@ -143,7 +143,7 @@ EOF
     done
 }
 
-test_a_short_loop_has_run_only_if_its_parent_came_to_it() {
+test_a_short_loop_has_run_once_its_parent_has_an_iteration() {
     cat >reach.c <<'EOF'
 #include <stdlib.h>
 volatile int sum;
@@ -163,7 +163,7 @@ EOF
     grep -q 'ahead of its parent' notes
     local rate run
     for rate in 0.5 0.75; do
-        for run in '0 0 9:1' '3 3 9:1' '3 2 1:1' '3 2 9:0' '3 1 1:0'; do
+        for run in '0 0 9:1' '3 2 9:0' '3 1 1:0'; do
             # shellcheck disable=SC2086
             QOSPROF_PERFORATE=loop:main@2:$rate ./reach ${run%:*} 2>warnings
             expect_equal "$(grep -c 'never ran' warnings)" "${run#*:}" "warnings at $rate for $run"
@@ -177,6 +177,17 @@ for (u = 0; u != 2U * n + s; u += 2) { if (u > 600) break; sum += a[u]; }
 for (u = UINT_MAX - n; u <= UINT_MAX - s + 1; u += s) { if (u - 99 < 99) break; sum += u; }
 EOF
     expect_as_at_o0 2
+}
+
+test_a_loop_that_outlasts_a_small_constant_count_goes_on_by_the_same_rule() {
+    write_program <<'EOF'
+for (unsigned char c = 0; c != 10; c += 3) sum = sum * 3 + c
+for (unsigned char c = 250; c <= 254; c += 2) { sum = sum * 3 + c; if (c == 200) break; }
+for (i = 0; i != 10; i += 3) { if (i > 600) break; sum = sum * 3 + i; }
+for (u = UINT_MAX - 5; u < UINT_MAX; u += 2) { sum = sum * 3 + u; if (u == 300) break; }
+for (p = a; p != a + 10; p += 3) { if (p > a + 600) break; sum = sum * 3 + *p; }
+EOF
+    expect_as_at_o0 1
 }
 
 test_a_loop_does_not_leap_where_that_could_change_the_result() {
