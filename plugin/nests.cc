@@ -46,9 +46,10 @@ std::optional<Nest> Nest::find(Cycle *cycle, const std::set<Pace> &paces)
     Nest nest;
     nest.parent = loop_outer(cycle);
     std::optional<Marker> entry = counted_entry_of(cycle);
-    if (!entry || !is_all_of(cycle, *entry) || !Leaps::is_counted(*entry) ||
-        !counted_entry_of(nest.parent))
+    std::optional<Marker> outer = counted_entry_of(nest.parent);
+    if (!entry || !is_all_of(cycle, *entry) || !Leaps::is_counted(*entry) || !outer)
         return std::nullopt;
+    nest.parent_begins = Countdown::unpack(outer->operands()).begins();
     nest.key = entry->key;
     for (const Marker &marker : switches_in(nest.parent))
         if (marker.key != nest.key)
@@ -72,13 +73,15 @@ std::optional<Nest> Nest::find(Cycle *cycle, const std::set<Pace> &paces)
     return nest.copies.empty() ? std::nullopt : std::optional(nest);
 }
 
-/* The trip count may use a name that an earlier cycle defines. Copying that cycle gives the name
+/* A trip count may use a name that an earlier cycle defines. Copying that cycle gives the name
  * another, but only in statements. */
 void Nest::prepare(tree barred)
 {
     is_barred = barred;
     if (!CONSTANT_CLASS_P(trips))
         trips = Cursor::on(loop_preheader_edge(parent)).name(trips);
+    parent_begins =
+        Cursor::on(loop_preheader_edge(parent)).name(fold_convert(u64_type(), parent_begins));
     fork = split_edge(loop_preheader_edge(parent));
     split_edge(loop_preheader_edge(parent));
 }
@@ -104,8 +107,6 @@ std::vector<Cycle *> Nest::study()
     for (auto &[pace, copy] : copies) {
         copy.strided_gait = find_gait(copy.strided).value();
         copy.ending_gait = find_gait(copy.ending).value();
-        for (edge exit : get_loop_exit_edges(copy.parent))
-            copy.exits.push_back(exit);
         copy.parent->unroll = 1;
         if (pace == Pace::any) {
             copy.strided->unroll = copy.strided->inner ? 1 : bodies_a_jump;
@@ -142,6 +143,8 @@ void Nest::choose(Cursor &at, tree schedule) const
     tree stride = at.value(schedule_word(schedule, offsetof(qosprof_schedule, stride)));
     at.when(is_from_one_to(trips, most_brief_trips), likely, [&](Cursor &brief) {
         brief.when(is_from_one_to(stride, longest_stride), likely, [&](Cursor &on) {
+            on.when(is_nonzero(parent_begins), likely,
+                    [&](Cursor &begun) { report_execution(begun, schedule); });
             Truncation ends = read_truncation(on, schedule, trips);
             tree kept = on.value(compute(MINUS_EXPR, trips, ends.dropped));
             if (copies.count(Pace::half)) {
@@ -150,33 +153,25 @@ void Nest::choose(Cursor &at, tree schedule) const
                 on.when(compare(LT_EXPR, spare, stride), profile_probability::even(),
                         [&](Cursor &half) {
                             copies.at(Pace::half)
-                                .enter(half, schedule, ends.lead, {stride, kept, ends.cut, runs});
+                                .enter(half, ends.lead, {stride, kept, ends.cut, runs});
                         });
             }
             if (copies.count(Pace::any))
-                copies.at(Pace::any).enter(on, schedule, ends.lead, {stride, kept, ends.cut});
+                copies.at(Pace::any).enter(on, ends.lead, {stride, kept, ends.cut});
         });
     });
 }
 
-/* The parent may never come to the loop, so the runtime hears of it afterwards. Where each of the
- * parent's iterations does, GCC needs no variable for that. */
-void Nest::Copy::enter(Cursor &at, tree schedule, tree lead, const Strides &strides) const
+void Nest::Copy::enter(Cursor &at, tree lead, const Strides &strides) const
 {
-    tree has_run = create_tmp_reg(u64_type(), "has_run");
-    at.assign(has_run, u64(0));
     jump_to(at, split_edge(loop_preheader_edge(parent)));
 
     Resumption end(ending, ending_gait);
     fix_test(ending_gait, true);
     Cursor before = Cursor::on(loop_preheader_edge(strided));
-    before.assign(has_run, u64(1));
     lead_in(before, strided_gait, lead);
     stride_through(strided, strided_gait, strides,
                    [&](Cursor &after, const auto &values) { end.jump(after, values); });
-    for (edge exit : exits)
-        Cursor::on(exit).when(is_nonzero(has_run), profile_probability::likely(),
-                              [&](Cursor &ran) { report_execution(ran, schedule); });
 }
 
 } // namespace qosprof

@@ -52,14 +52,14 @@ private:
         Cycle *ending = nullptr;
         Gait strided_gait{};
         Gait ending_gait{};
-        std::vector<edge> exits;
 
-        void enter(Cursor &at, tree schedule, tree lead, const Strides &strides) const;
+        void enter(Cursor &at, tree lead, const Strides &strides) const;
     };
 
     void choose(Cursor &at, tree schedule) const;
 
     tree trips = NULL_TREE;
+    tree parent_begins = NULL_TREE;
     tree is_barred = NULL_TREE;
     basic_block fork = nullptr; /* where a copy is chosen */
     std::map<Pace, Copy> copies;
