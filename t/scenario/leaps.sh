@@ -182,12 +182,13 @@ EOF
 test_a_loop_that_outlasts_a_small_constant_count_goes_on_by_the_same_rule() {
     write_program <<'EOF'
 for (unsigned char c = 0; c != 10; c += 3) sum = sum * 3 + c
-for (unsigned char c = 250; c <= 254; c += 2) { sum = sum * 3 + c; if (c == 200) break; }
+for (unsigned char c = 250; c <= 254; c += 2) { sum = sum * 3 + c; if (c >= 160 && c < 248) break; }
 for (i = 0; i != 10; i += 3) { if (i > 600) break; sum = sum * 3 + i; }
-for (u = UINT_MAX - 5; u < UINT_MAX; u += 2) { sum = sum * 3 + u; if (u == 300) break; }
+for (u = UINT_MAX - 5; u < UINT_MAX; u += 2) { sum = sum * 3 + u; if (u - 300 < 9999) break; }
 for (p = a; p != a + 10; p += 3) { if (p > a + 600) break; sum = sum * 3 + *p; }
+for (i = 0; i < n; i++) sum = sum * 3 + a[i]
 EOF
-    expect_as_at_o0 1
+    expect_as_at_o0 2
 }
 
 test_a_loop_does_not_leap_where_that_could_change_the_result() {
