@@ -39,6 +39,8 @@ Test(concurrency, threads_merge_and_hand_their_records_on)
 static volatile sig_atomic_t signals;
 static volatile sig_atomic_t signals_in_probes;
 static volatile sig_atomic_t jumps_out;
+static volatile sig_atomic_t is_unwinding;
+static volatile sig_atomic_t signals_in_unwinding;
 static sigjmp_buf target;
 
 static void handle(int number)
@@ -46,6 +48,7 @@ static void handle(int number)
     (void)number;
     signals++;
     signals_in_probes += thread_stack->busy;
+    signals_in_unwinding += is_unwinding && thread_stack->busy;
     struct qosprof_frame *frame = call(NULL, 0, &g, 3);
     leave(call(frame, 9, &f, 3));
     if (jumps_out)
@@ -87,17 +90,22 @@ Test(concurrency, a_handler_that_jumps_out_of_a_probe_leaves_the_stack_sound)
     struct qosprof_frame *root = call(NULL, 0, &top, 0);
 
     jumps_out = true;
-    if (sigsetjmp(target, 1))
+    if (sigsetjmp(target, 1)) {
+        is_unwinding = true;
         __qosprof_resume(root);
-    else
+        is_unwinding = false;
+    } else {
         interrupt_every(200);
+    }
     while (signals_in_probes < 200)
         leave(call(root, 1, &f, 1));
     interrupt_every(0);
     leave(call(root, 99, &f, 7));
 
     take();
-    cr_assert_eq(calls_of("g"), (uint64_t)signals);
+    /* A jump may lose the one call that was being counted, and in unwinding that is a handler's. */
+    cr_assert_leq(calls_of("g"), (uint64_t)signals);
+    cr_assert_geq(calls_of("g"), (uint64_t)(signals - signals_in_unwinding));
     const struct merged_context *last = context(snapshot.contexts.count - 1);
     cr_assert(last->site.line == 99 && last->totals.total == 7 && !last->parent->parent);
 }
