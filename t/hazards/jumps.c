@@ -168,10 +168,16 @@ HAZARD(exit_from_a_fibre, "exiter=1 step=1 status=3")
 
 static jmp_buf in_fibre;
 
+/* A call that is inlined into a function whose stack was switched may be lost. */
+CALLED void step_apart(void)
+{
+    step();
+}
+
 CALLED void jumping_yielder(void)
 {
     for (volatile int i = 0; i < 5; i++) {
-        step();
+        step_apart();
         if (!_setjmp(in_fibre))
             _longjmp(back, 1);
     }
@@ -188,7 +194,7 @@ HAZARD(fibres_that_switch_by_longjmp, "jumping_yielder=1 step=10")
         swapcontext(&scheduler, &fibre);
         break;
     case 1:
-        step();
+        step_apart();
         _longjmp(in_fibre, 1);
     }
 }
